@@ -1,0 +1,113 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use serde::de::DeserializeOwned;
+use serde::de::value::{Error as NameError, StringDeserializer};
+use spec_lint_core::config::FailOn;
+use spec_lint_core::finding::Severity;
+use spec_lint_core::rules::Selector;
+
+use crate::output::Format;
+
+/// Lints the files that steer AI agents: playbooks, agents, skills, personas, adapters and gates.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Exit status: 0 passed, 1 a finding at or above --fail-on, 2 the run itself failed."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub check: CheckArgs,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Lint files and folders (the default)
+    Check(CheckArgs),
+    /// List the rules, or explain one
+    Rule(RuleArgs),
+    /// Tabulate personas or models
+    #[command(subcommand)]
+    Report(crate::report::Report),
+    /// Run the language server on standard input and output
+    Server {
+        /// Accepted because some editors pass it
+        #[arg(long)]
+        stdio: bool,
+    },
+    /// Print a shell completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// What to report on; the rest of its project is still read [default: the current folder]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// How to print findings
+    #[arg(long, default_value = "pretty")]
+    pub format: Format,
+    /// The lowest severity that is printed and fixed [default: warning]
+    #[arg(long, value_name = "LEVEL")]
+    #[arg(value_parser = named::<Severity>(&["error", "warning", "info"]))]
+    pub show: Option<Severity>,
+    /// The lowest severity that fails the run [default: error]
+    #[arg(long, value_name = "LEVEL")]
+    #[arg(value_parser = named::<FailOn>(&["error", "warning", "info", "never"]))]
+    pub fail_on: Option<FailOn>,
+    /// Run only these rules or groups; naming a rule that is off turns it on
+    #[arg(long, value_name = "RULES", value_delimiter = ',')]
+    pub select: Vec<Selector>,
+    /// Skip these rules or groups
+    #[arg(long, value_name = "RULES", value_delimiter = ',')]
+    pub ignore: Vec<Selector>,
+    /// Apply safe fixes
+    #[arg(long)]
+    pub fix: bool,
+    /// With --fix or --diff, also use fixes that guess at what you meant
+    #[arg(long)]
+    pub unsafe_fixes: bool,
+    /// Print the fixes as a patch, and write nothing
+    #[arg(long)]
+    pub diff: bool,
+    /// Lint standard input as this file of the project
+    #[arg(long, value_name = "PATH")]
+    pub stdin_filename: Option<PathBuf>,
+    /// Use this configuration instead of the project's spec-lint.toml
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// List each file with the kind it was read as
+    #[arg(long, short)]
+    pub verbose: bool,
+}
+
+#[derive(Args)]
+pub struct RuleArgs {
+    /// A rule to explain, or a group to list
+    #[arg(value_name = "ID")]
+    pub selector: Option<Selector>,
+    #[arg(long, default_value = "text")]
+    pub format: TextOrJson,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum TextOrJson {
+    Text,
+    Json,
+}
+
+/// Parses a value by the names that it has in `spec-lint.toml`.
+fn named<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    names: &'static [&'static str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names)
+        .try_map(|name| T::deserialize(StringDeserializer::<NameError>::new(name)))
+}

@@ -1,0 +1,126 @@
+//! `spec-lint check`
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use spec_lint_core::config::{FailOn, Selection};
+use spec_lint_core::finding::{Safety, Severity};
+use spec_lint_core::limits;
+use spec_lint_core::workspace::{Diagnostic, Workspace};
+
+use crate::args::CheckArgs;
+use crate::failure::Failure;
+use crate::output::{Found, Results};
+use crate::projects::{Opener, Project};
+use crate::summary::Summary;
+use crate::terminal::Terminal;
+use crate::{Verdict, fix};
+
+pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
+    let mut projects = open(args)?;
+    let mut summary = Summary::default();
+    let mut unwritten = Vec::new();
+    let mut patch = String::new();
+    for project in &mut projects {
+        if args.fix || args.diff {
+            unwritten.extend(mend(project, args, &mut patch, &mut summary));
+        }
+        project.workspace.refresh();
+    }
+
+    let mut verdict = Verdict::Passed;
+    let mut found = Vec::new();
+    for project in &projects {
+        summary.add_files(project, args.verbose);
+        for diagnostic in project.workspace.all_diagnostics() {
+            if fail_on(&project.workspace, args).is_failed_by(diagnostic.severity) {
+                verdict = Verdict::Failed;
+            }
+            let is_shown = is_shown(&diagnostic, &project.workspace, args);
+            summary.add_finding(&diagnostic, is_shown);
+            found.extend(is_shown.then(|| Found::new(project, diagnostic)));
+        }
+    }
+    let results = Results::new(found, summary.file_count());
+
+    if args.diff {
+        terminal.print(|out| fix::write_patch(&patch, out))?;
+        verdict = if patch.is_empty() { Verdict::Passed } else { Verdict::Failed };
+    } else if args.fix && args.stdin_filename.is_some() {
+        // Standard output carries the file, as editors that pipe one through expect.
+        terminal.print(|out| out.write_all(&fix::piped_file(&projects[0])))?;
+        terminal.print_aside(|out| args.format.write(&results, out))?;
+    } else {
+        terminal.print(|out| args.format.write(&results, out))?;
+    }
+    terminal.say(summary.lines(args.diff));
+    // The process is about to end, and freeing a large project takes as long as walking it.
+    std::mem::forget(results);
+    std::mem::forget(projects);
+    let last = unwritten.pop();
+    unwritten.iter().for_each(|failure| failure.print(terminal));
+    last.map_or(Ok(verdict), Err)
+}
+
+fn open(args: &CheckArgs) -> Result<Vec<Project>, Failure> {
+    let selection = Selection { select: args.select.clone(), ignore: args.ignore.clone() };
+    let opener = Opener::new(args.config.as_deref(), selection)?;
+    let is_stdin = |path: &Path| path == Path::new("-");
+    let Some(file) = &args.stdin_filename else {
+        if args.paths.iter().any(|path| is_stdin(path)) {
+            return Err(
+                Failure::new("standard input needs a name").help("pass --stdin-filename PATH")
+            );
+        }
+        return opener.open(&args.paths);
+    };
+    if !args.paths.iter().all(|path| is_stdin(path)) {
+        return Err(Failure::new("--stdin-filename cannot be combined with other paths"));
+    }
+    // A file that is passed through must come out whole, however large.
+    let most = if args.fix { u64::MAX } else { limits::FILE_BYTES as u64 + 1 };
+    let mut content = Vec::new();
+    let read = io::stdin().take(most).read_to_end(&mut content);
+    read.map_err(|error| Failure::because("cannot read standard input", error))?;
+    Ok(vec![opener.open_with(file, content)?])
+}
+
+/// Applies fixes or, with `--diff`, adds them to `patch`. Returns a failure for each file that
+/// could not be written.
+fn mend(
+    project: &mut Project,
+    args: &CheckArgs,
+    patch: &mut String,
+    summary: &mut Summary,
+) -> Vec<Failure> {
+    let allowed = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
+    let mut fixed = project.workspace.fix(allowed, |workspace| {
+        let mut diagnostics = workspace.all_diagnostics();
+        diagnostics.retain(|it| is_shown(it, workspace, args));
+        if args.stdin_filename.is_some() {
+            diagnostics.iter_mut().for_each(Diagnostic::keep_fixes_in_its_file);
+        }
+        diagnostics
+    });
+    let mut failures = Vec::new();
+    if args.diff {
+        patch.extend(
+            fixed.files.iter().map(|(path, rewrite)| fix::patch(&project.shown(path), rewrite)),
+        );
+    } else if args.stdin_filename.is_none() {
+        failures = fix::write(project, &mut fixed);
+    }
+    summary.add_fixed(&fixed);
+    failures
+}
+
+fn fail_on(workspace: &Workspace, args: &CheckArgs) -> FailOn {
+    args.fail_on.or(workspace.config().fail_on).unwrap_or_default()
+}
+
+/// Without `--show`, whatever fails the run is shown.
+fn is_shown(diagnostic: &Diagnostic, workspace: &Workspace, args: &CheckArgs) -> bool {
+    let default =
+        if fail_on(workspace, args) == FailOn::Info { Severity::Info } else { Severity::Warning };
+    diagnostic.severity >= args.show.unwrap_or(default)
+}

@@ -1,0 +1,71 @@
+//! The tool's own failures, which end a run with status 2.
+
+use std::io;
+
+use miette::{GraphicalReportHandler, GraphicalTheme, NamedSource, SourceSpan};
+use spec_lint_core::config::BadConfig;
+use spec_lint_core::prose;
+
+use crate::output::inert;
+use crate::terminal::Terminal;
+
+#[derive(Debug)]
+pub struct Failure(Box<Report>);
+
+#[derive(Debug, Default, thiserror::Error, miette::Diagnostic)]
+#[error("{}", prose::printable(message))]
+struct Report {
+    message: String,
+    #[source]
+    cause: Option<io::Error>,
+    #[help]
+    help: Option<String>,
+    #[source_code]
+    file: Option<NamedSource<String>>,
+    #[label]
+    place: Option<SourceSpan>,
+}
+
+impl Failure {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(Box::new(Report { message: message.into(), ..Report::default() }))
+    }
+
+    pub fn because(message: impl Into<String>, cause: io::Error) -> Self {
+        let mut failure = Self::new(message);
+        failure.0.cause = Some(cause);
+        failure
+    }
+
+    pub fn help(mut self, help: impl AsRef<str>) -> Self {
+        self.0.help = Some(prose::printable(help.as_ref()));
+        self
+    }
+
+    pub fn bad_config(bad: &BadConfig, name: &str) -> Self {
+        let (mistake, text) = (&bad.mistake, bad.source.text());
+        let at = bad.source.position(mistake.span.start);
+        let mut failure =
+            Self::new(format!("{name}:{}:{}: {}", at.line, at.column, mistake.message));
+        if !text.is_empty() {
+            failure.0.file =
+                Some(NamedSource::new(prose::printable(name), inert(text).into_owned()));
+            failure.0.place = Some(mistake.span.range().into());
+        }
+        mistake.help.iter().fold(failure, Self::help)
+    }
+
+    pub fn print(&self, terminal: Terminal) {
+        let theme = match terminal.colours(&io::stderr()) {
+            true => GraphicalTheme::unicode(),
+            false => GraphicalTheme::unicode_nocolor(),
+        };
+        let mut text = String::new();
+        let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false);
+        if handler.render_report(&mut text, &*self.0).is_err() {
+            text = format!("{}\n", self.0);
+        }
+        // There is nowhere left to report a failure to.
+        _ = terminal.print_aside(|out| out.write_all(text.as_bytes()));
+    }
+}

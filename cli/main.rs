@@ -1,0 +1,64 @@
+//! The `spec-lint` command: arguments in, text out. The analysis is in `lint/`.
+
+mod args;
+mod check;
+mod explain;
+mod failure;
+mod fix;
+mod output;
+mod projects;
+mod report;
+mod summary;
+mod terminal;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use args::{Cli, Command};
+use failure::Failure;
+use terminal::Terminal;
+
+/// How a command that did its job ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Passed,
+    Failed,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let terminal = Terminal::new(cli.color);
+    match run(cli.command.unwrap_or(Command::Check(cli.check)), terminal) {
+        Ok(Verdict::Passed) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::FAILURE,
+        Err(failure) => {
+            failure.print(terminal);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: Command, terminal: Terminal) -> Result<Verdict, Failure> {
+    match command {
+        Command::Check(args) => return check::run(&args, terminal),
+        Command::Report(report) => return report::run(&report, terminal),
+        Command::Server { .. } => return Ok(serve()),
+        Command::Rule(args) => terminal.print(|out| explain::write(&args, out))?,
+        Command::Completions { shell } => terminal.print(|out| write_completions(shell, out))?,
+    }
+    Ok(Verdict::Passed)
+}
+
+/// The protocol asks for status 1 when a client leaves without `shutdown`.
+fn serve() -> Verdict {
+    if spec_lint_lsp::serve() { Verdict::Passed } else { Verdict::Failed }
+}
+
+fn write_completions(shell: clap_complete::Shell, out: &mut dyn Write) -> io::Result<()> {
+    // The generator panics on a failed write, so it gets a writer that cannot fail.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "spec-lint", &mut script);
+    out.write_all(&script)
+}

@@ -1,0 +1,96 @@
+//! The JSON that scripts rely on: see `docs/output.md`.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+use spec_lint_core::finding::{Safety, Severity};
+use spec_lint_core::workspace::{Location, Range};
+
+use super::{Found, Results, write_json};
+
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u32,
+    files: usize,
+    #[serde(serialize_with = "one_by_one")]
+    diagnostics: &'a [Found<'a>],
+}
+
+#[derive(Serialize)]
+struct Diagnostic<'a> {
+    rule: &'static str,
+    severity: Severity,
+    #[serde(flatten)]
+    place: Place,
+    message: &'a str,
+    help: Option<&'a str>,
+    related: Vec<Related<'a>>,
+    fixes: Vec<Fix<'a>>,
+    fingerprint: String,
+}
+
+#[derive(Serialize)]
+struct Place {
+    path: String,
+    range: Range,
+}
+
+#[derive(Serialize)]
+struct Related<'a> {
+    #[serde(flatten)]
+    place: Place,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct Fix<'a> {
+    title: &'a str,
+    safety: Safety,
+    edits: Vec<Edit<'a>>,
+}
+
+#[derive(Serialize)]
+struct Edit<'a> {
+    #[serde(flatten)]
+    place: Place,
+    text: &'a str,
+}
+
+pub fn write(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
+    write_json(&Document { version: 1, files: results.files, diagnostics: &results.found }, out)
+}
+
+fn one_by_one<S: Serializer>(found: &[Found<'_>], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(found.iter().map(diagnostic))
+}
+
+fn diagnostic<'a>(found: &'a Found<'_>) -> Diagnostic<'a> {
+    let it = &found.diagnostic;
+    let place = |location: &Location| Place {
+        path: found.project.shown(&location.path),
+        range: location.range,
+    };
+    let related = it
+        .related
+        .iter()
+        .map(|related| Related { place: place(&related.location), message: &related.message });
+    let fixes = it.fixes.iter().map(|fix| Fix {
+        title: &fix.title,
+        safety: fix.safety,
+        edits: fix
+            .edits
+            .iter()
+            .map(|edit| Edit { place: place(&edit.location), text: &edit.text })
+            .collect(),
+    });
+    Diagnostic {
+        rule: it.rule.id,
+        severity: it.severity,
+        place: place(&it.location),
+        message: &it.message,
+        help: it.help.as_deref(),
+        related: related.collect(),
+        fixes: fixes.collect(),
+        fingerprint: found.fingerprint().to_string(),
+    }
+}

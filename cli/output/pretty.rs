@@ -1,0 +1,129 @@
+//! Findings underlined in their files.
+
+use std::io;
+use std::ops::Range;
+
+use codespan_reporting::diagnostic::{self, Label, LabelStyle};
+use codespan_reporting::files::{Error, Files};
+use codespan_reporting::term::termcolor::WriteColor;
+use codespan_reporting::term::{self, Config};
+use spec_lint_core::files::{FilePath, Source};
+use spec_lint_core::finding::{Safety, Severity};
+use spec_lint_core::prose::printable;
+use spec_lint_core::span::Span;
+use spec_lint_core::workspace::Location;
+
+use super::{Found, Results, inert};
+use crate::projects::Project;
+
+/// A longer line would bury the finding, so only its position is given.
+const LONGEST_LINE_SHOWN: usize = 2000;
+
+pub fn write(results: &Results<'_>, out: &mut dyn WriteColor) -> io::Result<()> {
+    let (config, styles) = (Config::default(), term::Styles::default());
+    for in_one_file in results.found.chunk_by(|a, b| a.path == b.path) {
+        let mut files = Shown::default();
+        for found in in_one_file {
+            let diagnostic = describe(found, &mut files);
+            term::emit_to_write_style(
+                &mut term::StylesWriter::new(&mut *out, &styles),
+                &config,
+                &files,
+                &diagnostic,
+            )
+            .map_err(|error| {
+                if let Error::Io(error) = error { error } else { io::Error::other(error) }
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn describe(found: &Found<'_>, files: &mut Shown) -> diagnostic::Diagnostic<usize> {
+    let it = &found.diagnostic;
+    let severity = match it.severity {
+        Severity::Error => diagnostic::Severity::Error,
+        Severity::Warning => diagnostic::Severity::Warning,
+        Severity::Info => diagnostic::Severity::Note,
+    };
+    let mut described = diagnostic::Diagnostic::new(severity)
+        .with_code(it.rule.id)
+        .with_message(printable(&it.message));
+    let related = it
+        .related
+        .iter()
+        .map(|related| (LabelStyle::Secondary, &related.location, related.message.as_str()));
+    for (style, location, message) in
+        std::iter::once((LabelStyle::Primary, &it.location, "")).chain(related)
+    {
+        match files.label(found.project, style, location) {
+            Some(label) => described.labels.push(label.with_message(printable(message))),
+            None => {
+                let (path, start) = (found.project.shown(&location.path), location.range.start);
+                let note = format!("at {path}:{}:{} {message}", start.line, start.column);
+                described.notes.push(printable(note.trim_end()));
+            }
+        }
+    }
+    described.notes.extend(it.help.iter().map(|help| format!("help: {}", printable(help))));
+    described.notes.extend(it.fixes.first().map(|fix| {
+        let kind = if fix.safety == Safety::Safe { "fix" } else { "unsafe fix" };
+        format!("{kind}: {}", printable(&fix.title))
+    }));
+    described
+}
+
+/// The files that one file's findings point into.
+#[derive(Default)]
+struct Shown {
+    files: Vec<(String, Source)>,
+    ids: std::collections::HashMap<FilePath, Option<usize>>,
+}
+
+impl Shown {
+    /// Underlines the first line of `location`, if that can be shown.
+    fn label(
+        &mut self,
+        project: &Project,
+        style: LabelStyle,
+        location: &Location,
+    ) -> Option<Label<usize>> {
+        let id = (*self.ids.entry(location.path.clone()).or_insert_with(|| {
+            let source =
+                Source::new(inert(project.workspace.source(&location.path)?.text()).into_owned());
+            self.files.push((printable(&project.shown(&location.path)), source));
+            Some(self.files.len() - 1)
+        }))?;
+        let (source, line) = (&self.files[id].1, location.range.start.line - 1);
+        // The renderer also shows a lone line that lies between two labels.
+        let mut neighbours = (line.saturating_sub(1)..=line + 1).filter_map(|it| source.line(it));
+        let span = Span::new(location.span.start, location.span.end.min(source.line(line)?.end));
+        let fits = source.text().get(span.range()).is_some()
+            && neighbours.all(|it| it.len() <= LONGEST_LINE_SHOWN);
+        (fits && !source.text().is_empty()).then(|| Label::new(style, id, span.range()))
+    }
+}
+
+impl<'a> Files<'a> for Shown {
+    type FileId = usize;
+    type Name = &'a str;
+    type Source = &'a str;
+
+    fn name(&'a self, id: usize) -> Result<&'a str, Error> {
+        Ok(&self.files[id].0)
+    }
+
+    fn source(&'a self, id: usize) -> Result<&'a str, Error> {
+        Ok(self.files[id].1.text())
+    }
+
+    fn line_index(&'a self, id: usize, offset: usize) -> Result<usize, Error> {
+        Ok(self.files[id].1.position(offset).line - 1)
+    }
+
+    fn line_range(&'a self, id: usize, index: usize) -> Result<Range<usize>, Error> {
+        let source = &self.files[id].1;
+        let line = source.line(index).unwrap_or(Span::empty(source.text().len()));
+        Ok(line.start..source.text().len().min(line.end + 1))
+    }
+}

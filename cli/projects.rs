@@ -1,0 +1,108 @@
+//! From the paths on the command line to the projects that hold them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use spec_lint_core::config::{Config, Selection};
+use spec_lint_core::files::{self, Disk, FilePath, Overlay, Root, path};
+use spec_lint_core::prose::code;
+use spec_lint_core::workspace::{Options, Workspace};
+
+use crate::failure::Failure;
+
+pub struct Project {
+    pub root: Root,
+    pub options: Options,
+    pub workspace: Workspace,
+    current_folder: PathBuf,
+}
+
+impl Project {
+    /// A project path as output shows it: from the current folder, with `/`.
+    pub fn shown(&self, path: &str) -> String {
+        shown(&self.root.folder.join(path), &self.current_folder)
+    }
+}
+
+fn shown(path: &Path, current_folder: &Path) -> String {
+    path::slashed(&pathdiff::diff_paths(path, current_folder).unwrap_or_else(|| path.to_owned()))
+}
+
+/// Opens projects, without analysing them yet.
+pub struct Opener {
+    current_folder: PathBuf,
+    config: Option<Config>,
+    selection: Selection,
+}
+
+impl Opener {
+    pub fn new(config_file: Option<&Path>, selection: Selection) -> Result<Self, Failure> {
+        let current_folder = env::current_dir()
+            .map_err(|error| Failure::because("cannot find the current folder", error))?;
+        let config = config_file.map(|file| {
+            let config = Config::from_file(&current_folder.join(file), fs::read(file));
+            config.map_err(|bad| Failure::bad_config(&bad, &path::slashed(file)))
+        });
+        Ok(Self { current_folder, config: config.transpose()?, selection })
+    }
+
+    /// The projects of `paths`, or of the current folder, and those nested in them.
+    pub fn open(&self, paths: &[PathBuf]) -> Result<Vec<Project>, Failure> {
+        let mut pending: BTreeMap<Root, BTreeSet<FilePath>> = BTreeMap::new();
+        let here = [PathBuf::from(".")];
+        for path in if paths.is_empty() { &here } else { paths } {
+            fs::metadata(path).map_err(|error| {
+                Failure::because(format!("cannot read {}", code(path::slashed(path))), error)
+            })?;
+            let (root, path) = self.locate(path);
+            pending.entry(root).or_default().insert(path);
+        }
+        let mut projects = Vec::new();
+        // A root sorts before those below it, so a nested project is still pending when it is found.
+        while let Some((root, named)) = pending.pop_first() {
+            let project = self.project(root, named, None)?;
+            for folder in project.workspace.nested_projects() {
+                let root = Root::at(project.root.folder.join(&**folder));
+                pending.entry(root).or_default().insert(FilePath::default());
+            }
+            projects.push(project);
+        }
+        Ok(projects)
+    }
+
+    /// The project of `file`, which need not exist, with `content` as that file.
+    pub fn open_with(&self, file: &Path, content: Vec<u8>) -> Result<Project, Failure> {
+        let (root, path) = self.locate(file);
+        self.project(root, BTreeSet::from([path.clone()]), Some((path, content)))
+    }
+
+    fn locate(&self, path: &Path) -> (Root, FilePath) {
+        let path = files::absolute(path, &self.current_folder);
+        let root = Root::of(&path, &self.current_folder);
+        let inside = FilePath::under(&root.folder, &path).unwrap_or_default();
+        (root, inside)
+    }
+
+    fn project(
+        &self,
+        root: Root,
+        named: BTreeSet<FilePath>,
+        buffer: Option<(FilePath, Vec<u8>)>,
+    ) -> Result<Project, Failure> {
+        let config = self.config.clone().map_or_else(|| Config::of(&root), Ok);
+        let config = config
+            .map_err(|bad| Failure::bad_config(&bad, &shown(&bad.file, &self.current_folder)))?;
+        let options = Options {
+            config,
+            selection: self.selection.clone(),
+            walked: root.walked.clone(),
+            named,
+        };
+        let mut workspace = Workspace::new(Overlay::over(Disk::new(&root.folder)), options.clone());
+        if let Some((path, content)) = buffer {
+            workspace.set_buffer(&path, Some(content));
+        }
+        Ok(Project { root, options, workspace, current_folder: self.current_folder.clone() })
+    }
+}

@@ -1,0 +1,112 @@
+//! What a run says on standard error, so that silence is never taken for a pass.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use spec_lint_core::finding::{Safety, Severity};
+use spec_lint_core::prose::{count, series};
+use spec_lint_core::workspace::{Diagnostic, Fixed};
+
+use crate::projects::Project;
+
+#[derive(Default)]
+pub struct Summary {
+    listing: Vec<String>,
+    kinds: BTreeMap<&'static str, usize>,
+    notes: Vec<String>,
+    shown: BTreeMap<Severity, usize>,
+    hidden: BTreeMap<Severity, usize>,
+    safe_fixes: usize,
+    unsafe_fixes: usize,
+    fixed_findings: usize,
+    fixed_files: usize,
+}
+
+impl Summary {
+    pub fn add_files(&mut self, project: &Project, verbose: bool) {
+        for (path, kinds) in project.workspace.specs() {
+            *self.kinds.entry(kinds[0]).or_default() += 1;
+            self.listing.extend(
+                verbose.then(|| format!("read {} as {}", project.shown(path), kinds.join(", "))),
+            );
+        }
+        self.notes.extend(project.workspace.notes());
+    }
+
+    pub fn add_finding(&mut self, diagnostic: &Diagnostic, is_shown: bool) {
+        let counts = if is_shown { &mut self.shown } else { &mut self.hidden };
+        *counts.entry(diagnostic.severity).or_default() += 1;
+        if is_shown && diagnostic.fix(Safety::Safe).is_some() {
+            self.safe_fixes += 1;
+        } else if is_shown && diagnostic.fix(Safety::Unsafe).is_some() {
+            self.unsafe_fixes += 1;
+        }
+    }
+
+    pub fn add_fixed(&mut self, fixed: &Fixed) {
+        self.fixed_files += fixed.files.len();
+        self.fixed_findings += fixed.files.values().map(|rewrite| rewrite.fixes).sum::<usize>();
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.kinds.values().sum()
+    }
+
+    /// With `is_preview`, the counts are those that would remain after fixing.
+    pub fn lines(&self, is_preview: bool) -> Vec<String> {
+        let mut lines = self.listing.clone();
+        if self.fixed_files > 0 {
+            let verb = if is_preview { "Would fix" } else { "Fixed" };
+            lines.push(format!(
+                "{verb} {} in {}.",
+                count(self.fixed_findings, "finding"),
+                count(self.fixed_files, "file")
+            ));
+        }
+        lines.push(self.outcome(is_preview));
+        lines.extend(self.fixable());
+        if let Some((lowest, _)) = self.hidden.first_key_value() {
+            lines.push(format!("{} hidden: use `--show {lowest}`.", by_severity(&self.hidden)));
+        }
+        lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
+        lines
+    }
+
+    fn outcome(&self, is_preview: bool) -> String {
+        if self.kinds.is_empty() {
+            return "No spec files were recognised. spec-lint reads playbooks, agents, skills, commands, \
+                    personas, adapters and gates; it skips what git ignores unless you name it, and what \
+                    `exclude` lists."
+                .to_owned();
+        }
+        let kinds = self.kinds.iter().sorted_by_key(|(_, number)| std::cmp::Reverse(**number));
+        let kinds = kinds.map(|(kind, number)| count(*number, kind)).join(", ");
+        let findings = match (self.shown.is_empty(), self.hidden.keys().max()) {
+            (false, _) => by_severity(&self.shown),
+            (true, None) => "no findings".to_owned(),
+            (true, Some(Severity::Info)) => "no errors or warnings".to_owned(),
+            (true, Some(_)) => "no errors".to_owned(),
+        };
+        let remain = if is_preview { " would remain" } else { "" };
+        format!("Checked {} ({kinds}): {findings}{remain}.", count(self.file_count(), "file"))
+    }
+
+    fn fixable(&self) -> Option<String> {
+        match (self.safe_fixes, self.unsafe_fixes) {
+            (0, 0) => None,
+            (safe, 0) => Some(format!("`--fix` would mend {safe}.")),
+            (0, other) => Some(format!("`--fix --unsafe-fixes` would mend {other}.")),
+            (safe, other) => {
+                Some(format!("`--fix` would mend {safe}, and `--unsafe-fixes` {other} more."))
+            }
+        }
+    }
+}
+
+fn by_severity(counts: &BTreeMap<Severity, usize>) -> String {
+    let parts = counts.iter().rev().map(|(severity, number)| match severity {
+        Severity::Info => count(*number, "info finding"),
+        _ => count(*number, &severity.to_string()),
+    });
+    series(parts, "and")
+}

@@ -1,0 +1,73 @@
+//! Standard output and error: colour, buffering and closed pipes.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use clap::ColorChoice;
+use codespan_reporting::term::termcolor::{Ansi, NoColor, WriteColor};
+use spec_lint_core::prose;
+
+use crate::failure::Failure;
+
+#[derive(Clone, Copy)]
+pub struct Terminal {
+    color: ColorChoice,
+}
+
+impl Terminal {
+    pub fn new(color: ColorChoice) -> Self {
+        Self { color }
+    }
+
+    pub fn colours(self, stream: &impl IsTerminal) -> bool {
+        let is = |name: &str, test: fn(&str) -> bool| std::env::var(name).is_ok_and(|it| test(&it));
+        match self.color {
+            ColorChoice::Always => true,
+            ColorChoice::Never => false,
+            ColorChoice::Auto => {
+                stream.is_terminal()
+                    && !is("NO_COLOR", |it| !it.is_empty())
+                    && !is("TERM", |it| it == "dumb")
+            }
+        }
+    }
+
+    /// Writes to standard output. A reader that has had enough is no failure.
+    pub fn print(
+        self,
+        write: impl FnOnce(&mut dyn WriteColor) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        self.write_to(io::stdout().lock(), write)
+    }
+
+    pub fn print_aside(
+        self,
+        write: impl FnOnce(&mut dyn WriteColor) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        self.write_to(io::stderr().lock(), write)
+    }
+
+    /// Writes lines to standard error. They may hold text from a spec or a file name.
+    pub fn say(self, lines: impl IntoIterator<Item = String>) {
+        // There is nowhere left to report a failure to.
+        _ = self.print_aside(|out| {
+            lines.into_iter().try_for_each(|it| writeln!(out, "{}", prose::printable(&it)))
+        });
+    }
+
+    fn write_to(
+        self,
+        stream: impl Write + IsTerminal,
+        write: impl FnOnce(&mut dyn WriteColor) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        let mut out: Box<dyn WriteColor> = match self.colours(&stream) {
+            true => Box::new(Ansi::new(BufWriter::new(stream))),
+            false => Box::new(NoColor::new(BufWriter::new(stream))),
+        };
+        match write(&mut out).and_then(|()| out.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Failure::because("cannot write the output", error))
+            }
+            _ => Ok(()),
+        }
+    }
+}

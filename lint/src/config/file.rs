@@ -1,0 +1,42 @@
+//! Reading a configuration file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{Config, Mistake};
+use crate::files::{Disk, FilePath, Root, Source};
+use crate::span::Span;
+
+#[derive(Debug)]
+pub struct BadConfig {
+    pub file: PathBuf,
+    /// Empty if the file could not be read.
+    pub source: Source,
+    pub mistake: Mistake,
+}
+
+impl Config {
+    /// The project's own configuration, or the defaults if it has none.
+    pub fn of(root: &Root) -> Result<Self, Box<BadConfig>> {
+        let Some(file) = root.config_file() else { return Ok(Self::default()) };
+        let path = FilePath::under(&root.folder, &file).unwrap_or_default();
+        Self::from_file(&file, Disk::new(&root.folder).read_inside(&path))
+    }
+
+    /// The configuration that `content`, read from `file`, holds.
+    pub fn from_file(file: &Path, content: io::Result<Vec<u8>>) -> Result<Self, Box<BadConfig>> {
+        let bad = |source: Source, mistake: Mistake| {
+            Box::new(BadConfig { file: file.to_owned(), source, mistake })
+        };
+        let text = content.and_then(|bytes| {
+            String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8"))
+        });
+        let source = Source::new(text.map_err(|error| {
+            let message = format!("it cannot be read: {error}");
+            bad(Source::default(), Mistake { span: Span::default(), message, help: None })
+        })?);
+        let mut config = Self::parse(source.text()).map_err(|mistake| bad(source, mistake))?;
+        config.baseline = config.baseline.map(|baseline| file.with_file_name("").join(baseline));
+        Ok(config)
+    }
+}

@@ -1,0 +1,97 @@
+//! Which rules are on, and how severe, once flags, settings and overrides have had their say.
+
+use serde::Deserialize;
+
+use super::{Config, RuleLevels};
+use crate::finding::{Finding, Severity};
+use crate::rules::{Rule, Selector};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Error,
+    Warning,
+    Info,
+    Off,
+}
+
+/// `--select` and `--ignore`.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub select: Vec<Selector>,
+    pub ignore: Vec<Selector>,
+}
+
+impl Selection {
+    fn names(&self, rule: &'static Rule) -> bool {
+        self.select.contains(&Selector::Rule(rule))
+    }
+
+    /// An id overrules a group, and at equal precision `--ignore` wins.
+    fn allows(&self, rule: &'static Rule) -> bool {
+        let any = |selectors: &[Selector]| selectors.iter().any(|it| it.matches(rule));
+        let is_selected = self.select.is_empty() || any(&self.select);
+        !self.ignore.contains(&Selector::Rule(rule))
+            && (self.names(rule) || is_selected && !any(&self.ignore))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Levels<'a> {
+    pub config: &'a Config,
+    pub selection: &'a Selection,
+}
+
+impl Levels<'_> {
+    /// Whether the rule is on for any file.
+    pub fn runs(self, rule: &'static Rule) -> bool {
+        let by_override = |(_, levels): &(_, RuleLevels)| {
+            level_in(levels, rule).is_some_and(|it| it != Level::Off)
+        };
+        self.selection.allows(rule)
+            && (self.for_project(rule) != Some(Level::Off)
+                || self.config.overrides.iter().any(by_override))
+    }
+
+    pub fn is_on(self, rule: &'static Rule, path: &str) -> bool {
+        self.selection.allows(rule) && self.for_file(rule, path) != Some(Level::Off)
+    }
+
+    /// `None` where the finding's rule is off.
+    pub fn severity(self, finding: &Finding) -> Option<Severity> {
+        let own = finding.severity.or(finding.rule.severity).unwrap_or(Severity::Warning);
+        match self.for_file(finding.rule, &finding.place.path) {
+            _ if !self.selection.allows(finding.rule) => None,
+            None => Some(own),
+            Some(Level::Error) => Some(Severity::Error),
+            Some(Level::Warning) => Some(Severity::Warning),
+            Some(Level::Info) => Some(Severity::Info),
+            Some(Level::Off) => None,
+        }
+    }
+
+    /// `None` leaves the severity to the rule.
+    fn for_file(self, rule: &'static Rule, path: &str) -> Option<Level> {
+        let mut overrides = self.config.overrides.iter().rev();
+        let overridden = overrides
+            .find_map(|(files, levels)| level_in(levels, rule).filter(|_| files.matches(path)));
+        overridden.or_else(|| self.for_project(rule))
+    }
+
+    fn for_project(self, rule: &'static Rule) -> Option<Level> {
+        let level =
+            level_in(&self.config.rules, rule).or(rule.severity.is_none().then_some(Level::Off));
+        level.filter(|level| *level != Level::Off || !self.selection.names(rule))
+    }
+}
+
+/// A group's level does not turn on a rule that is off by default.
+fn level_in(levels: &RuleLevels, rule: &'static Rule) -> Option<Level> {
+    let applies = |(selector, level): &&(Selector, Level)| match selector {
+        Selector::Rule(_) => selector.matches(rule),
+        Selector::Group(_) => {
+            selector.matches(rule) && (rule.severity.is_some() || *level == Level::Off)
+        }
+    };
+    levels.iter().rev().find(applies).map(|(_, level)| *level)
+}

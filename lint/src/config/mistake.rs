@@ -1,0 +1,68 @@
+//! Saying what is wrong with a configuration file.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::SCHEMA;
+use crate::near;
+use crate::prose::code;
+use crate::span::Span;
+use crate::syntax::schema::ViolationKind;
+use crate::syntax::{Entry, Node, ScalarKind, Style, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mistake {
+    pub span: Span,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Mistake {
+    /// Uses the schema's account of `error` if it has one, which knows the nearest valid name.
+    pub(super) fn explain(text: &str, error: &toml::de::Error) -> Self {
+        Self::by_schema(text).unwrap_or_else(|| Self {
+            span: error.span().unwrap_or_default().into(),
+            message: error.message().to_owned(),
+            help: None,
+        })
+    }
+
+    fn by_schema(text: &str) -> Option<Self> {
+        let table = DeTable::parse(text).ok()?;
+        let root = node(&Spanned::new(table.span(), DeValue::Table(table.into_inner())));
+        let violation = SCHEMA.violations(text, &root).into_iter().min_by_key(|it| it.span)?;
+        let names = match violation.kind {
+            ViolationKind::UnknownKey { known: names }
+            | ViolationKind::NotInEnum { allowed: names } => names,
+            ViolationKind::MissingKey(_) | ViolationKind::WrongValue => Vec::new(),
+        };
+        let nearest = violation.node.as_str().and_then(|name| near::nearest(name, names));
+        let help = nearest.map(|name| format!("the nearest valid name is {}", code(name)));
+        Some(Self { span: violation.span, message: violation.message, help })
+    }
+}
+
+fn node(toml: &Spanned<DeValue<'_>>) -> Node {
+    let scalar = |kind: ScalarKind, text: &str| Value::Scalar(kind, text.into());
+    let at = |span: std::ops::Range<usize>, value: Value| Node {
+        value,
+        span: span.into(),
+        style: Style::Borrowed,
+    };
+    let value = match toml.get_ref() {
+        DeValue::String(text) => scalar(ScalarKind::String, text),
+        DeValue::Integer(number) => scalar(ScalarKind::Integer, number.as_str()),
+        DeValue::Float(number) => scalar(ScalarKind::Float, number.as_str()),
+        DeValue::Boolean(flag) => scalar(ScalarKind::Boolean, &flag.to_string()),
+        DeValue::Datetime(date) => scalar(ScalarKind::Float, &date.to_string()),
+        DeValue::Array(items) => Value::List(items.iter().map(node).collect()),
+        DeValue::Table(table) => {
+            let entries = table.iter().map(|(key, value)| Entry {
+                key: at(key.span(), scalar(ScalarKind::String, key.get_ref())),
+                value: node(value),
+            });
+            Value::Map(entries.collect())
+        }
+    };
+    at(toml.span(), value)
+}

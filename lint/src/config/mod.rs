@@ -1,0 +1,147 @@
+//! `spec-lint.toml`.
+
+mod file;
+mod levels;
+mod mistake;
+mod settings;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use globset::{Glob, GlobBuilder, GlobSet};
+use serde::Deserialize;
+use toml::Spanned;
+
+pub use file::BadConfig;
+pub use levels::{Level, Levels, Selection};
+pub use mistake::Mistake;
+pub use settings::{
+    AdapterDialect, AdapterSettings, AgentSettings, ModelSettings, PersonaSettings, Settings,
+    TaskDialect, TaskSettings,
+};
+
+use crate::files::path;
+use crate::finding::Severity;
+use crate::prose::code;
+use crate::rules::Selector;
+use crate::syntax::schema::Schema;
+
+pub static SCHEMA: Schema = Schema::new(include_str!("../../../schemas/spec-lint.json"));
+
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub exclude: Globs,
+    pub fail_on: Option<FailOn>,
+    pub baseline: Option<PathBuf>,
+    pub settings: Arc<Settings>,
+    rules: RuleLevels,
+    overrides: Vec<(Globs, RuleLevels)>,
+}
+
+/// Groups come first, so that an id overrules its group.
+type RuleLevels = Vec<(Selector, Level)>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FailOn {
+    #[default]
+    Error,
+    Warning,
+    Info,
+    Never,
+}
+
+impl FailOn {
+    pub fn is_failed_by(self, severity: Severity) -> bool {
+        match self {
+            Self::Error => severity >= Severity::Error,
+            Self::Warning => severity >= Severity::Warning,
+            Self::Info => true,
+            Self::Never => false,
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct Written {
+    exclude: Globs,
+    fail_on: Option<FailOn>,
+    baseline: Option<PathBuf>,
+    rules: BTreeMap<Spanned<String>, Level>,
+    overrides: Vec<WrittenOverride>,
+    task: TaskSettings,
+    agent: AgentSettings,
+    model: ModelSettings,
+    persona: PersonaSettings,
+    adapter: AdapterSettings,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenOverride {
+    files: Globs,
+    rules: BTreeMap<Spanned<String>, Level>,
+}
+
+impl Config {
+    /// Parses the text of a [`crate::files::Source`].
+    pub fn parse(text: &str) -> Result<Self, Mistake> {
+        let written: Written =
+            toml::from_str(text).map_err(|error| Mistake::explain(text, &error))?;
+        let Written { task, agent, model, persona, adapter, .. } = written;
+        let overrides =
+            written.overrides.into_iter().map(|it| Ok((it.files, rule_levels(it.rules)?)));
+        Ok(Self {
+            exclude: written.exclude,
+            fail_on: written.fail_on,
+            baseline: written.baseline,
+            settings: Arc::new(Settings { task, agent, model, persona, adapter }),
+            rules: rule_levels(written.rules)?,
+            overrides: overrides.collect::<Result<_, Mistake>>()?,
+        })
+    }
+}
+
+fn rule_levels(written: BTreeMap<Spanned<String>, Level>) -> Result<RuleLevels, Mistake> {
+    let parsed =
+        written.into_iter().map(|(name, level)| match name.get_ref().parse::<Selector>() {
+            Ok(selector) => Ok((selector, level)),
+            Err(unknown) => Err(Mistake {
+                span: name.span().into(),
+                message: format!("{} is not a rule or group", code(name.get_ref())),
+                help: Some(unknown.hint()),
+            }),
+        });
+    let mut levels = parsed.collect::<Result<RuleLevels, Mistake>>()?;
+    levels.sort_by_key(|(selector, _)| matches!(selector, Selector::Rule(_)));
+    Ok(levels)
+}
+
+/// Patterns from the project root. As in `.gitignore`, one without a `/` matches at any depth,
+/// and one that matches a folder matches all that is in it.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "Vec<String>")]
+pub struct Globs(GlobSet);
+
+impl Globs {
+    pub fn matches(&self, path: &str) -> bool {
+        !self.0.is_empty() && path::prefixes(path).any(|prefix| self.0.is_match(prefix))
+    }
+}
+
+impl TryFrom<Vec<String>> for Globs {
+    type Error = globset::Error;
+
+    fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
+        let globs = patterns.iter().map(|pattern| {
+            let pattern = pattern.trim_end_matches('/');
+            let depth = if pattern.contains('/') { "" } else { "**/" };
+            let pattern =
+                format!("{depth}{}", pattern.trim_start_matches("./").trim_start_matches('/'));
+            GlobBuilder::new(&pattern).literal_separator(true).build()
+        });
+        GlobSet::new(globs.collect::<Result<Vec<Glob>, _>>()?).map(Self)
+    }
+}

@@ -1,0 +1,63 @@
+//! A project on disk.
+
+use std::fs::{self, File, FileType};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::{FilePath, Files, Kind, Target};
+use crate::limits;
+
+/// Holds most spec files whole, so that reading one needs no look-up of its size.
+const USUAL_FILE_BYTES: usize = 32 << 10;
+
+pub struct Disk {
+    root: PathBuf,
+}
+
+impl Disk {
+    pub fn new(root: &Path) -> Self {
+        Self { root: dunce::canonicalize(root).unwrap_or_else(|_| root.to_owned()) }
+    }
+
+    /// Reads a regular file, unless a link leads it out of the project.
+    pub fn read_inside(&self, path: &str) -> io::Result<Vec<u8>> {
+        super::read_inside(self, path)
+    }
+}
+
+impl Files for Disk {
+    fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>> {
+        let entries = fs::read_dir(self.root.join(folder))?.flatten();
+        let named = entries.filter_map(|entry| {
+            let kind = kind_of(entry.file_type().ok()?);
+            Some((entry.file_name().to_string_lossy().into_owned(), kind))
+        });
+        Ok(named.collect())
+    }
+
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let file = File::open(self.root.join(path))?;
+        let mut bytes = Vec::with_capacity(USUAL_FILE_BYTES);
+        file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        bytes.shrink_to_fit();
+        Ok(bytes)
+    }
+
+    fn resolve(&self, path: &str) -> Option<Target> {
+        let path = self.root.join(path);
+        let kind = kind_of(fs::metadata(&path).ok()?.file_type());
+        Some(Target { kind, path: FilePath::under(&self.root, &dunce::canonicalize(path).ok()?) })
+    }
+}
+
+fn kind_of(file_type: FileType) -> Kind {
+    if file_type.is_file() {
+        Kind::File
+    } else if file_type.is_dir() {
+        Kind::Folder
+    } else if file_type.is_symlink() {
+        Kind::Link
+    } else {
+        Kind::Special
+    }
+}

@@ -1,0 +1,62 @@
+//! Where text comes from. This is the only module of the library that touches the disk.
+
+mod disk;
+mod overlay;
+pub mod path;
+mod root;
+mod source;
+mod tree;
+mod walk;
+
+use std::io;
+
+pub use disk::Disk;
+pub use overlay::Overlay;
+pub use path::FilePath;
+pub use root::{CONFIG_FILE, Root, absolute};
+pub use source::{Position, Source};
+pub use tree::{Entry, Tree};
+pub use walk::gitignore;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    Link,
+    /// A pipe, socket or device: opening one can block for ever.
+    Special,
+}
+
+/// What a path leads to once every link in it is followed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub kind: Kind,
+    /// `None` outside the project.
+    pub path: Option<FilePath>,
+}
+
+/// The files of one project: on disk, in an editor, or at a git revision.
+/// Paths are relative to the project root, which is the empty path.
+pub trait Files: Send + Sync {
+    /// The names in a folder, in any order. Links are not followed.
+    fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>>;
+
+    /// A regular file's bytes. It may stop anywhere past [`crate::limits::FILE_BYTES`].
+    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+
+    fn resolve(&self, path: &str) -> Option<Target>;
+}
+
+fn read_inside(files: &dyn Files, path: &str) -> io::Result<Vec<u8>> {
+    let target = files.resolve(path).ok_or(io::ErrorKind::NotFound)?;
+    let real = target.path.ok_or_else(|| io::Error::other("it leads outside the project"))?;
+    read_regular(files, &real, target.kind)
+}
+
+fn read_regular(files: &dyn Files, path: &str, kind: Kind) -> io::Result<Vec<u8>> {
+    match kind {
+        Kind::File => files.read(path),
+        Kind::Folder => Err(io::Error::other("it is a folder")),
+        Kind::Link | Kind::Special => Err(io::Error::other("it is a pipe, socket or device")),
+    }
+}

@@ -1,0 +1,131 @@
+//! Paths inside a project: relative to its root, with `/`, ordered by their bytes.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::Arc;
+
+#[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
+pub struct FilePath(Arc<str>);
+
+impl FilePath {
+    /// `path` as seen from `root`, if it lies inside.
+    pub fn under(root: &Path, path: &Path) -> Option<Self> {
+        Some(slashed(path.strip_prefix(root).ok()?).into())
+    }
+}
+
+impl<T: Into<Arc<str>>> From<T> for FilePath {
+    fn from(path: T) -> Self {
+        Self(path.into())
+    }
+}
+
+impl Deref for FilePath {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for FilePath {
+    fn borrow(&self) -> &str {
+        self
+    }
+}
+
+impl AsRef<str> for FilePath {
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
+impl fmt::Display for FilePath {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self)
+    }
+}
+
+impl fmt::Debug for FilePath {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// An operating system path, written with `/`.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The last segment.
+pub fn name(path: &str) -> &str {
+    memchr::memrchr(b'/', path.as_bytes()).map_or(path, |slash| &path[slash + 1..])
+}
+
+/// The folder that holds `path`; empty for the root.
+pub fn parent(path: &str) -> &str {
+    &path[..memchr::memrchr(b'/', path.as_bytes()).unwrap_or(0)]
+}
+
+/// The name without its extension.
+pub fn stem(path: &str) -> &str {
+    split_name(path).0
+}
+
+/// What follows the name's last dot; empty if there is none, as in `.gitignore`.
+pub fn extension(path: &str) -> &str {
+    split_name(path).1
+}
+
+fn split_name(path: &str) -> (&str, &str) {
+    let name = name(path);
+    name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
+}
+
+/// Whether the name ends in `.md`, in any case.
+pub fn is_markdown(path: &str) -> bool {
+    path.as_bytes().last_chunk::<3>().is_some_and(|end| end.eq_ignore_ascii_case(b".md"))
+}
+
+/// The folders that hold `path`, nearest first, ending with the root.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path))).skip(1)
+}
+
+/// The folders that hold `path`, outermost first and without the root, then `path` itself.
+pub fn prefixes(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(slash, _)| &path[..slash]).chain([path])
+}
+
+pub fn join(folder: &str, rest: &str) -> String {
+    let slash = if folder.is_empty() || rest.is_empty() { "" } else { "/" };
+    [folder, slash, rest].concat()
+}
+
+/// `path` as seen from `folder`, if it lies below it.
+pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// Whether `path` is `folder` or lies below it.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    path == folder || below(path, folder).is_some()
+}
+
+/// Where `reference` leads from `folder`, or `None` if it is absolute or leaves the project.
+pub fn resolve(folder: &str, reference: &str) -> Option<String> {
+    if reference.starts_with('/') {
+        return None;
+    }
+    let mut segments: Vec<&str> = Vec::new();
+    for segment in folder.split('/').chain(reference.split('/')) {
+        match segment {
+            "" | "." => {}
+            ".." => _ = segments.pop()?,
+            _ => segments.push(segment),
+        }
+    }
+    Some(segments.join("/"))
+}

@@ -1,0 +1,67 @@
+//! Finding the project that a path belongs to.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use path_clean::PathClean;
+
+use super::path::{self, FilePath};
+
+pub const CONFIG_FILE: &str = "spec-lint.toml";
+pub(super) const ROOT_MARKERS: [&str; 2] = [CONFIG_FILE, ".git"];
+pub(super) const TOOL_FOLDERS: [&str; 2] = [".claude", ".converge"];
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Root {
+    pub folder: PathBuf,
+    /// The only part that is walked. It is the whole project, except in the home folder.
+    pub walked: FilePath,
+}
+
+impl Root {
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), walked: FilePath::default() }
+    }
+
+    /// The project of `path`. Both paths are absolute.
+    pub fn of(path: &Path, current_folder: &Path) -> Self {
+        let start = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let is_marked = |folder: &&Path| {
+            ROOT_MARKERS.iter().any(|marker| folder.join(marker).exists())
+                && can_be_root(&path::slashed(folder))
+        };
+        let is_tool_folder = |folder: &&Path| TOOL_FOLDERS.iter().any(|it| folder.ends_with(it));
+        let tool_folder = start.ancestors().find(is_tool_folder);
+        let folder = (start.ancestors().find(is_marked))
+            .or_else(|| tool_folder?.parent())
+            .unwrap_or(if start.starts_with(current_folder) { current_folder } else { start });
+        let walked = tool_folder
+            .filter(|_| std::env::home_dir().is_some_and(|home| home == folder))
+            .and_then(|tool_folder| FilePath::under(folder, tool_folder));
+        Self { folder: folder.to_owned(), walked: walked.unwrap_or_default() }
+    }
+
+    /// The configuration file, if the project has one.
+    pub fn config_file(&self) -> Option<PathBuf> {
+        let folders = std::iter::once("").chain(TOOL_FOLDERS);
+        folders.map(|it| self.folder.join(it).join(CONFIG_FILE)).find(|file| file.is_file())
+    }
+}
+
+/// A `.claude` folder, skill or playbook kept in a repository of its own is still read by its
+/// runtime as part of the project around it.
+pub(super) fn can_be_root(folder: &str) -> bool {
+    let is_definitions = |pair: (&str, &str)| {
+        matches!(
+            pair,
+            (".claude", "agents" | "commands" | "skills") | (".converge", "playbooks" | "skills")
+        )
+    };
+    !TOOL_FOLDERS.contains(&path::name(folder))
+        && !folder.split('/').tuple_windows().any(is_definitions)
+}
+
+/// `path` made absolute without following links, which count where they stand.
+pub fn absolute(path: &Path, current_folder: &Path) -> PathBuf {
+    current_folder.join(path).clean()
+}

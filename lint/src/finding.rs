@@ -1,0 +1,137 @@
+//! What rules produce: findings and their fixes, placed by spans.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::files::FilePath;
+use crate::model::Document;
+use crate::rules::Rule;
+use crate::span::Span;
+use crate::syntax::edit::Edit;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Info,
+    Warning,
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// A safe fix keeps what the author meant. An unsafe one guesses, or changes what a run may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Safety {
+    Safe,
+    Unsafe,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Place {
+    pub path: FilePath,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub title: String,
+    pub safety: Safety,
+    pub path: FilePath,
+    pub edits: Vec<Edit>,
+    pub alone: bool,
+}
+
+impl Fix {
+    /// A fix that edits `file`, which need not be the file of the finding.
+    pub fn new(
+        safety: Safety,
+        title: impl Into<String>,
+        file: &Document,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> Self {
+        let edits = edits.into_iter().collect();
+        Self { title: title.into(), safety, path: file.path.clone(), edits, alone: false }
+    }
+
+    /// Marks a fix that is right by itself but could clash with another one marked so, as two
+    /// new edges can close a cycle. The project is linted again between any two of them.
+    pub fn alone(self) -> Self {
+        Self { alone: true, ..self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub place: Place,
+    pub message: String,
+    pub help: Option<String>,
+    /// Replaces the rule's default; a level set in the configuration replaces both.
+    pub severity: Option<Severity>,
+    /// Stands for the underlined text in the fingerprint.
+    pub subject: Option<String>,
+    pub related: Vec<(Place, String)>,
+    /// Best first.
+    pub fixes: Vec<Fix>,
+}
+
+impl Finding {
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn severity(&mut self, severity: Severity) -> &mut Self {
+        self.severity = Some(severity);
+        self
+    }
+
+    /// Says what the finding is about, where the underlined text (a key, a fence, line 1) would not
+    /// tell it from others of its rule in the file, or would change while the defect stays.
+    pub fn subject(&mut self, subject: impl Into<String>) -> &mut Self {
+        self.subject = Some(subject.into());
+        self
+    }
+
+    pub fn related(&mut self, place: Place, message: impl Into<String>) -> &mut Self {
+        self.related.push((place, message.into()));
+        self
+    }
+
+    /// Offers `fix`, unless it is `None` or has no edits.
+    pub fn fix(&mut self, fix: impl Into<Option<Fix>>) -> &mut Self {
+        self.fixes.extend(fix.into().filter(|fix| !fix.edits.is_empty()));
+        self
+    }
+}
+
+/// Collects the findings of one rule.
+pub struct Report<'a> {
+    rule: &'static Rule,
+    findings: &'a mut Vec<Finding>,
+}
+
+impl<'a> Report<'a> {
+    pub(crate) fn new(rule: &'static Rule, findings: &'a mut Vec<Finding>) -> Self {
+        Self { rule, findings }
+    }
+
+    pub fn add(&mut self, place: Place, message: impl Into<String>) -> &mut Finding {
+        self.findings.push_mut(Finding {
+            rule: self.rule,
+            place,
+            message: message.into(),
+            help: None,
+            severity: None,
+            subject: None,
+            related: Vec::new(),
+            fixes: Vec::new(),
+        })
+    }
+}

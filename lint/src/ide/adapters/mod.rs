@@ -1,0 +1,4 @@
+use super::Assist;
+use crate::index::adapters::Adapters;
+
+impl Assist for Adapters<'_> {}

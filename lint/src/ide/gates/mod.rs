@@ -1,0 +1,4 @@
+use super::Assist;
+use crate::index::gates::Gates;
+
+impl Assist for Gates<'_> {}

@@ -1,0 +1,4 @@
+use super::Assist;
+use crate::index::personas::Personas;
+
+impl Assist for Personas<'_> {}

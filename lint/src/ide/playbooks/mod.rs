@@ -1,0 +1,4 @@
+use super::Assist;
+use crate::index::playbooks::Playbooks;
+
+impl Assist for Playbooks<'_> {}

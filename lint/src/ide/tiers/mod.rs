@@ -1,0 +1,4 @@
+use super::Assist;
+use crate::index::tiers::Tiers;
+
+impl Assist for Tiers<'_> {}

@@ -1,0 +1,26 @@
+use super::{Input, Model};
+use crate::files::FilePath;
+use crate::index::Project;
+
+pub struct ConvergeFile;
+
+impl Model for ConvergeFile {}
+
+#[derive(PartialEq)]
+pub struct Role;
+
+pub(crate) struct Layout;
+
+impl Layout {
+    pub fn survey(_project: &Project<'_>) -> Self {
+        Self
+    }
+
+    pub fn role(&self, _path: &FilePath) -> Option<Role> {
+        None
+    }
+}
+
+pub(crate) fn parse(_input: &mut Input<'_>, _role: &Role) -> Option<ConvergeFile> {
+    None
+}

@@ -1,0 +1,86 @@
+//! Finding the word that someone meant to type.
+
+use itertools::Itertools;
+
+/// Longer words are never compared: edit distance is quadratic, and no name is this long.
+const LONGEST_WORD: usize = 512;
+
+/// Whether `word` differs from `known` only in case or, when `known` has four or more letters,
+/// by one edit or one swap of neighbours.
+pub fn is_near_miss(word: &str, known: &str) -> bool {
+    word != known
+        && (same_but_for_case(word, known)
+            || (within_edits(word, known, 1) && known.chars().count() >= 4))
+}
+
+/// The one candidate that `word` is a near miss of.
+pub fn near_miss<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    only(known.into_iter().filter(|known| is_near_miss(word, known)))
+}
+
+/// The one candidate, other than `word` itself, within `edits` edits of it.
+pub fn only_within<'a>(
+    edits: usize,
+    word: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    only(known.into_iter().filter(|known| *known != word && within_edits(word, known, edits)))
+}
+
+/// The most similar candidate, however far: for hints, never for fixes.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.to_lowercase().chars().take(LONGEST_WORD).collect();
+    let likeness = |known: &str| strsim::normalized_damerau_levenshtein(&word, known);
+    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+/// A swap of neighbours counts as one edit.
+pub fn within_edits(a: &str, b: &str, edits: usize) -> bool {
+    // Most pairs are told apart here, before the quadratic part.
+    let shared_start: usize =
+        a.chars().zip(b.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
+    let (a, b) = (&a[shared_start..], &b[shared_start..]);
+    let missing_from = |word: &str, other: &str| {
+        word.chars().filter(|letter| !other.contains(*letter)).nth(edits).is_some()
+    };
+    a.len().max(b.len()) <= LONGEST_WORD
+        && a.chars().count().abs_diff(b.chars().count()) <= edits
+        && !missing_from(a, b)
+        && strsim::osa_distance(a, b) <= edits
+}
+
+pub fn same_but_for_case(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
+/// `word` in lower case, without `-`, `_` and spaces.
+pub fn squashed(word: &str) -> String {
+    word.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).collect()
+}
+
+/// The item that every one of `items` equals.
+pub fn only<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Option<T> {
+    items.into_iter().all_equal_value().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_near_miss_is_one_slip_in_a_word_of_four_letters() {
+        for (word, known) in [("ls", "LS"), ("Raed", "Read"), ("Bas", "Bash"), ("мапа", "папа")]
+        {
+            assert!(is_near_miss(word, known), "{word}");
+        }
+        for (word, known) in [("Read", "Read"), ("LP", "LSP"), ("Rd", "Read"), ("raed", "Read")] {
+            assert!(!is_near_miss(word, known), "{word}");
+        }
+    }
+
+    #[test]
+    fn two_candidates_give_no_suggestion() {
+        assert_eq!(near_miss("task-1", ["task-2", "task-3"]), None);
+        assert_eq!(near_miss("task-1", ["task-2", "task-2", "other"]), Some("task-2"));
+    }
+}

@@ -1,0 +1,84 @@
+//! Wording shared by messages.
+
+use itertools::Itertools;
+
+const LONGEST_QUOTE: usize = 120;
+const MOST_LISTED: usize = 12;
+
+/// A user's text in backticks, on one line, and cut short if it is long.
+pub fn code(text: impl AsRef<str>) -> String {
+    let text = text.as_ref().trim_end_matches('\n');
+    let shown: String =
+        text.chars().take(LONGEST_QUOTE).map(|c| if c == '\n' { ' ' } else { c }).collect();
+    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
+    format!("`{shown}{ellipsis}`")
+}
+
+/// `` `a`, `b` and `c` ``
+pub fn all_of(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    series(items.into_iter().map(code), "and")
+}
+
+/// `` `a`, `b` or `c` ``
+pub fn one_of(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    series(items.into_iter().map(code), "or")
+}
+
+/// `a, b and c`; a long series ends in `and 40 more`.
+pub fn series(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    let mut items = items.into_iter().fuse();
+    let mut shown = items.by_ref().take(MOST_LISTED).collect_vec();
+    match items.count() {
+        0 => {}
+        more => shown.push(format!("{more} more")),
+    }
+    match shown.split_last() {
+        Some((last, rest)) if !rest.is_empty() => {
+            format!("{} {conjunction} {last}", rest.join(", "))
+        }
+        _ => shown.concat(),
+    }
+}
+
+/// `1 task`, `2 tasks`
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `text` with every character that a terminal would act on, or that reorders the text around
+/// it, spelled out.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_control(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+pub fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` escaped so that Markdown shows it as written, on one line, also in a table cell.
+pub fn markdown_text(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in printable(text).chars() {
+        if "\\`*_[]()<>&|~#!$@:".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
+/// `text` as a Markdown code span that nothing in it can end.
+pub fn markdown_code(text: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    let padding = if longest_run > 0 || text.is_empty() { " " } else { "" };
+    format!("{fence}{padding}{}{padding}{fence}", printable(text))
+}

@@ -1,0 +1,42 @@
+use crate::rules::prelude::*;
+use crate::syntax::FaultKind;
+
+pub static RULE: Rule = Rule {
+    id: "syntax/duplicate-key",
+    severity: Some(Severity::Warning),
+    fixes: Fixes::None,
+    summary: "A key appears twice in one mapping.",
+    why: "A runtime keeps only the last value or refuses the file, so the first never takes effect.",
+    silent: "The keys are in different mappings, or are YAML merge keys (`<<`).",
+    bad: "\
+-- .claude/agents/archivist.md --
+---
+name: archivist
+description: Files finished reports.
+tools: Read
+tools: Write
+---
+",
+    good: "\
+-- .claude/agents/archivist.md --
+---
+name: archivist
+description: Files finished reports.
+tools: Read, Write
+---
+",
+    check: Check::File(check),
+};
+
+fn check(file: &Document, report: &mut Report<'_>) {
+    for fault in &file.faults {
+        if let FaultKind::DuplicateKey { first } = fault.kind {
+            let message =
+                format!("{} is set again, so its first value is lost", code(&fault.cause));
+            report
+                .add(file.at(fault.span), message)
+                .related(file.at(first), "first set here")
+                .help("keep one of the two, or merge their values");
+        }
+    }
+}

@@ -1,0 +1,30 @@
+use crate::rules::prelude::*;
+use crate::syntax::FaultKind;
+
+pub static RULE: Rule = Rule {
+    id: "syntax/unreadable-file",
+    severity: Some(Severity::Error),
+    fixes: Fixes::None,
+    summary: "A spec file is not UTF-8, cannot be read, or is past a limit.",
+    why: "The file was not checked, and its runtime will most likely misread it too. The limits \
+          are 4 MiB a file, nesting 128 deep, and 100,000 nodes once aliases are expanded.",
+    silent: "Nothing shows that the file is meant as a spec.",
+    bad: "\
+-- .claude/skills/proofread/SKILL.md/draft.txt --
+A folder took the name of the skill's file.
+",
+    good: "\
+-- .claude/skills/proofread/SKILL.md/draft.txt --
+-- .claude/skills/proofread/SKILL.md --
+---
+description: Proofreads a chapter.
+---
+",
+    check: Check::File(check),
+};
+
+fn check(file: &Document, report: &mut Report<'_>) {
+    for fault in file.faults.iter().filter(|fault| fault.kind == FaultKind::Unreadable) {
+        report.add(file.at(fault.span), format!("this file was not checked: {}", fault.cause));
+    }
+}

@@ -1,0 +1,271 @@
+//! Small edits to YAML and JSON that keep everything around them as it was written.
+//!
+//! Edits use `\n`; each file's own line breaks are put in when a fix is reported. A function
+//! returns `None` where it cannot edit safely, as through an alias.
+
+use std::ops::Range;
+
+use super::{Entry, Node, ScalarKind, Style, Value, yaml};
+use crate::span::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+    /// An insertion that stays right when other fixes insert at the same place, as list items do.
+    pub stacks: bool,
+}
+
+impl Edit {
+    pub fn replace(span: Span, text: impl Into<String>) -> Self {
+        Self { span, text: text.into(), stacks: false }
+    }
+
+    pub fn insert(at: usize, text: impl Into<String>) -> Self {
+        Self::replace(Span::empty(at), text)
+    }
+
+    pub fn delete(span: Span) -> Self {
+        Self::replace(span, "")
+    }
+}
+
+/// `value` as a JSON string, which is also a double-quoted YAML scalar.
+pub fn double_quoted(value: &str) -> String {
+    serde_json::Value::from(value).to_string()
+}
+
+pub fn single_quoted(value: &str) -> String {
+    format!("'{}'", value.replace('\'', "''"))
+}
+
+/// `value` as a YAML string: plain if that reads back the same, else quoted.
+pub fn yaml_string(value: &str, in_flow: bool) -> String {
+    let reads_back = || {
+        let root = yaml::parse(&format!("key: {value}"), 0).ok();
+        root.is_some_and(|root| root.get("key").and_then(Node::as_str) == Some(value))
+    };
+    let ends_flow_item = in_flow && value.contains([',', '[', ']', '{', '}']);
+    let is_plain = !ends_flow_item && !value.contains(char::is_control) && reads_back();
+    if is_plain { value.to_owned() } else { double_quoted(value) }
+}
+
+/// Gives a scalar, or a key, another string value in the same quoting where that can hold it.
+pub fn set_string(node: &Node, value: &str) -> Option<Edit> {
+    let Value::Scalar(..) = node.value else { return None };
+    let is_one_line = !value.contains(char::is_control);
+    let written = match node.style {
+        Style::Plain | Style::PlainInFlow => yaml_string(value, node.style == Style::PlainInFlow),
+        Style::SingleQuoted if is_one_line => single_quoted(value),
+        Style::SingleQuoted | Style::DoubleQuoted => double_quoted(value),
+        Style::Block if is_one_line && !node.span.is_empty() => value.to_owned(),
+        Style::Block | Style::Flow | Style::Borrowed => return None,
+    };
+    let space = if node.span.is_empty() { " " } else { "" };
+    Some(Edit::replace(node.span, format!("{space}{written}")))
+}
+
+/// Replaces `range` of a scalar's decoded text with `part`, which has no line break.
+pub fn replace_in_string(text: &str, node: &Node, range: Range<usize>, part: &str) -> Option<Edit> {
+    let span = node.span_of(text, range.clone())?;
+    let written = match node.style {
+        Style::SingleQuoted => single_quoted(part),
+        Style::DoubleQuoted => double_quoted(part),
+        Style::Block => return Some(Edit::replace(span, part)),
+        _ => {
+            let mut value = node.as_text()?.to_owned();
+            value.replace_range(range, part);
+            let stays_plain = yaml_string(&value, node.style == Style::PlainInFlow) == value;
+            return if stays_plain {
+                Some(Edit::replace(span, part))
+            } else {
+                set_string(node, &value)
+            };
+        }
+    };
+    Some(Edit::replace(span, &written[1..written.len() - 1]))
+}
+
+/// Adds `written`, an item or a `key: value` entry in the collection's own syntax, at its end.
+/// In a block collection, its later lines are indented to match.
+pub fn append(text: &str, collection: &Node, written: &str) -> Option<Edit> {
+    let last = last_member(collection);
+    let edit = match (collection.style, last) {
+        (Style::Flow, None) => return Some(Edit::insert(collection.span.start + 1, written)),
+        (Style::Flow, Some(last)) => {
+            Edit::insert(last.end, format!(",{}{written}", gap_before(text, collection, last)))
+        }
+        (Style::Block, Some(last)) => {
+            let (column, marker) = match collection.is_list() {
+                true => (dash_column(text, last.start)?, "- "),
+                false => (column(text, key_start(collection)?), ""),
+            };
+            let indent = " ".repeat(column);
+            let later_lines = format!("\n{indent}{}", " ".repeat(marker.len()));
+            let written = written.replace('\n', &later_lines);
+            Edit::insert(Span::line_at(text, last.end).end, format!("\n{indent}{marker}{written}"))
+        }
+        _ => return None,
+    };
+    Some(Edit { stacks: collection.is_list(), ..edit })
+}
+
+/// Adds `written`, a `key: value` entry, to a YAML document that may still be empty.
+pub fn add_entry(text: &str, root: &Node, written: &str) -> Option<Edit> {
+    match root.value {
+        Value::Map(_) => append(text, root, written),
+        Value::Scalar(ScalarKind::Null, _) if root.span.is_empty() => {
+            Some(Edit::insert(root.span.start, format!("{written}\n")))
+        }
+        _ => None,
+    }
+}
+
+/// Adds `written`, a `key: value` entry on one line, right after `entry` of the YAML mapping `map`.
+pub fn add_entry_after(text: &str, map: &Node, entry: &Entry, written: &str) -> Option<Edit> {
+    match map.style {
+        Style::Flow => Some(Edit::insert(entry.span().end, format!(", {written}"))),
+        Style::Block => {
+            let indent = " ".repeat(column(text, key_start(map)?));
+            Some(Edit::insert(
+                Span::line_at(text, entry.span().end).end,
+                format!("\n{indent}{written}"),
+            ))
+        }
+        _ => None,
+    }
+}
+
+/// Adds the string `item` to the list under `key` of the YAML mapping `map`. It creates the key if
+/// need be, and turns a lone string into a list.
+pub fn add_to_list(text: &str, map: &Node, key: &str, item: &str) -> Option<Edit> {
+    let (in_flow, in_block) = (yaml_string(item, true), yaml_string(item, false));
+    let Some(entry) = map.entry(key) else {
+        let written = match map.style {
+            Style::Flow => format!("{key}: [{in_flow}]"),
+            _ => format!("{key}:\n  - {in_block}"),
+        };
+        return add_entry(text, map, &written);
+    };
+    let list = &entry.value;
+    match (&list.value, list.style) {
+        (_, Style::Borrowed) | (Value::Map(_), _) | (Value::Scalar(..), Style::Block) => None,
+        (Value::List(_), Style::Flow) => append(text, list, &in_flow),
+        (Value::List(_), _) => append(text, list, &in_block),
+        (_, Style::Plain) if list.span.is_empty() => {
+            let indent = " ".repeat(column(text, entry.key.span.start));
+            Some(Edit::insert(
+                Span::line_at(text, list.span.end).end,
+                format!("\n{indent}  - {in_block}"),
+            ))
+        }
+        _ if is_anchored(text, entry) => None,
+        _ => {
+            let kept = list.as_text().map(|lone| match list.style {
+                Style::Plain => format!("{}, ", yaml_string(lone, true)),
+                _ => format!("{}, ", &text[list.span]),
+            });
+            let space = if list.span.is_empty() { " " } else { "" };
+            Some(Edit::replace(
+                list.span,
+                format!("{space}[{}{in_flow}]", kept.unwrap_or_default()),
+            ))
+        }
+    }
+}
+
+fn is_anchored(text: &str, entry: &Entry) -> bool {
+    text.get(entry.key.span.end..entry.value.span.start).is_some_and(|it| it.contains(['&', '!']))
+}
+
+fn last_member(collection: &Node) -> Option<Span> {
+    let item = collection.items().last().map(|item| item.span);
+    item.or_else(|| collection.entries().last().map(Entry::span))
+}
+
+fn key_start(map: &Node) -> Option<usize> {
+    map.entries().first().map(|entry| entry.key.span.start)
+}
+
+fn column(text: &str, offset: usize) -> usize {
+    offset - Span::line_at(text, offset).start
+}
+
+/// The column of the `-` that introduces the item at `item_start`.
+fn dash_column(text: &str, item_start: usize) -> Option<usize> {
+    let mut lines = text[..item_start].rsplit('\n');
+    let line = lines.find(|line| line.trim_start().starts_with('-'))?;
+    let markers = line.find(|c| c != ' ' && c != '-').unwrap_or(line.len());
+    line[..markers].rfind('-')
+}
+
+/// The white space that a bracketed collection puts before its members.
+fn gap_before<'a>(text: &'a str, collection: &Node, last: Span) -> &'a str {
+    let before = &text[collection.span.start..last.start];
+    let gap = &before[before.trim_end().len()..];
+    let is_compact_json =
+        || !text[collection.span].contains(": ") && text[collection.span].contains("\":");
+    match gap.rfind('\n') {
+        Some(line_break) => &gap[line_break..],
+        None if gap.is_empty() && (before.contains(',') || is_compact_json()) => "",
+        None => " ",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn applied(text: &str, edit: Option<Edit>) -> String {
+        let edit = edit.unwrap();
+        [&text[..edit.span.start], &edit.text, &text[edit.span.end..]].concat()
+    }
+
+    #[test]
+    fn an_item_joins_a_list_however_it_is_written() {
+        for (before, after) in [
+            ("a: 1 # c\n", "a: 1 # c\nk:\n  - x\n"),
+            ("", "k:\n  - x\n"),
+            ("{a: 1}\n", "{a: 1, k: [x]}\n"),
+            ("k:\nz: 1\n", "k:\n  - x\nz: 1\n"),
+            ("k: # c\nz: 1\n", "k: # c\n  - x\nz: 1\n"),
+            ("k: ~\n", "k: [x]\n"),
+            ("k: []\n", "k: [x]\n"),
+            ("k: [a, b] # c\n", "k: [a, b, x] # c\n"),
+            ("k: [\n    a,\n  ]\n", "k: [\n    a,\n    x,\n  ]\n"),
+            ("k: a, b\n", "k: [\"a, b\", x]\n"),
+            ("k: 'a'\n", "k: ['a', x]\n"),
+            ("k:\n- a # c\nz: 1\n", "k:\n- a # c\n- x\nz: 1\n"),
+            ("k:\n    - id: a\n      b: c\n", "k:\n    - id: a\n      b: c\n    - x\n"),
+            ("k:\n  - a\n  -\nz: 1\n", "k:\n  - a\n  -\n  - x\nz: 1\n"),
+            ("a: |\n  text\n\n", "a: |\n  text\nk:\n  - x\n\n"),
+            ("a: |\nb:\n", "a: |\nb:\nk:\n  - x\n"),
+        ] {
+            let root = yaml::parse(before, 0).unwrap();
+            assert_eq!(applied(before, add_to_list(before, &root, "k", "x")), after);
+        }
+    }
+
+    #[test]
+    fn a_new_value_keeps_the_quoting_that_can_hold_it() {
+        for (before, value, after) in [
+            ("k: a # c", "b", "k: b # c"),
+            ("k: a", "01", "k: \"01\""),
+            ("k: a", "b: c", "k: \"b: c\""),
+            ("k: &x 'a'", "it's", "k: &x 'it''s'"),
+            ("k:\nz: 1", "b", "k: b\nz: 1"),
+            ("k: >-\n  a\nz: 1", "b", "k: >-\n  b\nz: 1"),
+        ] {
+            let root = yaml::parse(before, 0).unwrap();
+            assert_eq!(applied(before, set_string(root.get("k").unwrap(), value)), after);
+        }
+    }
+
+    #[test]
+    fn nothing_is_edited_through_an_alias() {
+        let text = "a: &x [b]\nk: *x\n";
+        let root = yaml::parse(text, 0).unwrap();
+        assert_eq!(add_to_list(text, &root, "k", "c"), None);
+        assert_eq!(set_string(&root.get("k").unwrap().items()[0], "c"), None);
+    }
+}

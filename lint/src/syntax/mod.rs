@@ -1,0 +1,15 @@
+//! Text to trees that know their spans. Nothing here knows a format or a rule.
+
+pub mod edit;
+mod fault;
+pub mod frontmatter;
+pub mod json;
+pub mod markdown;
+mod node;
+mod scalar;
+pub mod schema;
+pub mod suppression;
+pub mod yaml;
+
+pub use fault::{Fault, FaultKind};
+pub use node::{Entry, Node, ScalarKind, Style, Value};

@@ -1,0 +1,223 @@
+//! `spec-lint: ignore` comments: reading them, and writing one where the runtime will not notice.
+
+use memchr::memmem;
+
+use super::edit::Edit;
+use super::markdown::{self, Regions};
+use super::{Node, Style, Value, frontmatter, yaml};
+use crate::files::path;
+use crate::span::{self, Span, Spanned};
+
+const MARKER: &str = "spec-lint:";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Suppression {
+    /// Rule ids or groups.
+    pub rules: Vec<Spanned<String>>,
+    pub comment: Span,
+    /// Findings that start here are hidden.
+    pub covers: Span,
+}
+
+/// How a format's own reading of a Markdown file differs from the usual one.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// A `#` line in the frontmatter is not a comment to the runtime.
+    pub frontmatter_is_not_yaml: bool,
+    /// The fenced blocks, sorted, where they are not CommonMark's.
+    pub fences: Option<Vec<Span>>,
+}
+
+/// A file, divided by the kind of comment that each part takes.
+pub struct Commented<'a> {
+    text: &'a str,
+    /// The part with line comments, and what starts one.
+    lines: Span,
+    line_comment: &'static str,
+    is_yaml: bool,
+    /// Where the Markdown starts, if there is any.
+    body: Option<usize>,
+    fences: Option<&'a [Span]>,
+}
+
+impl<'a> Commented<'a> {
+    pub fn new(file: &str, text: &'a str, reading: &'a Reading) -> Self {
+        let whole = Span::new(0, text.len());
+        let fences = reading.fences.as_deref();
+        let plain =
+            Self { text, lines: whole, line_comment: "#", is_yaml: false, body: None, fences };
+        match path::extension(file) {
+            "yml" | "yaml" => Self { is_yaml: true, ..plain },
+            "json" | "jsonc" => Self { line_comment: "//", ..plain },
+            _ if path::is_markdown(file) => {
+                let block = frontmatter::find(text).ok().flatten();
+                let lines = block.filter(|_| !reading.frontmatter_is_not_yaml).map(|it| it.inner);
+                let body = Some(block.map_or(0, |it| it.body));
+                Self { lines: lines.unwrap_or_default(), is_yaml: true, body, ..plain }
+            }
+            _ => plain,
+        }
+    }
+
+    pub fn has_any(text: &str) -> bool {
+        memmem::find(text.as_bytes(), MARKER.as_bytes()).is_some()
+    }
+
+    pub fn suppressions(&self) -> Vec<Suppression> {
+        let mut found = self.in_lines();
+        found.extend(self.body.into_iter().flat_map(|body| self.in_markdown(body)));
+        found
+    }
+
+    /// The comment that hides a finding of `rule` that starts at `offset`.
+    pub fn insertion(&self, rule: &str, offset: usize) -> Edit {
+        let (text, opener) = (self.text, self.line_comment);
+        if self.lines.contains(offset) && (offset > 0 || !self.is_yaml) {
+            let line = self.line_outside_values(offset);
+            let indent = &text[line.start..line.trimmed(text).start];
+            return Edit::insert(line.start, format!("{indent}{opener} {MARKER} ignore {rule}\n"));
+        }
+        if let Some(block) =
+            self.body.filter(|_| offset > 0).and_then(|body| self.block_around(body, offset))
+        {
+            let at = Span::line_at(text, block.start).start;
+            // At the very top it would itself become line 1, where whole-file findings sit.
+            if at > 0 {
+                return Edit::insert(at, format!("<!-- {MARKER} ignore {rule} -->\n"));
+            }
+        }
+        if self.body.is_none() || self.lines != Span::default() {
+            return Edit::insert(
+                self.lines.start,
+                format!("{opener} {MARKER} ignore-file {rule}\n"),
+            );
+        }
+        let gap = if text.is_empty() || text.ends_with('\n') { "\n" } else { "\n\n" };
+        Edit::insert(text.len(), format!("{gap}<!-- {MARKER} ignore-file {rule} -->\n"))
+    }
+
+    fn in_lines(&self) -> Vec<Suppression> {
+        let text = self.text;
+        let values = self.values();
+        let marked = text[self.lines].lines().filter_map(|line| {
+            let (before, _) = line.rsplit_once(MARKER)?;
+            let code = before.trim_end().strip_suffix(self.line_comment)?;
+            let is_comment = code.is_empty() || code.ends_with([' ', '\t']);
+            is_comment
+                .then(|| (Span::of(line, text), Span::of(line[code.len()..].trim_end(), text)))
+        });
+        let comments = marked.filter(|(_, comment)| !span::any_contains(&values, comment.start));
+        let parsed = comments.filter_map(|(line, comment)| {
+            let is_alone = line.trimmed(text) == comment;
+            let covers = if is_alone { line.join(self.next_entry(line.end)) } else { line };
+            self.parse(&text[comment][self.line_comment.len()..], comment, covers)
+        });
+        parsed.collect()
+    }
+
+    fn in_markdown(&self, body: usize) -> Vec<Suppression> {
+        let text = self.text;
+        let prose = self.without_own_fences();
+        let prose = prose.as_deref().unwrap_or(text);
+        let blocks = markdown::blocks(prose, body);
+        let parsed = Regions::of(prose, body).comments.into_iter().filter_map(|comment| {
+            let inner = text[comment].strip_prefix("<!--")?.strip_suffix("-->")?;
+            let lines = comment.whole_lines(text);
+            let is_alone = lines.trimmed(text) == comment;
+            let later = &blocks[blocks.partition_point(|(it, _)| it.start < comment.end)..];
+            let is_comment = |block: &Span| text[*block].trim_start().starts_with("<!--");
+            let next = || later.iter().map(|(block, _)| *block).find(|it| !is_comment(it));
+            let covers = is_alone.then(next).flatten().map_or(lines, |next| lines.join(next));
+            self.parse(inner, comment, covers)
+        });
+        parsed.collect()
+    }
+
+    /// The text with each of the format's own fences turned into one block of the same length
+    /// that CommonMark cannot misread.
+    fn without_own_fences(&self) -> Option<String> {
+        let mut prose = self.text.to_owned();
+        for fence in self.fences? {
+            let fence = fence.trimmed(self.text);
+            let heading: String =
+                "# ".chars().chain(std::iter::repeat('x')).take(fence.len()).collect();
+            prose.replace_range(fence.range(), &heading);
+        }
+        Some(prose)
+    }
+
+    fn block_around(&self, body: usize, offset: usize) -> Option<Span> {
+        let prose = self.without_own_fences();
+        let blocks = markdown::blocks(prose.as_deref().unwrap_or(self.text), body);
+        let mut top_level =
+            blocks.into_iter().filter(|(_, depth)| *depth == 0).map(|(span, _)| span);
+        top_level.find(|block| block.contains(offset) && !self.text[*block].starts_with("<!--"))
+    }
+
+    fn parse(&self, inner: &'a str, comment: Span, covers: Span) -> Option<Suppression> {
+        let directive = inner.trim_start().strip_prefix(MARKER)?.trim_start();
+        let (verb, mut rest) =
+            directive.split_at(directive.find(char::is_whitespace).unwrap_or(directive.len()));
+        let covers = match verb {
+            "ignore" => covers,
+            "ignore-file" => Span::new(0, usize::MAX),
+            _ => return None,
+        };
+        let mut rules = Vec::new();
+        loop {
+            rest = rest.trim_start();
+            let end = rest.find(|c: char| c == ',' || c.is_whitespace()).unwrap_or(rest.len());
+            let rule = rest[..end].trim_end_matches([':', ';', '.']);
+            rules.extend(
+                (!rule.is_empty())
+                    .then(|| Spanned::new(rule.to_owned(), Span::of(rule, self.text))),
+            );
+            match rest[end..].trim_start().strip_prefix(',') {
+                Some(more) => rest = more,
+                None => return Some(Suppression { rules, comment, covers }),
+            }
+        }
+    }
+
+    /// The scalars of the YAML part, inside which `#` starts no comment.
+    fn values(&self) -> Vec<Span> {
+        let root = self.is_yaml.then(|| yaml::parse(&self.text[self.lines], self.lines.start).ok());
+        let is_scalar =
+            |it: &&Node| matches!(it.value, Value::Scalar(..)) && it.style != Style::Borrowed;
+        let scalars = root.iter().flatten().flat_map(Node::descendants).filter(is_scalar);
+        // A block scalar begins on the line of its `|`, which a comment must not be put below.
+        let start = |it: &Node| match it.style {
+            Style::Block => self.text[..it.span.start].trim_end().len(),
+            _ => it.span.start,
+        };
+        scalars.map(|it| Span::new(start(it), it.span.end)).collect()
+    }
+
+    /// The nearest line, at or above `offset`, that does not start inside a value.
+    fn line_outside_values(&self, offset: usize) -> Span {
+        let values = self.values();
+        let mut line = Span::line_at(self.text, offset);
+        while let Some(value) =
+            values.iter().find(|it| it.start < line.start && line.start < it.end)
+        {
+            line = Span::line_at(self.text, value.start);
+        }
+        line
+    }
+
+    /// The entry after `from`: its first line and all that is indented under it.
+    fn next_entry(&self, from: usize) -> Span {
+        let is_content = |line: &&str| {
+            !line.trim().is_empty() && !line.trim_start().starts_with(self.line_comment)
+        };
+        let mut lines = self.text[from..self.lines.end].lines().filter(is_content);
+        let Some(first) = lines.next() else { return Span::empty(from) };
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let is_item = |line: &str| self.is_yaml && line.trim_start().starts_with('-');
+        let under = lines.take_while(|line| {
+            indent(line) > indent(first)
+                || (indent(line) == indent(first) && is_item(line) && !is_item(first))
+        });
+        Span::of(first, self.text).join(Span::of(under.last().unwrap_or(first), self.text))
+    }
+}

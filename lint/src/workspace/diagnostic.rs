@@ -1,0 +1,113 @@
+//! A finding as users see it: with its final severity, lines and columns, and a fingerprint.
+
+use std::fmt;
+
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::files::{FilePath, Position};
+use crate::finding::{Safety, Severity};
+use crate::rules::Rule;
+use crate::span::Span;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub location: Location,
+    pub message: String,
+    pub help: Option<String>,
+    pub related: Vec<Related>,
+    /// Best first.
+    pub fixes: Vec<Patch>,
+    /// Tells the finding from the others of its file, wherever its line moves and whatever the
+    /// file is called.
+    pub identity: Fingerprint,
+}
+
+impl Diagnostic {
+    /// Tells the finding from every other of its project.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.identity.in_file(&self.location.path)
+    }
+
+    pub fn keep_fixes_in_its_file(&mut self) {
+        self.fixes
+            .retain(|fix| fix.edits.iter().all(|edit| edit.location.path == self.location.path));
+    }
+
+    /// The best fix that is at least as safe as `allowed`.
+    pub fn fix(&self, allowed: Safety) -> Option<&Patch> {
+        self.fixes.iter().find(|fix| fix.safety <= allowed)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub path: FilePath,
+    pub span: Span,
+    pub range: Range,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Range {
+    pub start: Position,
+    pub end: Position,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Related {
+    pub location: Location,
+    pub message: String,
+}
+
+/// A fix, ready to apply to the file as it is stored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Patch {
+    pub title: String,
+    pub safety: Safety,
+    /// All in one file, in order, and not overlapping.
+    pub edits: Vec<Replacement>,
+    pub(super) alone: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Replacement {
+    pub location: Location,
+    /// With the file's own line breaks.
+    pub text: String,
+    pub(super) stacks: bool,
+}
+
+impl Replacement {
+    /// `stored`, the text of a file, with `edits` applied. They are in order and do not overlap.
+    pub fn apply<'a>(stored: &str, edits: impl IntoIterator<Item = &'a Self>) -> String {
+        let (mut result, mut copied) = (String::with_capacity(stored.len()), 0);
+        for edit in edits {
+            result += &stored[copied..edit.location.range.start.offset];
+            result += &edit.text;
+            copied = edit.location.range.end.offset;
+        }
+        result + &stored[copied..]
+    }
+}
+
+/// Baselines store these, so how one is computed never changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Fingerprint(pub u64);
+
+impl Fingerprint {
+    pub(super) fn of(parts: &[&str]) -> Self {
+        Self(xxh3_64(parts.join("\0").as_bytes()))
+    }
+
+    pub fn in_file(self, path: &str) -> Self {
+        Self::of(&[&self.to_string(), path])
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:016x}", self.0)
+    }
+}

@@ -1,0 +1,289 @@
+//! One project under analysis: the single entry point of the command line and the server.
+
+mod diagnostic;
+mod fix;
+mod resolve;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use itertools::{EitherOrBoth, Itertools};
+use xxhash_rust::xxh3::xxh3_64;
+
+pub use diagnostic::{Diagnostic, Fingerprint, Location, Patch, Range, Related, Replacement};
+pub use fix::{Fixed, Rewrite};
+
+use crate::config::{Config, Selection};
+use crate::files::{FilePath, Overlay, Source, Tree, path};
+use crate::finding::Finding;
+use crate::index::{Coverage, Index, Project, Reads, Store};
+use crate::model::{Document, Format};
+use crate::{prose, rules};
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub config: Config,
+    pub selection: Selection,
+    /// The only folder that is walked: see [`crate::files::Root::walked`].
+    pub walked: FilePath,
+    /// The files and folders to report on; with none, all. They count even if git ignores them.
+    pub named: BTreeSet<FilePath>,
+}
+
+/// Tell it of changes, call [`Workspace::refresh`], then ask for diagnostics.
+pub struct Workspace {
+    store: Store,
+    reported: BTreeSet<FilePath>,
+    outcomes: BTreeMap<Format, Outcome>,
+    /// Files whose text or role changed since the last refresh, with the formats they had.
+    touched: BTreeMap<FilePath, Vec<Format>>,
+    tree_changed: bool,
+}
+
+/// What the rules of one format's index found.
+#[derive(Default)]
+struct Outcome {
+    coverage: Coverage,
+    findings: BTreeMap<FilePath, Vec<Finding>>,
+    reads: Reads,
+}
+
+impl Workspace {
+    pub fn new(files: Overlay, options: Options) -> Self {
+        let tree = Tree::new(files, options.walked, options.named.clone());
+        Self {
+            store: Store::new(tree, options.config, options.selection),
+            reported: options.named,
+            outcomes: BTreeMap::new(),
+            touched: BTreeMap::new(),
+            tree_changed: true,
+        }
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.store.config
+    }
+
+    pub fn tree(&self) -> &Tree {
+        &self.store.tree
+    }
+
+    /// For building an index outside a lint, as reports and editor requests do.
+    pub fn project(&self) -> Project<'_> {
+        Project::new(&self.store)
+    }
+
+    /// The folders below that are projects of their own, and are to be reported on.
+    pub fn nested_projects(&self) -> impl Iterator<Item = &FilePath> {
+        // A name inside the folder shows whether `folder/**` excludes it.
+        self.tree().nested().iter().filter(|folder| self.reports_on(&path::join(folder, ".git")))
+    }
+
+    /// Lays unsaved text over a file, which then counts even if it is new or git ignores it.
+    /// `None` goes back to the file beneath.
+    pub fn set_buffer(&mut self, path: &FilePath, content: Option<Vec<u8>>) {
+        let is_named = content.is_some() || self.reported.contains(path);
+        let is_first_or_last = content.is_none() || !self.tree().has_buffer(path);
+        self.store.tree.set_buffer(path, content);
+        if is_first_or_last
+            && (self.store.tree.set_named(path, is_named) || self.tree().is_stale_at(path))
+        {
+            self.rescan();
+        }
+        self.text_changed(path);
+    }
+
+    /// Takes note that these paths were written, created or deleted beneath the buffers.
+    pub fn files_changed(&mut self, paths: impl IntoIterator<Item = FilePath>) {
+        let paths = paths.into_iter().collect_vec();
+        if paths.iter().any(|path| self.tree().is_stale_at(path)) {
+            self.rescan();
+        }
+        for path in &paths {
+            // A folder that was swapped for another changes every file in it.
+            let below = self.tree().files_below(path).cloned().collect_vec();
+            below.iter().chain([path]).for_each(|path| self.text_changed(path));
+        }
+    }
+
+    fn rescan(&mut self) {
+        self.store.tree.rescan();
+        self.store.forget_unwalked();
+        self.tree_changed = true;
+        self.assign_roles();
+    }
+
+    fn assign_roles(&mut self) {
+        let reassigned = self.store.assign_roles();
+        self.tree_changed |= !reassigned.is_empty();
+        self.touched.extend(reassigned.into_iter().map(|path| (path, Vec::new())));
+    }
+
+    fn text_changed(&mut self, path: &str) {
+        let spellings = self.tree().spellings(path);
+        for path in &spellings {
+            let old = self.store.forget(path);
+            let had = Format::ALL
+                .iter()
+                .filter(|it| old.as_ref().is_some_and(|old| old.document.has(**it)));
+            self.touched.entry(path.clone()).or_default().extend(had);
+        }
+        if path::name(path) == ".gitignore" {
+            self.rescan();
+        } else if spellings.iter().any(|path| self.store.layout_reads.paths.contains(path)) {
+            self.assign_roles();
+        }
+    }
+
+    /// Parses what changed and runs the rules that depend on it. Returns the files whose
+    /// diagnostics may now differ.
+    pub fn refresh(&mut self) -> BTreeSet<FilePath> {
+        let touched = std::mem::take(&mut self.touched);
+        let tree_changed = std::mem::take(&mut self.tree_changed);
+        let mut changed: BTreeSet<FilePath> = touched.keys().cloned().collect();
+        for format in self.formats_in_play() {
+            let is_read = |reads: &Reads, path: &FilePath, had: &[Format]| {
+                let has = |it: &Format| {
+                    had.contains(it) || self.document(path).is_some_and(|file| file.has(*it))
+                };
+                reads.paths.contains(path) || reads.formats.iter().any(has)
+            };
+            let is_current =
+                |old: &Outcome| !touched.iter().any(|(path, had)| is_read(&old.reads, path, had));
+            if tree_changed || !self.outcomes.get(&format).is_some_and(is_current) {
+                let new = self.analyse(format);
+                let old = self.outcomes.remove(&format).unwrap_or_default();
+                changed.extend(new.differences(&old, |path| touched.contains_key(path)).cloned());
+                self.outcomes.insert(format, new);
+            }
+        }
+        changed.iter().flat_map(|path| self.tree().spellings(path)).collect()
+    }
+
+    /// With named paths, a format that none of them belongs to is never even read.
+    fn formats_in_play(&self) -> Vec<Format> {
+        if self.reports_on_all() {
+            return Format::ALL.to_vec();
+        }
+        let files = self.store.all_at(|path| self.is_named(path)).collect_vec();
+        let is_in_play = |format: &Format| {
+            self.outcomes.contains_key(format)
+                || files.iter().any(|it| Index::concerns(*format, &it.document))
+        };
+        Format::ALL.iter().copied().filter(is_in_play).collect()
+    }
+
+    fn analyse(&self, format: Format) -> Outcome {
+        let project = self.project();
+        let index = Index::build(format, &project);
+        let mut findings: BTreeMap<FilePath, Vec<Finding>> = BTreeMap::new();
+        for finding in rules::check_index(&index, self.store.levels()) {
+            findings.entry(finding.place.path.clone()).or_default().push(finding);
+        }
+        Outcome { coverage: index.coverage(), findings, reads: project.take_reads() }
+    }
+
+    fn reports_on_all(&self) -> bool {
+        self.reported.is_empty() || self.reported.contains("")
+    }
+
+    fn is_named(&self, path: &str) -> bool {
+        let is_named = |path: &str| path::prefixes(path).any(|it| self.reported.contains(it));
+        self.reports_on_all() || self.tree().spellings(path).iter().any(|path| is_named(path))
+    }
+
+    /// Whether `path` was asked about and is not excluded.
+    pub fn reports_on(&self, path: &str) -> bool {
+        self.is_named(path) && !self.config().exclude.matches(path)
+    }
+
+    pub fn document(&self, path: &str) -> Option<&Document> {
+        self.store.get(path).map(|parsed| &parsed.document)
+    }
+
+    /// The whole text of any file of the project. `None` if it cannot be read, or is no longer
+    /// the text that was analysed.
+    pub fn source(&self, path: &str) -> Option<Arc<Source>> {
+        match self.document(path) {
+            Some(Document { digest: None, source, .. }) => Some(source.clone()),
+            file => {
+                let source = self.store.read(path)?;
+                let digest = file.and_then(|file| file.digest);
+                digest
+                    .is_none_or(|it| it == xxh3_64(source.stored().as_bytes()))
+                    .then(|| source.into())
+            }
+        }
+    }
+
+    /// Each real file that was linted and is reported on, with what it was read as.
+    pub fn specs(&self) -> Vec<(&FilePath, Vec<&'static str>)> {
+        let claims = self.outcomes.values().map(|outcome| &outcome.coverage.claims).kmerge();
+        let reported = claims.filter(|(path, _)| self.reports_on(path)).chunk_by(|(path, _)| path);
+        let specs = reported
+            .into_iter()
+            .map(|(path, claims)| (path, claims.map(|(_, kind)| *kind).collect()));
+        specs.filter(|(path, _)| self.speaker(path).as_ref() == Some(*path)).collect()
+    }
+
+    /// Where rules stayed off although their files are there, with the remedy.
+    pub fn notes(&self) -> Vec<String> {
+        let notes = self.outcomes.values().flat_map(|outcome| &outcome.coverage.notes);
+        let skipped = notes.filter_map(|note| {
+            let files = note.files.iter().filter(|path| self.reports_on(path)).count();
+            (files > 0).then(|| format!("{}: {}", prose::count(files, note.noun), note.remark))
+        });
+        let unlisted = self.tree().unlisted().iter().filter(|(folder, _)| self.reports_on(folder));
+        let unlisted = unlisted.map(|(folder, cause)| {
+            format!("the folder {} was not checked: {cause}", prose::code(folder))
+        });
+        skipped.chain(unlisted).collect()
+    }
+
+    fn is_claimed(&self, path: &str) -> bool {
+        let mut claims = self.outcomes.values().map(|outcome| &outcome.coverage.claims);
+        claims.any(|claims| claims.binary_search_by(|(claimed, _)| (**claimed).cmp(path)).is_ok())
+    }
+
+    /// Of the paths that lead to one real file, the one that its findings are reported under.
+    fn speaker(&self, path: &str) -> Option<FilePath> {
+        let mut linted = self
+            .tree()
+            .spellings(path)
+            .into_iter()
+            .filter(|it| self.is_claimed(it) && self.reports_on(it));
+        let first = linted.next()?;
+        let is_open = |path: &FilePath| self.tree().is_named(path);
+        Some(if is_open(&first) { first } else { linted.find(is_open).unwrap_or(first) })
+    }
+}
+
+impl Outcome {
+    /// The files for which `self` says something else than `old`, or the same about a place
+    /// whose line and column may have moved.
+    fn differences<'a>(
+        &'a self,
+        old: &'a Self,
+        is_touched: impl Fn(&str) -> bool,
+    ) -> impl Iterator<Item = &'a FilePath> {
+        let claims = self
+            .coverage
+            .claims
+            .iter()
+            .merge_join_by(&old.coverage.claims, |new, old| new.cmp(old));
+        let claims = claims.filter(|it| !it.is_both()).map(|it| &it.into_left().0);
+        let points_at_touched = move |finding: &Finding| {
+            let related = finding.related.iter().map(|(place, _)| &place.path);
+            related.chain(finding.fixes.iter().map(|fix| &fix.path)).any(|path| is_touched(path))
+        };
+        let findings =
+            self.findings.iter().merge_join_by(&old.findings, |new, old| new.0.cmp(old.0));
+        let findings = findings.filter(move |it| match it {
+            EitherOrBoth::Both((_, new), (_, old)) => {
+                new != old || new.iter().any(&points_at_touched)
+            }
+            _ => true,
+        });
+        claims.chain(findings.map(|it| it.into_left().0))
+    }
+}

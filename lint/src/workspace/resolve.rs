@@ -1,0 +1,255 @@
+//! From the findings of rules to the diagnostics of a file: levels, suppressions and positions.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::{Diagnostic, Fingerprint, Location, Patch, Range, Related, Replacement, Workspace};
+use crate::files::{FilePath, Source};
+use crate::finding::{Finding, Fix, Place, Report, Safety, Severity};
+use crate::model::Document;
+use crate::parallel;
+use crate::rules::Selector;
+use crate::rules::syntax::{unreadable_file, unused_suppression};
+use crate::span::Span;
+use crate::syntax::edit::Edit;
+use crate::syntax::suppression::Commented;
+
+/// How much of the underlined text goes into a fingerprint.
+const IDENTIFYING_BYTES: usize = 200;
+
+impl Workspace {
+    /// Every diagnostic, by path, position and rule.
+    pub fn all_diagnostics(&self) -> Vec<Diagnostic> {
+        let may_have_any = |path: &&FilePath| {
+            self.tree().spellings(path).iter().any(|path| {
+                self.findings_in(path).next().is_some()
+                    || self.document(path).is_some_and(|it| !it.suppressions.is_empty())
+            })
+        };
+        let paths =
+            self.specs().into_iter().map(|(path, _)| path).filter(may_have_any).collect_vec();
+        parallel::map(&paths, |path| self.diagnostics(path)).into_iter().flatten().collect()
+    }
+
+    /// The diagnostics of one file, by position and rule.
+    pub fn diagnostics(&self, path: &str) -> Vec<Diagnostic> {
+        let is_speaker = self.speaker(path).is_some_and(|speaker| *speaker == *path);
+        let Some(file) = is_speaker.then(|| self.document(path)).flatten() else {
+            return Vec::new();
+        };
+        let levels = self.store.levels();
+        let spellings = self.tree().spellings(path).into_iter().filter(|it| self.is_claimed(it));
+        let mut findings =
+            spellings.flat_map(|path| self.findings_in(&path).collect_vec()).collect_vec();
+        findings.retain(|it| !file.is_unreadable() || *it.rule == unreadable_file::RULE);
+        findings.sort_by_key(|it| it.place.span.start);
+
+        let mut locator = Locator::new(self);
+        let mut about_suppressions = Vec::new();
+        self.suppress(file, &mut findings, &mut about_suppressions, &mut locator);
+        findings.extend(&about_suppressions);
+        findings.sort_by_key(|it| (it.place.span.start, it.rule.id, it.place.span.end));
+        findings.dedup_by(|later, first| {
+            (later.rule, later.place.span) == (first.rule, first.place.span)
+                && (later.place.path != first.place.path || later.message == first.message)
+        });
+
+        let graded = findings.into_iter().filter_map(|it| Some((it, levels.severity(it)?)));
+        let resolved =
+            graded.map(|(finding, severity)| locator.diagnostic(file, finding, severity));
+        resolved.collect::<Option<_>>().unwrap_or_else(|| self.changed_meanwhile(file))
+    }
+
+    fn findings_in(&self, path: &FilePath) -> impl Iterator<Item = &Finding> {
+        let own = self.store.get(path).into_iter().flat_map(|parsed| &parsed.findings);
+        own.chain(self.outcomes.values().filter_map(|it| it.findings.get(path)).flatten())
+    }
+
+    /// Drops the suppressed `findings`, which are sorted, and reports idle suppressions in `unused`.
+    fn suppress(
+        &self,
+        file: &Document,
+        findings: &mut Vec<&Finding>,
+        unused: &mut Vec<Finding>,
+        locator: &mut Locator<'_>,
+    ) {
+        let mut hidden = vec![false; findings.len()];
+        let mut hidden_unused = Vec::new();
+        for suppression in &file.suppressions {
+            let start_of =
+                |offset: usize| findings.partition_point(|it| it.place.span.start < offset);
+            let covered = start_of(suppression.covers.start)..start_of(suppression.covers.end);
+            let selectors = suppression
+                .rules
+                .iter()
+                .filter_map(|name| name.parse::<Selector>().ok())
+                .collect_vec();
+            let mut used = Vec::new();
+            for at in covered {
+                for selector in selectors.iter().filter(|it| it.matches(findings[at].rule)) {
+                    hidden[at] = true;
+                    used.extend((!used.contains(selector)).then_some(*selector));
+                }
+            }
+            if selectors.contains(&Selector::Rule(&unused_suppression::RULE)) {
+                hidden_unused.push(suppression.covers);
+            }
+            let is_needed = |selector: Selector| {
+                let is_off = |rule| !self.store.levels().is_on(rule, &file.path);
+                let could_hide_elsewhere = match selector {
+                    Selector::Rule(rule) => is_off(rule),
+                    Selector::Group(_) => {
+                        selector.rules().any(|rule| rule.severity.is_some() && is_off(rule))
+                    }
+                };
+                used.contains(&selector)
+                    || could_hide_elsewhere
+                    || file.is_broken()
+                    || self.is_unsure_about(file)
+            };
+            if let Some(source) = locator.source(&file.path, usize::MAX) {
+                let report = &mut Report::new(&unused_suppression::RULE, unused);
+                unused_suppression::check(file, source.text(), suppression, is_needed, report);
+            }
+        }
+        unused
+            .retain(|it| !hidden_unused.iter().any(|covers| covers.contains(it.place.span.start)));
+        let mut hidden = hidden.into_iter();
+        findings.retain(|_| hidden.next() == Some(false));
+    }
+
+    fn is_unsure_about(&self, file: &Document) -> bool {
+        self.outcomes.values().any(|it| it.coverage.unsure.contains(&file.path))
+    }
+
+    fn changed_meanwhile(&self, file: &Document) -> Vec<Diagnostic> {
+        let mut findings = Vec::new();
+        let message = "this file was not checked: it changed or vanished while it was being read";
+        Report::new(&unreadable_file::RULE, &mut findings).add(file.at(Span::empty(0)), message);
+        let graded = findings.iter().filter_map(|it| Some((it, self.store.levels().severity(it)?)));
+        graded
+            .filter_map(|(it, severity)| Locator::new(self).diagnostic(file, it, severity))
+            .collect()
+    }
+
+    /// Lines and columns for a place in any file of the project.
+    pub fn locate(&self, place: &Place) -> Option<Location> {
+        Locator::new(self).locate(&place.path, place.span)
+    }
+
+    /// A fix or editor action, ready to apply. `None` if its file may not be written.
+    pub fn patch(&self, fix: &Fix) -> Option<Patch> {
+        Locator::new(self).patch(fix)
+    }
+
+    /// The comment that would hide `diagnostic`.
+    pub fn suppression_for(&self, diagnostic: &Diagnostic) -> Option<Patch> {
+        let Location { path, span, .. } = &diagnostic.location;
+        let file = self.document(path).filter(|file| !file.is_broken())?;
+        let source = self.source(path)?;
+        let edit = Commented::new(path, source.text(), &file.reading)
+            .insertion(diagnostic.rule.id, span.start);
+        let reach = if edit.text.contains("ignore-file") { "in this file" } else { "here" };
+        let title = format!("Ignore `{}` {reach}", diagnostic.rule.id);
+        self.patch(&Fix::new(Safety::Safe, title, file, [edit]))
+    }
+}
+
+/// Turns spans into positions, reading a released text at most once.
+struct Locator<'w> {
+    workspace: &'w Workspace,
+    sources: FxHashMap<FilePath, Option<Arc<Source>>>,
+    identities: FxHashMap<Fingerprint, usize>,
+}
+
+impl<'w> Locator<'w> {
+    fn new(workspace: &'w Workspace) -> Self {
+        Self { workspace, sources: FxHashMap::default(), identities: FxHashMap::default() }
+    }
+
+    /// At least the first `length` bytes of a file.
+    fn source(&mut self, path: &FilePath, length: usize) -> Option<Arc<Source>> {
+        match self.workspace.document(path) {
+            Some(file) if length <= file.text().len() => Some(file.source.clone()),
+            _ => self
+                .sources
+                .entry(path.clone())
+                .or_insert_with(|| self.workspace.source(path))
+                .clone(),
+        }
+    }
+
+    fn locate(&mut self, path: &FilePath, span: Span) -> Option<Location> {
+        let source = self.source(path, span.end)?;
+        debug_assert!(source.text().get(span.range()).is_some(), "{span:?} is not in {path}");
+        source.text().get(span.range())?;
+        let range = Range { start: source.position(span.start), end: source.position(span.end) };
+        Some(Location { path: path.clone(), span, range })
+    }
+
+    fn diagnostic(
+        &mut self,
+        file: &Document,
+        finding: &Finding,
+        severity: Severity,
+    ) -> Option<Diagnostic> {
+        let location = self.locate(&file.path, finding.place.span)?;
+        let related = finding.related.iter().filter_map(|(place, message)| {
+            Some(Related {
+                location: self.locate(&place.path, place.span)?,
+                message: message.clone(),
+            })
+        });
+        Some(Diagnostic {
+            rule: finding.rule,
+            severity,
+            message: finding.message.clone(),
+            help: finding.help.clone(),
+            related: related.collect(),
+            fixes: finding.fixes.iter().filter_map(|fix| self.patch(fix)).collect(),
+            identity: self.identity(finding, &location)?,
+            location,
+        })
+    }
+
+    /// The rule, the underlined words and, among equals, the order. Never the message, whose
+    /// wording may change with the release or with other files.
+    fn identity(&mut self, finding: &Finding, location: &Location) -> Option<Fingerprint> {
+        let source = self.source(&location.path, location.span.end)?;
+        let subject = finding.subject.as_deref().unwrap_or(&source.text()[location.span]);
+        let subject = &subject[..subject.floor_char_boundary(IDENTIFYING_BYTES)];
+        let words = subject.split(|c: char| c.is_whitespace() || c == '"' || c == '\'').join("");
+        let earlier =
+            self.identities.entry(Fingerprint::of(&[finding.rule.id, &words])).or_default();
+        *earlier += 1;
+        Some(Fingerprint::of(&[finding.rule.id, &words, &earlier.to_string()]))
+    }
+
+    fn patch(&mut self, fix: &Fix) -> Option<Patch> {
+        let workspace = self.workspace;
+        let is_excluded = |path: &str| workspace.config().exclude.matches(path);
+        if workspace.tree().entry(&fix.path)?.outside
+            || is_excluded(&fix.path)
+            || is_excluded(workspace.tree().real(&fix.path))
+            || workspace.document(&fix.path).is_some_and(Document::is_unreadable)
+        {
+            return None;
+        }
+        let edits = fix.edits.iter().sorted_by_key(|edit| edit.span).collect_vec();
+        if edits.iter().tuple_windows().any(|(first, next)| first.span.end > next.span.start) {
+            return None;
+        }
+        let edits = edits
+            .into_iter()
+            .map(|edit| self.replacement(&fix.path, edit))
+            .collect::<Option<_>>()?;
+        Some(Patch { title: fix.title.clone(), safety: fix.safety, edits, alone: fix.alone })
+    }
+
+    fn replacement(&mut self, path: &FilePath, edit: &Edit) -> Option<Replacement> {
+        let text = self.source(path, edit.span.end + 1)?.with_line_breaks(&edit.text);
+        Some(Replacement { location: self.locate(path, edit.span)?, text, stacks: edit.stacks })
+    }
+}
