@@ -1,0 +1,74 @@
+//! A project in memory.
+
+use std::collections::BTreeMap;
+
+use spec_lint_core::config::{Config, Selection};
+use spec_lint_core::files::{CONFIG_FILE, Overlay, Source};
+use spec_lint_core::rules;
+use spec_lint_core::workspace::{Diagnostic, Options, Patch, Replacement, Workspace};
+
+#[derive(Clone)]
+pub struct Project {
+    pub files: BTreeMap<String, String>,
+    pub selection: Selection,
+}
+
+impl Project {
+    pub fn parse(text: &str) -> Self {
+        Self { files: BTreeMap::new(), selection: Selection::default() }.with(text)
+    }
+
+    /// Replaces or adds the files in `text`.
+    pub fn with(mut self, text: &str) -> Self {
+        self.files.extend(
+            rules::files_of(text).into_iter().map(|(path, text)| (path.into(), text.into())),
+        );
+        self
+    }
+
+    pub fn encoded(&self, encode: fn(&str) -> String) -> Self {
+        let files = self.files.iter().map(|(path, text)| (path.clone(), encode(text))).collect();
+        Self { files, ..self.clone() }
+    }
+
+    pub fn patched(&self, patch: &Patch) -> Self {
+        let mut project = self.clone();
+        let file = project.files.get_mut(&*patch.edits[0].location.path).unwrap();
+        *file = Replacement::apply(file, &patch.edits);
+        project
+    }
+
+    /// Reports on `named`, or on everything.
+    pub fn open(&self, named: Option<&str>) -> Workspace {
+        let config = self
+            .files
+            .get(CONFIG_FILE)
+            .map(|text| Config::parse(Source::new(text.clone()).text()).unwrap());
+        let options = Options {
+            config: config.unwrap_or_default(),
+            selection: self.selection.clone(),
+            named: named.into_iter().map(Into::into).collect(),
+            ..Options::default()
+        };
+        // As a base, not as buffers, so that texts are released as they are for files on disk.
+        let mut workspace =
+            Workspace::new(Overlay::over(Overlay::from_iter(self.files.clone())), options);
+        workspace.refresh();
+        workspace
+    }
+
+    pub fn lint(&self) -> Vec<Diagnostic> {
+        self.open(None).all_diagnostics()
+    }
+}
+
+pub fn describe<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> String {
+    let lines = diagnostics.into_iter().map(|it| {
+        let (path, start) = (&it.location.path, it.location.range.start);
+        format!(
+            "\n  {} {path}:{}:{} {}: {}",
+            it.rule.id, start.line, start.column, it.severity, it.message
+        )
+    });
+    lines.collect()
+}
