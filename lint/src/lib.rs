@@ -3,6 +3,7 @@
 //! Data flows one way: [`files`] → [`syntax`] → [`model`] → [`index`] → [`rules`] → [`finding`].
 //! A [`workspace::Workspace`] drives that flow and repeats only what a change affects.
 
+pub mod baseline;
 pub mod config;
 pub mod files;
 pub mod finding;

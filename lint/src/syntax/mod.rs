@@ -8,6 +8,7 @@ pub mod markdown;
 mod node;
 mod scalar;
 pub mod schema;
+pub mod shell;
 pub mod suppression;
 pub mod yaml;
 

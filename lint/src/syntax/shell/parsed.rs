@@ -1,0 +1,116 @@
+//! Calling the parser, which backtracks and recurses, only on text that it can get through.
+
+use std::ops::Range;
+
+use brush_parser::ast::{CompoundListItem, Program, SourceLocation};
+use brush_parser::{ParserOptions, SourceSpan, Token};
+
+const LONGEST_TEXT: usize = 64 << 10;
+/// The tokenizer recurses once for each of these that is still open.
+const MOST_EXPANSIONS: usize = 128;
+pub(super) const OPENERS: [char; 3] = ['(', '{', '['];
+pub(super) const DEEPEST_NESTING: usize = 12;
+/// Each level of nesting can double the work on the tokens inside it.
+const MOST_WORK: usize = 1 << 18;
+
+pub(super) struct Parsed<'t> {
+    pub text: &'t str,
+    program: Program,
+    tokens: Vec<Token>,
+    /// The byte offset of each character, when they differ; the parser counts characters.
+    offsets: Option<Vec<usize>>,
+}
+
+impl<'t> Parsed<'t> {
+    pub fn new(text: &'t str) -> Option<Self> {
+        let expansions = text.split('$').skip(1).filter(|rest| rest.starts_with(OPENERS));
+        if text.len() > LONGEST_TEXT || expansions.count() > MOST_EXPANSIONS {
+            return None;
+        }
+        let options = ParserOptions::default();
+        let tokens = unwinding(|| {
+            brush_parser::uncached_tokenize_str(text, &options.tokenizer_options()).ok()
+        })?;
+        let depth = nesting(&tokens);
+        if depth > DEEPEST_NESTING || tokens.len() << depth > MOST_WORK {
+            return None;
+        }
+        let program = unwinding(|| brush_parser::parse_tokens(&tokens, &options).ok())?;
+        let offsets = (!text.is_ascii()).then(|| text.char_indices().map(|(at, _)| at).collect());
+        Some(Self { text, program, tokens, offsets })
+    }
+
+    /// The items of the top-level list.
+    pub fn items(&self) -> impl DoubleEndedIterator<Item = &CompoundListItem> {
+        self.program.complete_commands.iter().flat_map(|list| &list.0)
+    }
+
+    pub fn range(&self, span: &SourceSpan) -> Range<usize> {
+        let byte = |index: usize| match &self.offsets {
+            Some(offsets) => offsets.get(index).copied().unwrap_or(self.text.len()),
+            None => index.min(self.text.len()),
+        };
+        byte(span.start.index.min(span.end.index))..byte(span.end.index)
+    }
+
+    /// What lies between `node` and the command before it: white space, comments and operators.
+    pub fn gap_before(&self, node: &impl SourceLocation) -> Option<Range<usize>> {
+        let start = node.location()?.start.index;
+        let mut next = self.tokens.partition_point(|token| token.location().start.index < start);
+        // A node's location leaves out its `!`, and a redirection that it starts with.
+        while !is_joint(self.tokens.get(next.checked_sub(1)?)?) {
+            next -= 1;
+        }
+        let previous = self.tokens[..next].iter().rfind(|token| !is_joint(token))?;
+        let gap = self.range(previous.location()).end
+            ..self.range(self.tokens.get(next)?.location()).start;
+        (gap.start <= gap.end).then_some(gap)
+    }
+
+    /// Where the last command ends.
+    pub fn end(&self) -> usize {
+        let last = self.tokens.iter().rfind(|token| token.to_str() != "\n");
+        last.map_or(0, |token| self.range(token.location()).end)
+    }
+}
+
+/// The parser panics on a few inputs, such as a file descriptor that overflows.
+pub(super) fn unwinding<T>(parse: impl FnOnce() -> Option<T>) -> Option<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(parse)).ok()?
+}
+
+fn is_joint(token: &Token) -> bool {
+    matches!(token, Token::Operator(operator, _) if matches!(operator.as_str(), ";" | "\n" | "||" | "&&" | "&"))
+}
+
+/// At least the depth to which brackets and compound commands nest.
+fn nesting(tokens: &[Token]) -> usize {
+    let mut closers: Vec<&str> = Vec::new();
+    let (mut deepest, mut prefixes, mut starts_command) = (0, 0, true);
+    for token in tokens {
+        let (word, is_operator) = (token.to_str(), matches!(token, Token::Operator(..)));
+        let closer = match word {
+            "(" => Some(")"),
+            "{" => Some("}"),
+            "if" if starts_command => Some("fi"),
+            "case" if starts_command => Some("esac"),
+            "for" | "while" | "until" | "select" if starts_command => Some("done"),
+            _ => None,
+        };
+        let is_closer = closers.last() == Some(&word) && (starts_command || is_operator);
+        closers.truncate(closers.len() - usize::from(is_closer));
+        closers.extend(closer);
+        prefixes = if matches!(word, "!" | "coproc" | "time") { prefixes + 1 } else { 0 };
+        // The parser tries `name[…` as an array element, with arithmetic inside.
+        let is_element =
+            word.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').starts_with('[');
+        let inside = if is_element { word.matches(OPENERS).count() } else { 0 };
+        deepest = deepest.max(closers.len() + prefixes + inside);
+        starts_command = is_operator
+            || is_closer
+            || closer.is_some()
+            || prefixes > 0
+            || matches!(word, "then" | "else" | "elif" | "do" | "]]");
+    }
+    deepest
+}
