@@ -97,7 +97,7 @@ pub fn append(text: &str, collection: &Node, written: &str) -> Option<Edit> {
         }
         (Style::Block, Some(last)) => {
             let (column, marker) = match collection.is_list() {
-                true => (dash_column(text, last.start)?, "- "),
+                true => (column(text, collection.span.start), "- "),
                 false => (column(text, key_start(collection)?), ""),
             };
             let indent = " ".repeat(column);
@@ -162,7 +162,7 @@ pub fn add_to_list(text: &str, map: &Node, key: &str, item: &str) -> Option<Edit
         _ if is_anchored(text, entry) => None,
         _ => {
             let kept = list.as_text().map(|lone| match list.style {
-                Style::Plain => format!("{}, ", yaml_string(lone, true)),
+                Style::Plain if list.as_str().is_some() => format!("{}, ", yaml_string(lone, true)),
                 _ => format!("{}, ", &text[list.span]),
             });
             let space = if list.span.is_empty() { " " } else { "" };
@@ -189,14 +189,6 @@ fn key_start(map: &Node) -> Option<usize> {
 
 fn column(text: &str, offset: usize) -> usize {
     offset - Span::line_at(text, offset).start
-}
-
-/// The column of the `-` that introduces the item at `item_start`.
-fn dash_column(text: &str, item_start: usize) -> Option<usize> {
-    let mut lines = text[..item_start].rsplit('\n');
-    let line = lines.find(|line| line.trim_start().starts_with('-'))?;
-    let markers = line.find(|c| c != ' ' && c != '-').unwrap_or(line.len());
-    line[..markers].rfind('-')
 }
 
 /// The white space that a bracketed collection puts before its members.

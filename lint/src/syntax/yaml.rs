@@ -1,6 +1,7 @@
 //! YAML 1.2 to a [`Node`]. The only module that names the parser crate.
 
 use granit_parser::{ErrorKind, Event, Options, Parser, ScanError, StructureStyle};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Entry, Fault, FaultKind, Node, ScalarKind, Style, Value};
@@ -88,10 +89,8 @@ impl<'a> Reader<'a> {
                 self.scalar(&value, style_of(style.kind(), in_flow), is_string, span)
             }
             Event::Alias { anchor_id, .. } => self.alias(anchor_id, span, depth)?,
-            Event::SequenceStart { style, .. } => {
-                self.collection(style, span, depth, Value::List)?
-            }
-            Event::MappingStart { style, .. } => self.collection(style, span, depth, into_map)?,
+            Event::SequenceStart { style, .. } => self.collection(style, span, depth, true)?,
+            Event::MappingStart { style, .. } => self.collection(style, span, depth, false)?,
             _ => Node::null(self.offset + self.read_to),
         };
         if let Some(anchor) = anchor {
@@ -104,7 +103,6 @@ impl<'a> Reader<'a> {
     fn scalar(&mut self, value: &str, style: Style, is_string: bool, span: Span) -> Node {
         let is_plain = matches!(style, Style::Plain | Style::PlainInFlow);
         if is_plain && (span.is_empty() || value == "~" && &self.text[span] != "~") {
-            self.read_to = self.after_indicator();
             return Node { style, ..Node::null(self.offset + self.read_to) };
         }
         let span = if style == Style::Block { span.trimmed(self.text) } else { span };
@@ -113,13 +111,18 @@ impl<'a> Reader<'a> {
         Node { value: Value::Scalar(kind, value.into()), span: span.shifted(self.offset), style }
     }
 
-    /// Where an omitted value would be written: after the `:` or `-` that announces it.
-    fn after_indicator(&self) -> usize {
+    /// Moves past the `:` or `-` that announces a value, which is where an omitted one would be
+    /// written. The parser reports neither. Returns where it stands.
+    fn pass(&mut self, indicator: char) -> Option<usize> {
         let mut rest = self.text[self.read_to..].trim_start();
-        while rest.starts_with('#') {
-            rest = rest.trim_start_matches(|c| c != '\n').trim_start();
+        while rest.starts_with(['#', '&', '!', '?', '%']) || rest.starts_with("---") {
+            let is_line = rest.starts_with(['#', '%']);
+            let skipped = |c: char| c != '\n' && (is_line || !c.is_whitespace());
+            rest = rest.trim_start_matches(skipped).trim_start();
         }
-        if rest.starts_with([':', '-']) { self.text.len() - rest.len() + 1 } else { self.read_to }
+        let at = rest.starts_with(indicator).then(|| self.text.len() - rest.len())?;
+        self.read_to = at + 1;
+        Some(at)
     }
 
     fn alias(&mut self, anchor: usize, span: Span, depth: usize) -> Result<Node, Fault> {
@@ -146,35 +149,42 @@ impl<'a> Reader<'a> {
         style: StructureStyle,
         opening: Span,
         depth: usize,
-        build: fn(Vec<Node>) -> Value,
+        is_list: bool,
     ) -> Result<Node, Fault> {
         if depth >= limits::NESTING {
             return Err(Fault::too_deep(opening.shifted(self.offset)));
         }
         let is_flow = style == StructureStyle::Flow;
-        let mut children = Vec::new();
-        let closing = loop {
-            match self.next()? {
-                (event, span) if event.is_node() => {
-                    children.push(self.node(event, span, depth + 1, is_flow)?)
-                }
-                (_, span) => break span,
-            }
-        };
         let is_bracketed = is_flow && self.text[opening].starts_with(['[', '{']);
+        if is_bracketed {
+            self.read_to = opening.start + 1;
+        }
+        let (mut start, mut children) = (opening.start, Vec::new());
+        let closing = loop {
+            let (event, span) = self.next()?;
+            if !event.is_node() {
+                break span;
+            }
+            let dash = if is_list && !is_flow { self.pass('-') } else { None };
+            if !is_list && children.len() % 2 == 1 {
+                self.pass(':');
+            }
+            let child = self.node(event, span, depth + 1, is_flow)?;
+            start = start.min(dash.unwrap_or(child.span.start - self.offset));
+            children.push(child);
+        };
         if is_bracketed {
             self.read_to = closing.end;
         }
-        let first = children.first().map_or(opening.start, |it| it.span.start - self.offset);
-        let span =
-            Span::new(opening.start.min(first), self.read_to.max(first)).shifted(self.offset);
+        let span = Span::new(start, self.read_to.max(start)).shifted(self.offset);
         // `[a: b]` holds a mapping with no brackets of its own, so nothing can be added to it.
         let style = match (is_flow, is_bracketed) {
             (true, true) => Style::Flow,
             (true, false) => Style::Borrowed,
             (false, _) => Style::Block,
         };
-        Ok(Node { value: build(children), span, style })
+        let value = if is_list { Value::List(children) } else { into_map(children) };
+        Ok(Node { value, span, style })
     }
 
     fn count(&mut self, nodes: usize, span: Span) -> Result<(), Fault> {
@@ -207,7 +217,6 @@ impl<'a> Reader<'a> {
 }
 
 fn into_map(children: Vec<Node>) -> Value {
-    use itertools::Itertools;
     Value::Map(children.into_iter().tuples().map(|(key, value)| Entry { key, value }).collect())
 }
 
