@@ -13,7 +13,7 @@ use std::io;
 pub use disk::Disk;
 pub use overlay::Overlay;
 pub use path::FilePath;
-pub use root::{CONFIG_FILE, Root, absolute};
+pub use root::{CONFIG_FILE, ROOT_MARKERS, Root, absolute};
 pub use source::{Position, Source};
 pub use tree::{Entry, Tree};
 pub use walk::gitignore;

@@ -8,7 +8,7 @@ use path_clean::PathClean;
 use super::path::{self, FilePath};
 
 pub const CONFIG_FILE: &str = "spec-lint.toml";
-pub(super) const ROOT_MARKERS: [&str; 2] = [CONFIG_FILE, ".git"];
+pub const ROOT_MARKERS: [&str; 2] = [CONFIG_FILE, ".git"];
 pub(super) const TOOL_FOLDERS: [&str; 2] = [".claude", ".converge"];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

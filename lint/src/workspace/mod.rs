@@ -106,7 +106,8 @@ impl Workspace {
         }
     }
 
-    fn rescan(&mut self) {
+    /// Walks the project again. Files that are still there keep their parse.
+    pub fn rescan(&mut self) {
         self.store.tree.rescan();
         self.store.forget_unwalked();
         self.tree_changed = true;
