@@ -1,4 +1,5 @@
 use super::{Coverage, Project};
+use crate::model::agent::Definition;
 
 pub struct Agents<'p> {
     pub project: &'p Project<'p>,
@@ -9,5 +10,9 @@ impl<'p> Agents<'p> {
         Self { project }
     }
 
-    pub(crate) fn cover(&self, _coverage: &mut Coverage) {}
+    pub(crate) fn cover(&self, coverage: &mut Coverage) {
+        for it in self.project.all::<Definition>() {
+            coverage.claim(it.file, it.kind.noun());
+        }
+    }
 }

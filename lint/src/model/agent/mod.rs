@@ -1,26 +1,261 @@
-use super::{Input, Model};
-use crate::files::FilePath;
-use crate::index::Project;
+//! Agents, skills and commands: Markdown files whose frontmatter a host such as Claude Code reads.
 
-pub struct Definition;
+mod fences;
+mod header;
+mod layout;
+mod links;
+mod manifest;
+mod repair;
+mod vocabulary;
+mod words;
 
-impl Model for Definition {}
+use memchr::memmem;
 
-#[derive(PartialEq)]
-pub struct Role;
+pub use fences::Misplaced;
+pub use header::{Flaw, Header};
+pub(crate) use layout::Layout;
+pub use layout::Role;
+pub use links::Link;
+pub use repair::{Repair, RepairKind};
+pub use vocabulary::{VOCABULARY, built_in_agents};
+pub use words::{Word, WordList};
 
-pub(crate) struct Layout;
+use super::{Input, Model, Spec};
+use crate::files::path;
+use crate::near;
+use crate::span::Span;
+use crate::syntax::{Entry, Node};
 
-impl Layout {
-    pub fn survey(_project: &Project<'_>) -> Self {
-        Self
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Agent,
+    Skill,
+    Command,
+}
 
-    pub fn role(&self, _path: &FilePath) -> Option<Role> {
-        None
+/// Who reads the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Host {
+    /// Claude Code, from a `.claude` folder.
+    Project,
+    /// Claude Code, from a plugin.
+    Plugin,
+    /// Claude Code, once an installer has copied the agent into a `.claude` folder.
+    Library,
+    /// Unknown: the agent is known only by its `model_tier`.
+    Tiered,
+    Copilot,
+    /// Any client of the Agent Skills specification.
+    Portable,
+    Converge,
+    /// Nobody, although it lies in `.claude/skills`.
+    Undiscovered(Stray),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stray {
+    TooDeep,
+    Miscased,
+    Loose,
+}
+
+pub struct Definition {
+    pub kind: Kind,
+    pub host: Host,
+    pub header: Header,
+    pub links: Vec<Link>,
+    /// The first `/tmp/claude-verify`, in a file that never mentions `state/markers/`.
+    pub tmp_marker: Option<Span>,
+    role: Role,
+}
+
+impl Kind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Agent => "agent",
+            Self::Skill => "skill",
+            Self::Command => "command",
+        }
     }
 }
 
-pub(crate) fn parse(_input: &mut Input<'_>, _role: &Role) -> Option<Definition> {
-    None
+impl Host {
+    pub fn is_claude_code(self) -> bool {
+        matches!(self, Self::Project | Self::Plugin | Self::Library)
+    }
+
+    /// Whether a `model_tier` in the file means anything.
+    pub fn reads_tiers(self) -> bool {
+        self.is_claude_code() || matches!(self, Self::Tiered | Self::Portable)
+    }
+
+    fn stops_at_any_dashes(self) -> bool {
+        self.is_claude_code() || self == Self::Tiered
+    }
+}
+
+impl Model for Definition {
+    fn text_needed(&self) -> usize {
+        self.header.body.saturating_sub(1)
+    }
+}
+
+impl Definition {
+    /// The top-level entry; of a repeated key, the last. None while [`Self::is_silenced`].
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.header.root.entry(key)
+    }
+
+    /// The value of `key`, if that is a string and not blank.
+    pub fn string(&self, key: &str) -> Option<&str> {
+        self.header.root.get(key)?.as_str().filter(|text| !text.trim().is_empty())
+    }
+
+    /// Whether a `syntax/` finding says that the frontmatter is lost, so no other rule speaks.
+    pub fn is_silenced(&self) -> bool {
+        self.header.is_lost()
+    }
+
+    /// Whether the second parse took the rest of the line for `value`, a comment included.
+    pub fn is_repaired(&self, value: &Node) -> bool {
+        self.header.repairs.binary_search_by_key(&value.span, |repair| repair.span).is_ok()
+    }
+
+    /// The name of the plugin that it belongs to.
+    pub fn plugin(&self) -> Option<&str> {
+        self.role.plugin.as_deref()
+    }
+
+    /// Whether its project sends requests to another API than Anthropic's.
+    pub fn has_gateway(&self) -> bool {
+        self.role.has_gateway
+    }
+}
+
+impl<'a> Spec<'a, Definition> {
+    /// An agent's `name`, else its file's; a skill's folder; a command's file. Without any prefix.
+    pub fn name(self) -> &'a str {
+        let file = &self.file.path;
+        match self.kind {
+            Kind::Agent => self.model.string("name").unwrap_or(path::stem(file)),
+            Kind::Skill => match path::name(path::parent(file)) {
+                "" => self.model.string("name").unwrap_or(path::stem(file)),
+                folder => folder,
+            },
+            Kind::Command => path::stem(file),
+        }
+    }
+
+    /// The `.claude` folder or plugin folder within which names are looked up.
+    pub fn scope(self) -> Option<&'a str> {
+        matches!(self.host, Host::Project | Host::Plugin)
+            .then(|| &self.file.path[..self.role.scope_length])
+    }
+
+    /// The folders between `agents/` or `commands/` and the file; empty if there are none.
+    pub fn subfolder(self) -> &'a str {
+        let is_nestable = self.scope().is_some() && self.kind != Kind::Skill;
+        if is_nestable { path::parent(&self.file.path[self.role.base_length..]) } else { "" }
+    }
+
+    /// The tools or skills under `key`.
+    pub fn list(self, key: &str) -> Option<WordList<'a>> {
+        Some(WordList::new(self.file.text(), self.model.entry(key)?))
+    }
+
+    /// An agent's `tools`. Without the key it has them all.
+    pub fn tools(self) -> Option<WordList<'a>> {
+        self.list("tools")
+    }
+}
+
+/// Whether the file's name says that it describes its folder.
+pub(crate) fn is_about_folder(file: &str) -> bool {
+    ["README", "CHANGELOG", "CLAUDE", "AGENTS"]
+        .iter()
+        .any(|it| it.eq_ignore_ascii_case(path::stem(file)))
+}
+
+pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<Definition> {
+    let text = input.text;
+    if role.host == Host::Tiered && memmem::find(text.as_bytes(), b"model_tier").is_none() {
+        return None;
+    }
+    let (header, fault) = Header::read(text, role.host);
+    let (kind, host) = (role.kind, confirmed_host(input, role, &header)?);
+    if !matches!(host, Host::Undiscovered(_)) {
+        input.faults.extend(fault.map(|fault| fault.with_consequence(consequence(kind, host))));
+        input.faults.extend(header.root.duplicate_keys());
+    }
+    let has_links = (host.is_claude_code() || host == Host::Portable) && !header.is_lost();
+    let links = if has_links { links::find(text, header.body) } else { Vec::new() };
+    let tmp_marker = (host.reads_tiers() && !header.is_lost()).then(|| tmp_marker(text)).flatten();
+    Some(Definition { kind, host, header, links, tmp_marker, role: role.clone() })
+}
+
+/// The first `/tmp/claude-verify` in a text that never mentions `state/markers/`.
+pub fn tmp_marker(text: &str) -> Option<Span> {
+    const MARKER: &str = "/tmp/claude-verify";
+    let at = memmem::find(text.as_bytes(), MARKER.as_bytes())?;
+    (!text.contains("state/markers/")).then_some(Span::new(at, at + MARKER.len()))
+}
+
+/// The host, once the text has had its say; `None` for documentation.
+fn confirmed_host(input: &Input<'_>, role: &Role, header: &Header) -> Option<Host> {
+    let has = |key: &str| header.sketch(input.text).iter().any(|(name, _)| *name == key);
+    let is_spec = match (role.kind, role.host) {
+        (_, Host::Library | Host::Tiered) => {
+            let sketch = header.sketch(input.text);
+            let is_library = role.host == Host::Library && is_for_claude_code(&sketch);
+            let host = is_library.then_some(Host::Library);
+            let host = host.or_else(|| has("model_tier").then_some(Host::Tiered));
+            return host.filter(|_| has("name") && has("description"));
+        }
+        (_, Host::Undiscovered(Stray::Loose)) => has("description"),
+        _ if input.is_unreadable => true,
+        (Kind::Agent, Host::Project) => {
+            let is_direct = !input.path[role.base_length..].contains('/');
+            let is_identifying = |(key, _): &(&str, &str)| {
+                ["name", "description"].iter().any(|known| near::same_but_for_case(key, known))
+            };
+            header.block.is_some()
+                && (is_direct && !is_about_folder(input.path)
+                    || header.sketch(input.text).iter().any(is_identifying))
+        }
+        (_, Host::Copilot) => header.block.is_some() || input.path.ends_with(".agent.md"),
+        _ => true,
+    };
+    is_spec.then_some(role.host)
+}
+
+fn is_for_claude_code(sketch: &[(&str, &str)]) -> bool {
+    let is_opencode =
+        sketch.iter().any(|it| matches!(it, ("mode", "subagent" | "primary" | "all")));
+    !is_opencode
+        && sketch.iter().any(|(key, value)| match *key {
+            "model" => VOCABULARY.family_in(value).is_some(),
+            "tools" => value
+                .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '/')
+                .any(|word| VOCABULARY.known_tools().any(|tool| tool == word)),
+            _ => false,
+        })
+}
+
+/// What becomes of a file whose frontmatter is lost.
+pub(crate) fn consequence(kind: Kind, host: Host) -> &'static str {
+    match (kind, host) {
+        (Kind::Agent, Host::Plugin) => {
+            "Claude Code loads the agent under its file name, with no description and with every tool"
+        }
+        (Kind::Agent, Host::Project | Host::Library) => "Claude Code drops the agent",
+        (Kind::Skill, Host::Project | Host::Plugin) => {
+            "Claude Code loads the skill with every field lost, `disable-model-invocation` included"
+        }
+        (Kind::Command, _) => {
+            "Claude Code loads the command with every field lost, `disable-model-invocation` included"
+        }
+        (_, Host::Copilot) => "Copilot cannot read the agent's fields",
+        (Kind::Agent, _) => "none of the agent's fields is read",
+        (Kind::Skill, _) => "a client that parses YAML skips the skill or loses every field",
+    }
 }

@@ -1,0 +1,80 @@
+//! The links of a body that must lead to a file of the project.
+
+use std::borrow::Cow;
+
+use percent_encoding::percent_decode_str;
+use pulldown_cmark::{Event, Tag};
+
+use crate::files::path;
+use crate::span::Span;
+use crate::syntax::markdown;
+
+/// No file system takes a longer path.
+const LONGEST_TARGET: usize = 1024;
+
+#[derive(Debug, PartialEq)]
+pub struct Link {
+    /// Decoded, and without `#fragment`.
+    pub target: Box<str>,
+    /// The destination where it is written in the link, else the whole link.
+    pub span: Span,
+}
+
+pub(super) fn find(text: &str, body: usize) -> Vec<Link> {
+    let Some(last) = last_candidate(text, body) else { return Vec::new() };
+    // A code span that holds the candidate may close later in its paragraph.
+    let end = text[last..].find("\n\n").map_or(text.len(), |at| last + at);
+    let links = markdown::events(&text[..end], body).filter_map(|(event, span)| {
+        let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else {
+            return None;
+        };
+        let target = file_target(&dest_url)?.into();
+        let start = text[span].rfind(&*dest_url).map(|at| span.start + at);
+        Some(Link { target, span: start.map_or(span, |at| Span::new(at, at + dest_url.len())) })
+    });
+    links.collect()
+}
+
+/// The last `](target` or `]: target` that could be such a link. Most bodies have none, and are
+/// never parsed.
+fn last_candidate(text: &str, body: usize) -> Option<usize> {
+    let brackets = memchr::memrchr_iter(b']', &text.as_bytes()[body..]);
+    brackets.map(|at| body + at).find(|at| {
+        let Some(rest) = text[at + 1..].strip_prefix(['(', ':']) else { return false };
+        let rest = rest[..rest.floor_char_boundary(LONGEST_TARGET)].trim_start();
+        let mut depth = 0;
+        let written = match rest.strip_prefix('<') {
+            Some(bracketed) => bracketed.split(['>', '<']).next(),
+            None => rest
+                .split(|c: char| {
+                    depth += i32::from(c == '(') - i32::from(c == ')');
+                    depth < 0 || c == ']' || c.is_ascii_whitespace()
+                })
+                .next(),
+        };
+        written.and_then(file_target).is_some()
+    })
+}
+
+/// The path that `destination` names, unless it is a URL, a placeholder, or likely to be meant for
+/// the project in which the skill is installed.
+fn file_target(destination: &str) -> Option<Cow<'_, str>> {
+    let written = destination.split(['#', '?']).next()?;
+    let first = written.trim_start_matches("./").split('/').next()?;
+    let is_elsewhere =
+        written.starts_with(['/', '~']) || first.contains([':', '@']) || first.starts_with("www.");
+    if is_elsewhere || written.len() > LONGEST_TARGET {
+        return None;
+    }
+    let target = percent_decode_str(written).decode_utf8().ok()?;
+    let is_placeholder =
+        target.contains(['{', '}', '<', '>', '$', '*', '[', '…']) || target.contains("...");
+    let is_installed = match first {
+        ".." => !path::is_markdown(&target),
+        _ => first.starts_with('.'),
+    };
+    let extension = path::extension(&target);
+    let has_extension =
+        extension.contains(char::is_alphabetic) && extension.chars().all(char::is_alphanumeric);
+    (has_extension && !is_placeholder && !is_installed).then_some(target)
+}

@@ -1,0 +1,42 @@
+//! The models, tools and agents that Claude Code knows, from `vocabulary.toml`.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Vocabulary {
+    /// The Claude Code release that the lists were checked against.
+    pub version: String,
+    pub model_aliases: Vec<String>,
+    pub skill_model_aliases: Vec<String>,
+    pub model_families: Vec<String>,
+    pub tools: Vec<String>,
+    former_tools: Vec<String>,
+    pub built_in_agents: Vec<String>,
+}
+
+pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    toml::from_str(include_str!("vocabulary.toml")).expect("the vocabulary is valid")
+});
+
+impl Vocabulary {
+    /// Today's tools and the names they once had.
+    pub fn known_tools(&self) -> impl Iterator<Item = &str> + Clone {
+        self.tools.iter().chain(&self.former_tools).map(String::as_str)
+    }
+
+    /// The family that is a word of `model`, as `opus` is of `claude-opus-4-8` and `Opus4`.
+    pub fn family_in(&self, model: &str) -> Option<&str> {
+        let mut families = model.split(|c: char| !c.is_alphabetic()).filter_map(|word| {
+            self.model_families.iter().find(|family| family.eq_ignore_ascii_case(word))
+        });
+        families.next().map(String::as_str)
+    }
+}
+
+/// The agents that exist without a file.
+pub fn built_in_agents() -> impl Iterator<Item = &'static str> + Clone {
+    VOCABULARY.built_in_agents.iter().map(String::as_str)
+}

@@ -1,0 +1,153 @@
+//! Lists of tools or skills, which Claude Code takes as a YAML list or as one string.
+
+use crate::span::Span;
+use crate::syntax::edit::{self, Edit};
+use crate::syntax::{Entry, Node, Style};
+
+/// One entry of such a list: `Read`, `Bash(git log:*)`, `tide-tables`.
+#[derive(Clone, Copy, Debug)]
+pub struct Word<'a> {
+    pub text: &'a str,
+    pub span: Span,
+    /// The scalar that holds it.
+    pub node: &'a Node,
+}
+
+impl<'a> Word<'a> {
+    /// What comes before any parenthesis.
+    pub fn name(&self) -> &'a str {
+        self.text.split_once('(').map_or(self.text, |(name, _)| name)
+    }
+
+    /// What the parentheses hold.
+    pub fn specifier(&self) -> Option<&'a str> {
+        self.text.split_once('(')?.1.strip_suffix(')')
+    }
+
+    pub fn is_balanced(&self) -> bool {
+        self.text.matches('(').count() == self.text.matches(')').count()
+    }
+
+    /// Whether it is the tool that starts other agents, by either of its names.
+    pub fn starts_agents(&self) -> bool {
+        matches!(self.name(), "Agent" | "Task")
+    }
+
+    /// The word that `part`, a slice of this one, makes by itself.
+    pub fn part(&self, file: &str, part: &'a str) -> Self {
+        let is_literal = file.get(self.span.range()) == Some(self.text);
+        let span =
+            if is_literal { Span::of(part, self.text).shifted(self.span.start) } else { self.span };
+        Self { text: part, span, ..*self }
+    }
+
+    /// Writes `new` in its place. `None` if an alias or an escape stands in the way.
+    pub fn replace(&self, file: &str, new: &str) -> Option<Edit> {
+        if self.node.as_text() == Some(self.text) {
+            return edit::set_string(self.node, new);
+        }
+        let is_literal = self.node.style != Style::Borrowed && file[self.span] == *self.text;
+        let needs_no_quotes = new.chars().all(|c| c.is_alphanumeric() || "-_:.".contains(c));
+        (is_literal && needs_no_quotes).then(|| Edit::replace(self.span, new))
+    }
+}
+
+/// The list under one key.
+pub struct WordList<'a> {
+    pub entry: &'a Entry,
+    pub words: Vec<Word<'a>>,
+    file: &'a str,
+}
+
+impl<'a> WordList<'a> {
+    pub(super) fn new(file: &'a str, entry: &'a Entry) -> Self {
+        let words = entry.value.one_or_many().iter().flat_map(|node| words_of(file, node));
+        Self { entry, words: words.collect(), file }
+    }
+
+    /// Whether it names the tool, with or without a specifier, or is `*`.
+    pub fn has(&self, tool: &str) -> bool {
+        self.words.iter().any(|word| word.name() == tool || word.text == "*")
+    }
+
+    /// Adds `word` at the end, in the way that the list is written.
+    pub fn add(&self, word: &str) -> Option<Edit> {
+        let value = &self.entry.value;
+        if value.is_list() {
+            return edit::append(self.file, value, word);
+        }
+        let words = self.words.iter().take_while(|it| !it.text.starts_with('#'));
+        let Some(last) = words.last() else { return edit::set_string(value, word) };
+        let is_spaced = self.words.len() > 1 && !value.as_text()?.contains(',');
+        let added = format!("{}{word}", if is_spaced { " " } else { ", " });
+        match value.style {
+            Style::PlainInFlow => edit::set_string(value, &format!("{}{added}", value.as_text()?)),
+            Style::Borrowed => None,
+            _ => last.is_balanced().then(|| Edit::insert(last.span.end, added)),
+        }
+    }
+}
+
+fn words_of<'a>(file: &'a str, node: &'a Node) -> impl Iterator<Item = Word<'a>> {
+    let decoded = node.as_text().unwrap_or_default();
+    let mut unread = node.span;
+    split(decoded).map(move |text| {
+        // Most words are written as they read, which spares decoding the scalar for each.
+        let literal = file.get(unread.range()).and_then(|rest| rest.find(text));
+        let literal = literal.map(|at| Span::new(at, at + text.len()).shifted(unread.start));
+        let span = literal.or_else(|| node.span_of(file, Span::of(text, decoded).range()));
+        unread.start = span.map_or(unread.start, |span| span.end);
+        Word { text, span: span.unwrap_or(node.span), node }
+    })
+}
+
+/// Splits at commas and white space outside parentheses.
+pub(super) fn split(list: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0_usize;
+    let words = list.split(move |c: char| {
+        match c {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth == 0 && (c == ',' || c.is_whitespace())
+    });
+    words.map(str::trim_end).filter(|word| !word.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::yaml;
+
+    #[test]
+    fn words_know_where_they_are_written() {
+        let text =
+            "k:\n  - Read,Bash(git add, *) é\n  - 'Bash(echo ''a'') Read'\n  - >\n    A\n    B\n";
+        let root = yaml::parse(text, 0).unwrap();
+        let list = WordList::new(text, root.entry("k").unwrap());
+        let written: Vec<&str> = list.words.iter().map(|word| &text[word.span]).collect();
+        assert_eq!(
+            written,
+            ["Read", "Bash(git add, *)", "é", "Bash(echo ''a'')", "Read", "A", "B"]
+        );
+    }
+
+    #[test]
+    fn a_word_joins_a_list_however_it_is_written() {
+        for (before, after) in [
+            ("k: A # c", "k: A, X # c"),
+            ("k: 'A B'", "k: 'A B X'"),
+            ("k: \"\"", "k: \"X\""),
+            ("k: [A]", "k: [A, X]"),
+            ("k:\n  - A\n", "k:\n  - A\n  - X\n"),
+            ("{k: A}", "{k: \"A, X\"}"),
+        ] {
+            let root = yaml::parse(before, 0).unwrap();
+            let edit = WordList::new(before, root.entry("k").unwrap()).add("X").unwrap();
+            let mut text = before.to_owned();
+            text.replace_range(edit.span.range(), &edit.text);
+            assert_eq!(text, after);
+        }
+    }
+}
