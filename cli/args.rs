@@ -78,6 +78,19 @@ pub struct CheckArgs {
     /// Print the fixes as a patch, and write nothing
     #[arg(long)]
     pub diff: bool,
+    /// Report only findings that the project did not have at this git revision
+    #[arg(long, value_name = "REF")]
+    pub since: Option<String>,
+    /// Hide the findings recorded in this file
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Show the findings that the configured baseline hides
+    #[arg(long, conflicts_with = "baseline")]
+    pub no_baseline: bool,
+    /// Record today's findings in this file; entries for other paths and rules stay
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["since", "baseline", "no_baseline", "fix", "diff", "stdin_filename"])]
+    pub write_baseline: Option<PathBuf>,
     /// Lint standard input as this file of the project
     #[arg(long, value_name = "PATH")]
     pub stdin_filename: Option<PathBuf>,

@@ -10,6 +10,7 @@ use spec_lint_core::workspace::{Diagnostic, Workspace};
 
 use crate::args::CheckArgs;
 use crate::failure::Failure;
+use crate::news::{self, Old};
 use crate::output::{Found, Results};
 use crate::projects::{Opener, Project};
 use crate::summary::Summary;
@@ -19,20 +20,25 @@ use crate::{Verdict, fix};
 pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     let mut projects = open(args)?;
     let mut summary = Summary::default();
+    if let Some(file) = &args.write_baseline {
+        projects.iter_mut().for_each(|project| _ = project.workspace.refresh());
+        summary.add_recorded(news::write_baseline(file, &projects)?, file);
+    }
+    let old = Old::of(&projects, args)?;
     let mut unwritten = Vec::new();
     let mut patch = String::new();
-    for project in &mut projects {
+    for (project, old) in projects.iter_mut().zip(&old) {
         if args.fix || args.diff {
-            unwritten.extend(mend(project, args, &mut patch, &mut summary));
+            unwritten.extend(mend(project, old, args, &mut patch, &mut summary));
         }
         project.workspace.refresh();
     }
 
     let mut verdict = Verdict::Passed;
     let mut found = Vec::new();
-    for project in &projects {
+    for (project, old) in projects.iter().zip(&old) {
         summary.add_files(project, args.verbose);
-        for diagnostic in project.workspace.all_diagnostics() {
+        for diagnostic in old.news_counted(project, &mut summary.old) {
             if fail_on(&project.workspace, args).is_failed_by(diagnostic.severity) {
                 verdict = Verdict::Failed;
             }
@@ -41,7 +47,7 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
             found.extend(is_shown.then(|| Found::new(project, diagnostic)));
         }
     }
-    let results = Results::new(found, summary.file_count());
+    let results = Results::new(found, summary.file_count(), &projects);
 
     if args.diff {
         terminal.print(|out| fix::write_patch(&patch, out))?;
@@ -53,7 +59,11 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     } else {
         terminal.print(|out| args.format.write(&results, out))?;
     }
-    terminal.say(summary.lines(args.diff));
+    let lines = summary.lines(args.diff);
+    let unsummarised = args.format.summarise(&results, &lines).err();
+    terminal.say(summary.into_listing().chain(lines));
+    terminal
+        .say(unsummarised.map(|error| format!("note: the job summary was not written: {error}")));
     // The process is about to end, and freeing a large project takes as long as walking it.
     std::mem::forget(results);
     std::mem::forget(projects);
@@ -89,13 +99,14 @@ fn open(args: &CheckArgs) -> Result<Vec<Project>, Failure> {
 /// could not be written.
 fn mend(
     project: &mut Project,
+    old: &Old,
     args: &CheckArgs,
     patch: &mut String,
     summary: &mut Summary,
 ) -> Vec<Failure> {
     let allowed = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
     let mut fixed = project.workspace.fix(allowed, |workspace| {
-        let mut diagnostics = workspace.all_diagnostics();
+        let mut diagnostics = old.news(workspace);
         diagnostics.retain(|it| is_shown(it, workspace, args));
         if args.stdin_filename.is_some() {
             diagnostics.iter_mut().for_each(Diagnostic::keep_fixes_in_its_file);

@@ -4,16 +4,15 @@ use std::io;
 
 use miette::{GraphicalReportHandler, GraphicalTheme, NamedSource, SourceSpan};
 use spec_lint_core::config::BadConfig;
-use spec_lint_core::prose;
 
-use crate::output::inert;
+use crate::output::{inert, one_line};
 use crate::terminal::Terminal;
 
 #[derive(Debug)]
 pub struct Failure(Box<Report>);
 
 #[derive(Debug, Default, thiserror::Error, miette::Diagnostic)]
-#[error("{}", prose::printable(message))]
+#[error("{}", one_line(message))]
 struct Report {
     message: String,
     #[source]
@@ -38,7 +37,7 @@ impl Failure {
     }
 
     pub fn help(mut self, help: impl AsRef<str>) -> Self {
-        self.0.help = Some(prose::printable(help.as_ref()));
+        self.0.help = Some(one_line(help.as_ref()));
         self
     }
 
@@ -48,8 +47,7 @@ impl Failure {
         let mut failure =
             Self::new(format!("{name}:{}:{}: {}", at.line, at.column, mistake.message));
         if !text.is_empty() {
-            failure.0.file =
-                Some(NamedSource::new(prose::printable(name), inert(text).into_owned()));
+            failure.0.file = Some(NamedSource::new(one_line(name), inert(text).into_owned()));
             failure.0.place = Some(mistake.span.range().into());
         }
         mistake.help.iter().fold(failure, Self::help)

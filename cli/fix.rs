@@ -6,6 +6,7 @@ use std::path::Path;
 
 use spec_lint_core::prose::{self, code};
 use spec_lint_core::workspace::{Fixed, Rewrite};
+use tempfile::NamedTempFile;
 
 use crate::failure::Failure;
 use crate::output::inert;
@@ -30,21 +31,30 @@ fn replace(root: &Path, path: &str, rewrite: &Rewrite) -> io::Result<()> {
     if !file.starts_with(dunce::canonicalize(root)?) {
         return Err(io::Error::other("it leads outside the project"));
     }
-    let metadata = fs::metadata(&file)?;
-    if metadata.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let mut draft =
-        tempfile::Builder::new().prefix(".spec-lint-").tempfile_in(file.with_file_name(""))?;
-    draft.as_file_mut().write_all(rewrite.after.as_bytes())?;
-    keep_owner(draft.as_file(), &metadata);
-    draft.as_file().set_permissions(metadata.permissions())?;
-    draft.as_file().sync_data()?;
+    let draft = draft(&file, &rewrite.after)?;
     if fs::read(&file)? != rewrite.before.as_bytes() {
         return Err(io::Error::other("it changed on disk while it was being checked"));
     }
     draft.persist(&file)?;
     Ok(())
+}
+
+/// `text` in a temporary file that is ready to take the place of `file`, which need not exist.
+pub fn draft(file: &Path, text: &str) -> io::Result<NamedTempFile> {
+    let original = fs::metadata(file).ok();
+    if original.as_ref().is_some_and(|it| it.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let mut draft = tempfile::Builder::new()
+        .prefix(".spec-lint-")
+        .make_in(file.with_file_name(""), |path| File::create_new(path))?;
+    if let Some(original) = original {
+        keep_owner(draft.as_file(), &original);
+        draft.as_file().set_permissions(original.permissions())?;
+    }
+    draft.as_file_mut().write_all(text.as_bytes())?;
+    draft.as_file().sync_data()?;
+    Ok(draft)
 }
 
 /// Only a privileged user can give a file away, as when running in a container.

@@ -5,6 +5,8 @@ mod check;
 mod explain;
 mod failure;
 mod fix;
+mod git;
+mod news;
 mod output;
 mod projects;
 mod report;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use spec_lint_core::baseline::Covered;
 use spec_lint_core::config::{Config, Selection};
 use spec_lint_core::files::{self, Disk, FilePath, Overlay, Root, path};
 use spec_lint_core::prose::code;
@@ -15,6 +16,8 @@ pub struct Project {
     pub root: Root,
     pub options: Options,
     pub workspace: Workspace,
+    /// Whether `--config` replaces its own.
+    pub has_given_config: bool,
     current_folder: PathBuf,
 }
 
@@ -23,9 +26,27 @@ impl Project {
     pub fn shown(&self, path: &str) -> String {
         shown(&self.root.folder.join(path), &self.current_folder)
     }
+
+    /// A path from the command line.
+    pub fn absolute(&self, path: &Path) -> PathBuf {
+        files::absolute(path, &self.current_folder)
+    }
+
+    pub fn covered(&self) -> Covered<'_> {
+        Covered { folder: &self.root.folder, options: &self.options, workspace: &self.workspace }
+    }
 }
 
-fn shown(path: &Path, current_folder: &Path) -> String {
+/// The deepest path that is, or holds, each of `paths`.
+pub fn common_folder(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> PathBuf {
+    let paths = paths.into_iter().map(|path| path.as_ref().components().collect::<PathBuf>());
+    let common = paths.reduce(|common, path| {
+        common.ancestors().find(|it| path.starts_with(it)).unwrap_or(Path::new("")).to_owned()
+    });
+    common.unwrap_or_default()
+}
+
+pub fn shown(path: &Path, current_folder: &Path) -> String {
     path::slashed(&pathdiff::diff_paths(path, current_folder).unwrap_or_else(|| path.to_owned()))
 }
 
@@ -103,6 +124,8 @@ impl Opener {
         if let Some((path, content)) = buffer {
             workspace.set_buffer(&path, Some(content));
         }
-        Ok(Project { root, options, workspace, current_folder: self.current_folder.clone() })
+        let (has_given_config, current_folder) =
+            (self.config.is_some(), self.current_folder.clone());
+        Ok(Project { root, options, workspace, has_given_config, current_folder })
     }
 }

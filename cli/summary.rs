@@ -1,16 +1,20 @@
 //! What a run says on standard error, so that silence is never taken for a pass.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use itertools::Itertools;
 use spec_lint_core::finding::{Safety, Severity};
-use spec_lint_core::prose::{count, series};
+use spec_lint_core::prose::{code, count, series};
 use spec_lint_core::workspace::{Diagnostic, Fixed};
 
+use crate::news::Hidden;
 use crate::projects::Project;
 
 #[derive(Default)]
 pub struct Summary {
+    pub old: Hidden,
+    recorded: Option<String>,
     listing: Vec<String>,
     kinds: BTreeMap<&'static str, usize>,
     notes: Vec<String>,
@@ -48,13 +52,23 @@ impl Summary {
         self.fixed_findings += fixed.files.values().map(|rewrite| rewrite.fixes).sum::<usize>();
     }
 
+    pub fn add_recorded(&mut self, findings: usize, file: &Path) {
+        let (findings, file) = (count(findings, "finding"), code(file.to_string_lossy()));
+        self.recorded = Some(format!("Recorded {findings} in {file}."));
+    }
+
+    /// What `--verbose` adds.
+    pub fn into_listing(self) -> impl Iterator<Item = String> {
+        self.listing.into_iter()
+    }
+
     pub fn file_count(&self) -> usize {
         self.kinds.values().sum()
     }
 
     /// With `is_preview`, the counts are those that would remain after fixing.
     pub fn lines(&self, is_preview: bool) -> Vec<String> {
-        let mut lines = self.listing.clone();
+        let mut lines = Vec::from_iter(self.recorded.clone());
         if self.fixed_files > 0 {
             let verb = if is_preview { "Would fix" } else { "Fixed" };
             lines.push(format!(
@@ -68,6 +82,7 @@ impl Summary {
         if let Some((lowest, _)) = self.hidden.first_key_value() {
             lines.push(format!("{} hidden: use `--show {lowest}`.", by_severity(&self.hidden)));
         }
+        lines.extend(self.old_findings());
         lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
         lines
     }
@@ -81,14 +96,35 @@ impl Summary {
         }
         let kinds = self.kinds.iter().sorted_by_key(|(_, number)| std::cmp::Reverse(**number));
         let kinds = kinds.map(|(kind, number)| count(*number, kind)).join(", ");
+        let new = if self.old.by_baseline + self.old.by_revision > 0 { "new " } else { "" };
         let findings = match (self.shown.is_empty(), self.hidden.keys().max()) {
             (false, _) => by_severity(&self.shown),
-            (true, None) => "no findings".to_owned(),
-            (true, Some(Severity::Info)) => "no errors or warnings".to_owned(),
-            (true, Some(_)) => "no errors".to_owned(),
+            (true, None) => format!("no {new}findings"),
+            (true, Some(Severity::Info)) => format!("no {new}errors or warnings"),
+            (true, Some(_)) => format!("no {new}errors"),
         };
         let remain = if is_preview { " would remain" } else { "" };
         format!("Checked {} ({kinds}): {findings}{remain}.", count(self.file_count(), "file"))
+    }
+
+    fn old_findings(&self) -> impl Iterator<Item = String> {
+        let Hidden { by_baseline, by_revision, stale } = self.old;
+        let hidden = |number: usize, cause: &str| {
+            (number > 0 && self.recorded.is_none())
+                .then(|| format!("{} hidden by {cause}.", count(number, "old finding")))
+        };
+        let stale = match stale {
+            0 => None,
+            1 => {
+                Some("1 baseline entry no longer applies: `--write-baseline` drops it.".to_owned())
+            }
+            _ => Some(format!(
+                "{stale} baseline entries no longer apply: `--write-baseline` drops them."
+            )),
+        };
+        [hidden(by_revision, "`--since`"), hidden(by_baseline, "the baseline"), stale]
+            .into_iter()
+            .flatten()
     }
 
     fn fixable(&self) -> Option<String> {

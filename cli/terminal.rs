@@ -4,9 +4,9 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 
 use clap::ColorChoice;
 use codespan_reporting::term::termcolor::{Ansi, NoColor, WriteColor};
-use spec_lint_core::prose;
 
 use crate::failure::Failure;
+use crate::output::one_line;
 
 #[derive(Clone, Copy)]
 pub struct Terminal {
@@ -50,7 +50,7 @@ impl Terminal {
     pub fn say(self, lines: impl IntoIterator<Item = String>) {
         // There is nowhere left to report a failure to.
         _ = self.print_aside(|out| {
-            lines.into_iter().try_for_each(|it| writeln!(out, "{}", prose::printable(&it)))
+            lines.into_iter().try_for_each(|it| writeln!(out, "{}", one_line(&it)))
         });
     }
 

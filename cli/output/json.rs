@@ -13,7 +13,7 @@ struct Document<'a> {
     version: u32,
     files: usize,
     #[serde(serialize_with = "one_by_one")]
-    diagnostics: &'a [Found<'a>],
+    diagnostics: &'a Results<'a>,
 }
 
 #[derive(Serialize)]
@@ -57,14 +57,14 @@ struct Edit<'a> {
 }
 
 pub fn write(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
-    write_json(&Document { version: 1, files: results.files, diagnostics: &results.found }, out)
+    write_json(&Document { version: 1, files: results.files, diagnostics: results }, out)
 }
 
-fn one_by_one<S: Serializer>(found: &[Found<'_>], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(found.iter().map(diagnostic))
+fn one_by_one<S: Serializer>(results: &Results<'_>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(results.found.iter().map(|found| diagnostic(found, results)))
 }
 
-fn diagnostic<'a>(found: &'a Found<'_>) -> Diagnostic<'a> {
+fn diagnostic<'a>(found: &'a Found<'_>, results: &Results<'_>) -> Diagnostic<'a> {
     let it = &found.diagnostic;
     let place = |location: &Location| Place {
         path: found.project.shown(&location.path),
@@ -91,6 +91,6 @@ fn diagnostic<'a>(found: &'a Found<'_>) -> Diagnostic<'a> {
         help: it.help.as_deref(),
         related: related.collect(),
         fixes: fixes.collect(),
-        fingerprint: found.fingerprint().to_string(),
+        fingerprint: results.fingerprint(found).to_string(),
     }
 }

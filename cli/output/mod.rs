@@ -1,19 +1,27 @@
 //! The formats that findings are printed in.
 
 mod concise;
+mod github;
+mod gitlab;
 mod json;
 mod pretty;
+mod sarif;
+mod text;
 
-use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::env;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use codespan_reporting::term::termcolor::WriteColor;
 use serde::Serialize;
-use spec_lint_core::prose;
 use spec_lint_core::workspace::{Diagnostic, Fingerprint};
 
-use crate::projects::Project;
+pub use text::{inert, one_line};
+
+use crate::git;
+use crate::projects::{Project, common_folder, shown};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -23,6 +31,12 @@ pub enum Format {
     Concise,
     /// For scripts, with fixes and fingerprints
     Json,
+    /// Annotations, log and job summary for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// A GitLab Code Quality report
+    Gitlab,
 }
 
 impl Format {
@@ -31,6 +45,19 @@ impl Format {
             Self::Pretty => pretty::write(results, out),
             Self::Concise => concise::write(results, out),
             Self::Json => json::write(results, out),
+            Self::Github => github::write(results, out),
+            Self::Sarif => sarif::write(results, out),
+            Self::Gitlab => gitlab::write(results, out),
+        }
+    }
+
+    /// Writes the job summary, where the format has one and the build server asks for it.
+    pub fn summarise(self, results: &Results<'_>, summary: &[String]) -> io::Result<()> {
+        match env::var_os("GITHUB_STEP_SUMMARY") {
+            Some(file) if self == Self::Github && !file.is_empty() => {
+                github::append_summary(Path::new(&file), results, summary)
+            }
+            _ => Ok(()),
         }
     }
 }
@@ -40,13 +67,38 @@ pub struct Results<'p> {
     pub found: Vec<Found<'p>>,
     /// How many spec files were linted.
     pub files: usize,
+    projects: &'p [Project],
+    repository: OnceCell<PathBuf>,
 }
 
 impl<'p> Results<'p> {
-    pub fn new(mut found: Vec<Found<'p>>, files: usize) -> Self {
+    pub fn new(mut found: Vec<Found<'p>>, files: usize, projects: &'p [Project]) -> Self {
         found.sort_by(|a, b| a.path.cmp(&b.path));
-        Self { found, files }
+        Self { found, files, projects, repository: OnceCell::new() }
     }
+
+    /// A project's path as code hosts want it: from the top of the repository.
+    fn in_repository(&self, project: &Project, path: &str) -> String {
+        let repository = self.repository.get_or_init(|| repository_of(self.projects));
+        shown(&project.root.folder.join(path), repository)
+    }
+
+    /// Tells a finding from every other in the run, from whichever folder that is made.
+    fn fingerprint(&self, found: &Found<'_>) -> Fingerprint {
+        let Found { project, diagnostic, .. } = found;
+        diagnostic.identity.in_file(&self.in_repository(project, &diagnostic.location.path))
+    }
+}
+
+/// The work tree that holds `projects`. A build server's checkout comes first, since they may be
+/// in a submodule of it, or have been unpacked without git.
+fn repository_of(projects: &[Project]) -> PathBuf {
+    let common = common_folder(projects.iter().map(|project| &project.root.folder));
+    let checkouts = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"].into_iter().filter_map(env::var_os);
+    let checkout = checkouts.flat_map(dunce::canonicalize).find(|it| common.starts_with(it));
+    let checkout = checkout.as_deref();
+    let top = checkout.filter(|it| it.join(".git").exists()).or(git::top_of(&common)).or(checkout);
+    top.unwrap_or(&common).to_owned()
 }
 
 pub struct Found<'p> {
@@ -60,25 +112,8 @@ impl<'p> Found<'p> {
     pub fn new(project: &'p Project, diagnostic: Diagnostic) -> Self {
         Self { project, path: project.shown(&diagnostic.location.path), diagnostic }
     }
-
-    pub fn fingerprint(&self) -> Fingerprint {
-        self.diagnostic.fingerprint()
-    }
 }
 
 pub fn write_json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, value)?;
-    writeln!(out)
-}
-
-/// `text` with each character that a terminal would act on swapped for a visible one of the same
-/// length in bytes, so that spans still hold.
-pub fn inert(text: &str) -> Cow<'_, str> {
-    let is_active = |c: char| prose::is_control(c) && c != '\n' && c != '\t';
-    if !text.contains(is_active) {
-        return text.into();
-    }
-    text.chars()
-        .map(|c| if is_active(c) { ['?', '¿', '\u{fffd}'][c.len_utf8() - 1] } else { c })
-        .collect()
+    writeln!(out, "{}", text::inert_json(serde_json::to_string_pretty(value)?))
 }

@@ -9,11 +9,10 @@ use codespan_reporting::term::termcolor::WriteColor;
 use codespan_reporting::term::{self, Config};
 use spec_lint_core::files::{FilePath, Source};
 use spec_lint_core::finding::{Safety, Severity};
-use spec_lint_core::prose::printable;
 use spec_lint_core::span::Span;
 use spec_lint_core::workspace::Location;
 
-use super::{Found, Results, inert};
+use super::{Found, Results, inert, one_line};
 use crate::projects::Project;
 
 /// A longer line would bury the finding, so only its position is given.
@@ -48,7 +47,7 @@ fn describe(found: &Found<'_>, files: &mut Shown) -> diagnostic::Diagnostic<usiz
     };
     let mut described = diagnostic::Diagnostic::new(severity)
         .with_code(it.rule.id)
-        .with_message(printable(&it.message));
+        .with_message(one_line(&it.message));
     let related = it
         .related
         .iter()
@@ -57,18 +56,18 @@ fn describe(found: &Found<'_>, files: &mut Shown) -> diagnostic::Diagnostic<usiz
         std::iter::once((LabelStyle::Primary, &it.location, "")).chain(related)
     {
         match files.label(found.project, style, location) {
-            Some(label) => described.labels.push(label.with_message(printable(message))),
+            Some(label) => described.labels.push(label.with_message(one_line(message))),
             None => {
                 let (path, start) = (found.project.shown(&location.path), location.range.start);
                 let note = format!("at {path}:{}:{} {message}", start.line, start.column);
-                described.notes.push(printable(note.trim_end()));
+                described.notes.push(one_line(note.trim_end()));
             }
         }
     }
-    described.notes.extend(it.help.iter().map(|help| format!("help: {}", printable(help))));
+    described.notes.extend(it.help.iter().map(|help| format!("help: {}", one_line(help))));
     described.notes.extend(it.fixes.first().map(|fix| {
         let kind = if fix.safety == Safety::Safe { "fix" } else { "unsafe fix" };
-        format!("{kind}: {}", printable(&fix.title))
+        format!("{kind}: {}", one_line(&fix.title))
     }));
     described
 }
@@ -91,7 +90,7 @@ impl Shown {
         let id = (*self.ids.entry(location.path.clone()).or_insert_with(|| {
             let source =
                 Source::new(inert(project.workspace.source(&location.path)?.text()).into_owned());
-            self.files.push((printable(&project.shown(&location.path)), source));
+            self.files.push((one_line(&project.shown(&location.path)), source));
             Some(self.files.len() - 1)
         }))?;
         let (source, line) = (&self.files[id].1, location.range.start.line - 1);

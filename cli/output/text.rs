@@ -1,0 +1,41 @@
+//! Keeping a user's text from acting on the terminal or build server that it is printed to.
+
+use std::borrow::Cow;
+
+use spec_lint_core::prose;
+
+/// GitHub and Azure take these for the start of a command anywhere in a line of the log.
+const LOG_COMMANDS: [&str; 2] = ["##[", "##vso["];
+
+/// `text` on one line, with control characters spelled out.
+pub fn one_line(text: &str) -> String {
+    without_commands(prose::printable(text).into(), "\\#").into_owned()
+}
+
+/// `text` with each active character swapped for a harmless one of the same length in bytes, so
+/// that spans still hold.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    let is_active = |c: char| prose::is_control(c) && c != '\n' && c != '\t';
+    let harmless =
+        |c: char| if is_active(c) { ['?', '¿', '\u{fffd}'][c.len_utf8() - 1] } else { c };
+    let text =
+        if text.contains(is_active) { text.chars().map(harmless).collect() } else { text.into() };
+    without_commands(text, "?")
+}
+
+/// The same JSON value, with each active character written as an escape.
+pub(super) fn inert_json(json: String) -> String {
+    let is_active = |c: char| prose::is_control(c) && c != '\n';
+    let escaped =
+        |c: char| if is_active(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    let json = if json.contains(is_active) { json.chars().map(escaped).collect() } else { json };
+    without_commands(json.into(), "\\u0023").into_owned()
+}
+
+/// `text` with `stand_in` for the second `#` of each log command.
+fn without_commands<'a>(text: Cow<'a, str>, stand_in: &str) -> Cow<'a, str> {
+    LOG_COMMANDS.iter().fold(text, |text, command| match text.contains(command) {
+        true => text.replace(command, &format!("#{stand_in}{}", &command[2..])).into(),
+        false => text,
+    })
+}
