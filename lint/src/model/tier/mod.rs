@@ -1,3 +1,7 @@
+mod marker;
+
+pub use marker::{BASSCLEF_CONFIGS, SUBSTRATE_CONFIG, has_bassclef_marker};
+
 use super::{Input, Model};
 use crate::files::FilePath;
 use crate::index::Project;
