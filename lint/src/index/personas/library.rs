@@ -51,7 +51,8 @@ impl<'p> Library<'p> {
             false => [&persona.base, "", own_folder],
         };
         let spellings = || cited.wider_paths.iter().rev().map(String::as_str).chain([written]);
-        let from_folders = |written| folders.into_iter().dedup().filter_map(move |it| path::resolve(it, written));
+        let from_folders =
+            |written| folders.into_iter().dedup().filter_map(move |it| path::resolve(it, written));
         let candidates = || spellings().flat_map(from_folders);
         if let Some(path) = candidates().find(|it| tree.entry(it).is_some()) {
             return self.open(&path);
@@ -62,7 +63,9 @@ impl<'p> Library<'p> {
         if let Some(path) = candidates().find(|it| tree.exists(it)) {
             return self.open(&path);
         }
-        let from_usual_roots = USUAL_ROOTS.iter().filter_map(|it| path::resolve(&path::join(&persona.base, it), written));
+        let from_usual_roots = USUAL_ROOTS
+            .iter()
+            .filter_map(|it| path::resolve(&path::join(&persona.base, it), written));
         let is_private = candidates().chain(from_usual_roots).any(|it| tree.is_ignored(&it));
         // `../x` leaves the project when read from its root, unless a folder here says otherwise.
         let may_be_outside = path::resolve(&persona.base, written).is_none()
@@ -90,12 +93,20 @@ impl<'p> Library<'p> {
 
     fn tails(&self) -> &FxHashMap<String, Vec<&'p FilePath>> {
         self.tails.get_or_init(|| {
-            let citations = self.personas.iter().flat_map(|it| &it.model.traces).flat_map(|it| &it.citations);
-            let files = citations.filter_map(|it| if let Source::File(file) = &it.source { Some(file) } else { None });
+            let citations =
+                self.personas.iter().flat_map(|it| &it.model.traces).flat_map(|it| &it.citations);
+            let files = citations.filter_map(|it| {
+                if let Source::File(file) = &it.source { Some(file) } else { None }
+            });
             let paths = files.flat_map(|file| file.wider_paths.iter().chain([&file.path.value]));
             let names: FxHashSet<String> = paths.map(|it| path::name(it).to_lowercase()).collect();
             let mut tails: FxHashMap<String, Vec<&FilePath>> = FxHashMap::default();
-            for file in self.project.tree().files().filter(|it| names.contains(&path::name(it).to_lowercase())) {
+            for file in self
+                .project
+                .tree()
+                .files()
+                .filter(|it| names.contains(&path::name(it).to_lowercase()))
+            {
                 for tail in std::iter::successors(Some(&**file), |it| Some(it.split_once('/')?.1)) {
                     tails.entry(tail.to_lowercase()).or_default().push(file);
                 }
@@ -106,14 +117,19 @@ impl<'p> Library<'p> {
 
     pub fn open(&self, path: &str) -> Found {
         let is_text = path::is_markdown(path) || path::extension(path).eq_ignore_ascii_case("txt");
-        Found::File(path.into(), is_text.then(|| self.project.derive(path, Research::parse)).flatten())
+        Found::File(
+            path.into(),
+            is_text.then(|| self.project.derive(path, Research::parse)).flatten(),
+        )
     }
 
     /// The documents below a `research`, `interview` or `interviews` folder, each real one once.
     pub fn research_files(&self) -> impl Iterator<Item = &'p FilePath> {
         let tree = self.project.tree();
         let personas: FxHashSet<&FilePath> = self.personas.iter().map(|it| &it.file.path).collect();
-        tree.files().filter(move |it| is_research(it) && !personas.contains(it)).unique_by(|it| tree.real(it))
+        tree.files()
+            .filter(move |it| is_research(it) && !personas.contains(it))
+            .unique_by(|it| tree.real(it))
     }
 }
 
@@ -123,6 +139,7 @@ pub fn cited_as(persona: Spec<'_, Persona>, file: &str, is_link: bool) -> String
         return path::below(file, &persona.base).unwrap_or(file).to_owned();
     }
     let mut folders = path::ancestors(&persona.file.path).enumerate();
-    let relative = folders.find_map(|(up, folder)| Some("../".repeat(up) + path::below(file, folder)?));
+    let relative =
+        folders.find_map(|(up, folder)| Some("../".repeat(up) + path::below(file, folder)?));
     relative.unwrap_or_else(|| file.to_owned())
 }

@@ -55,23 +55,33 @@ impl<'p> Personas<'p> {
         let has_marker = |folder: &str| has_bassclef_marker(project.tree(), folder);
         let enabled = project.settings().persona.enabled;
         let enabled = enabled.or_else(|| (!all.is_empty() && has_marker("")).then_some(true));
-        let by_base = all.iter().copied().sorted_by_key(|it| &*it.model.base).chunk_by(|it| &*it.model.base);
+        let by_base =
+            all.iter().copied().sorted_by_key(|it| &*it.model.base).chunk_by(|it| &*it.model.base);
         let adopted = by_base.into_iter().filter_map(|(folder, personas)| {
             let personas = personas.collect_vec();
             let has_adopted = || personas.iter().any(|it| it.follows_schema) || has_marker(folder);
             enabled.unwrap_or_else(has_adopted).then(|| Base::new(folder, personas))
         });
         let bases = adopted.collect();
-        Self { project, bases, library: Library::new(project, all.clone()), all, traces: OnceLock::new() }
+        Self {
+            project,
+            bases,
+            library: Library::new(project, all.clone()),
+            all,
+            traces: OnceLock::new(),
+        }
     }
 
     pub(crate) fn cover(&self, coverage: &mut Coverage) {
-        let (linted, skipped): (Vec<&Spec<'_, Persona>>, Vec<_>) = self.all.iter().partition(|it| self.base_of(it).is_some());
+        let (linted, skipped): (Vec<&Spec<'_, Persona>>, Vec<_>) =
+            self.all.iter().partition(|it| self.base_of(it).is_some());
         linted.iter().for_each(|persona| coverage.claim(persona.file, "persona"));
         let remark = match self.project.settings().persona.enabled {
             Some(false) => "not checked, as spec-lint.toml sets `[persona] enabled = false`",
-            _ => "not checked, as nothing shows that the bassclef schema is in use; \
-                  to check them, set `[persona] enabled = true` in spec-lint.toml",
+            _ => {
+                "not checked, as nothing shows that the bassclef schema is in use; \
+                  to check them, set `[persona] enabled = true` in spec-lint.toml"
+            }
         };
         coverage.note(skipped.iter().map(|it| &it.file.path), "persona file", remark);
     }
@@ -89,8 +99,13 @@ impl<'p> Personas<'p> {
     /// The traces that back a claim.
     pub fn traces(&self) -> &[Followed<'p>] {
         self.traces.get_or_init(|| {
-            let traces = self.readable().flat_map(|persona| persona.model.traces.iter().map(move |it| (persona, it)));
-            traces.filter(|(_, it)| it.backs_a_claim).map(|(persona, it)| self.follow(persona, it)).collect()
+            let traces = self
+                .readable()
+                .flat_map(|persona| persona.model.traces.iter().map(move |it| (persona, it)));
+            traces
+                .filter(|(_, it)| it.backs_a_claim)
+                .map(|(persona, it)| self.follow(persona, it))
+                .collect()
         })
     }
 
@@ -107,7 +122,8 @@ impl<'p> Base<'p> {
     fn new(folder: &'p str, mut personas: Vec<Spec<'p, Persona>>) -> Self {
         personas.sort_by_key(|it| (slug_of(*it) != Some(path::stem(&it.file.path)), it.is_legacy));
         let personas = personas.into_iter().unique_by(|it| &it.file.real).collect_vec();
-        let stems = personas.iter().map(|it| path::stem(&it.file.path)).counts().into_iter().collect();
+        let stems =
+            personas.iter().map(|it| path::stem(&it.file.path)).counts().into_iter().collect();
         Self { folder, personas, stems }
     }
 

@@ -59,7 +59,11 @@ pub(super) struct Row {
 
 impl<'t> Body<'t> {
     pub fn read(text: &'t str, start: usize) -> Self {
-        let mut reader = Reader { body: Self { text, ..Self::default() }, hidden: vec![Span::new(0, start)], ..Reader::default() };
+        let mut reader = Reader {
+            body: Self { text, ..Self::default() },
+            hidden: vec![Span::new(0, start)],
+            ..Reader::default()
+        };
         for (event, span) in markdown::events(text, start) {
             reader.read(event, span);
         }
@@ -94,15 +98,10 @@ impl<'t> Body<'t> {
         starting_in(&self.runs, span, |run| run.span.start)
     }
 
-    /// The lines of the paragraphs and list items in `span`, each with its run's depth.
-    pub fn lines_in(&self, span: Span) -> impl Iterator<Item = (&str, usize)> {
+    /// The lines of the paragraphs and list items in `span`.
+    pub fn lines_in(&self, span: Span) -> impl Iterator<Item = &str> {
         let runs = self.runs_in(span).iter().filter(|run| run.kind == RunKind::Text);
-        let lines = runs.flat_map(|run| self.at(run.span).lines().map(|line| (line.trim(), run.depth)));
-        lines.filter(|(line, _)| !line.is_empty())
-    }
-
-    pub fn whole(&self) -> Span {
-        Span::new(0, self.text.len())
+        runs.flat_map(|run| self.at(run.span).lines())
     }
 }
 
@@ -151,7 +150,14 @@ impl Reader<'_> {
                 let title = self.run.unwrap_or(Span::empty(span.start));
                 let (level, span) = (level as usize, span.trimmed(text));
                 let section = Span::new(span.end, text.len());
-                self.body.headings.push(Heading { level, span, title, words: Vec::new(), section, parent: None });
+                self.body.headings.push(Heading {
+                    level,
+                    span,
+                    title,
+                    words: Vec::new(),
+                    section,
+                    parent: None,
+                });
                 self.end_run(RunKind::Heading);
             }
             Event::End(TagEnd::TableCell) => self.end_run(RunKind::Cell),

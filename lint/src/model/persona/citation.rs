@@ -11,14 +11,32 @@ use crate::span::{Span, Spanned};
 const EXTENSIONS: [&str; 7] = ["md", "txt", "csv", "json", "pdf", "docx", "xlsx"];
 const RESEARCH_FOLDERS: [&str; 3] = ["research", "interview", "interviews"];
 const HEARSAY: [&str; 10] = [
-    "common knowledge", "common sense", "well known", "everyone knows", "seen this before",
-    "intuition", "gut feel", "my experience", "assumption", "anecdotal",
+    "common knowledge",
+    "common sense",
+    "well known",
+    "everyone knows",
+    "seen this before",
+    "intuition",
+    "gut feel",
+    "my experience",
+    "assumption",
+    "anecdotal",
 ];
 const UNATTRIBUTED: [&str; 5] = ["user feedback", "users", "research", "interviews", "various"];
 const PERIODS: [&str; 6] = ["day", "daily", "week", "month", "quarter", "year"];
 const MONTHS: [&str; 12] = [
-    "january", "february", "march", "april", "may", "june", "july", "august", "september",
-    "october", "november", "december",
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
 ];
 const LONGEST_PATH_BYTES: usize = 512;
 const MOST_WORDS_IN_A_PATH: usize = 8;
@@ -100,11 +118,18 @@ fn citations(prose: &str, part: &str, definitions: &Definitions) -> Vec<Citation
     let quote = Quote::new(quoted, prose).filter(|_| !is_placeholder(quoted));
     let has_words = |text: &&str| text.contains(char::is_alphanumeric);
     let reference = [before, after].into_iter().find(has_words);
-    let mut sources = match reference.map(|it| it.trim_end_matches(|c| is_emphasis_or_space(c) || "-–—".contains(c))) {
-        None => Vec::from_iter(quote.is_some().then_some(Source::Unacceptable(Weakness::OnlyAQuote))),
+    let mut sources = match reference
+        .map(|it| it.trim_end_matches(|c| is_emphasis_or_space(c) || "-–—".contains(c)))
+    {
+        None => {
+            Vec::from_iter(quote.is_some().then_some(Source::Unacceptable(Weakness::OnlyAQuote)))
+        }
         Some(reference) if is_placeholder(reference) => Vec::new(),
         Some(reference) => {
-            let found = [before, after].into_iter().map(|it| located(prose, it, definitions)).find(|it| !it.is_empty());
+            let found = [before, after]
+                .into_iter()
+                .map(|it| located(prose, it, definitions))
+                .find(|it| !it.is_empty());
             found.unwrap_or_else(|| vec![judged(reference)])
         }
     };
@@ -133,13 +158,19 @@ fn located(prose: &str, reference: &str, definitions: &Definitions) -> Vec<Sourc
     let mut sources: Vec<Source> = files.map(Source::File).collect();
     if sources.is_empty() && !definitions.is_empty() {
         let whole = definitions.get(&id(reference.split('§').next().unwrap_or_default()));
-        let each = tokens.iter().filter(|it| has_letter_or_bracket(prose, it)).filter_map(|token| definitions.get(&id(token)));
+        let each = tokens
+            .iter()
+            .filter(|it| has_letter_or_bracket(prose, it))
+            .filter_map(|token| definitions.get(&id(token)));
         sources = whole.map_or_else(|| each.cloned().collect(), |source| vec![source.clone()]);
     }
     // With several files or several sections, which goes with which is anyone's guess.
     if let [Source::File(file)] = &mut sources[..]
         && reference.contains('§')
-        && !file.section.as_ref().is_some_and(|it| Span::of(reference, prose).contains(it.span.start))
+        && !file
+            .section
+            .as_ref()
+            .is_some_and(|it| Span::of(reference, prose).contains(it.span.start))
     {
         file.section = section_number(prose, reference);
     }
@@ -164,7 +195,9 @@ fn is_separator(c: char) -> bool {
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let trimmed = text.split(is_separator).map(|token| {
         let token = if token.ends_with(['*', '_']) { words::unemphasised(token) } else { token };
-        token.trim_start_matches(['\'', '‘', '@']).trim_end_matches(|c: char| !c.is_alphanumeric() && c != '/')
+        token
+            .trim_start_matches(['\'', '‘', '@'])
+            .trim_end_matches(|c: char| !c.is_alphanumeric() && c != '/')
     });
     trimmed.filter(|token| !token.is_empty())
 }
@@ -172,7 +205,9 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = &str> {
 pub(super) fn is_address(token: &str) -> bool {
     let is_host = |host: &str| {
         let ending = path::extension(host);
-        ending.len() > 1 && ending.bytes().all(|it| it.is_ascii_alphabetic()) && !has_known_extension(host)
+        ending.len() > 1
+            && ending.bytes().all(|it| it.is_ascii_alphabetic())
+            && !has_known_extension(host)
     };
     token.contains("://")
         || token.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("www."))
@@ -185,14 +220,18 @@ fn has_known_extension(path: &str) -> bool {
 
 /// Whether `path` is a document below a folder of research or interviews.
 pub fn is_research(path: &str) -> bool {
-    let is_research_folder = |name: &str| RESEARCH_FOLDERS.iter().any(|it| name.eq_ignore_ascii_case(it));
+    let is_research_folder =
+        |name: &str| RESEARCH_FOLDERS.iter().any(|it| name.eq_ignore_ascii_case(it));
     let file = path.split('#').next().unwrap_or(path);
     has_known_extension(file) && path::parent(file).split('/').any(is_research_folder)
 }
 
 /// Whether a trace that holds `path` is read back as citing exactly that file.
 pub fn can_be_cited(path: &str) -> bool {
-    tokens(path).eq([path]) && has_known_extension(path) && !is_address(path) && !path.contains(['#', '%', '\\', ':', '*'])
+    tokens(path).eq([path])
+        && has_known_extension(path)
+        && !is_address(path)
+        && !path.contains(['#', '%', '\\', ':', '*'])
 }
 
 fn cited_file(prose: &str, reference: &str, token: &str) -> Option<CitedFile> {
@@ -203,17 +242,21 @@ fn cited_file(prose: &str, reference: &str, token: &str) -> Option<CitedFile> {
         return None;
     }
     let within = Span::of(written, reference);
-    let before = &reference[reference.ceil_char_boundary(within.start.saturating_sub(LONGEST_PATH_BYTES))..within.start];
+    let before = &reference[reference
+        .ceil_char_boundary(within.start.saturating_sub(LONGEST_PATH_BYTES))
+        ..within.start];
     let phrase = before.rsplit(|c| c != ' ' && is_separator(c)).next().unwrap_or_default();
     let starts = phrase.split(' ').rev().filter(|word| !word.is_empty()).take(MOST_WORDS_IN_A_PATH);
     let wider = starts.map(|word| decoded(&reference[Span::of(word, reference).start..within.end]));
-    let is_line_anchor = anchor.strip_prefix('L').is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
+    let is_line_anchor =
+        anchor.strip_prefix('L').is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
     let names_heading = !anchor.is_empty() && !is_line_anchor && !anchor.contains('=');
     Some(CitedFile {
         path: Spanned::new(decoded(written), Span::of(written, prose)),
         wider_paths: wider.collect(),
         is_link: before.ends_with("](") || before.ends_with("]: "),
-        section: names_heading.then(|| Spanned::new(Section::Anchor(decoded(anchor)), Span::of(anchor, prose))),
+        section: names_heading
+            .then(|| Spanned::new(Section::Anchor(decoded(anchor)), Span::of(anchor, prose))),
     })
 }
 
@@ -234,12 +277,15 @@ fn section_number(prose: &str, reference: &str) -> Option<Spanned<Section>> {
 pub(super) fn leading_number(text: &str) -> Option<(&str, &str)> {
     let length = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
     let (number, rest) = text.split_at(text[..length].trim_end_matches('.').len());
-    (number.starts_with(|c: char| c.is_ascii_digit()) && !rest.starts_with(char::is_alphanumeric)).then_some((number, rest))
+    (number.starts_with(|c: char| c.is_ascii_digit()) && !rest.starts_with(char::is_alphanumeric))
+        .then_some((number, rest))
 }
 
 /// `03.1` and `3.1` are one section.
 pub(super) fn without_zeros(number: &str) -> String {
-    let parts = number.split('.').map(|part| part.parse::<u64>().map_or(part.to_owned(), |it| it.to_string()));
+    let parts = number
+        .split('.')
+        .map(|part| part.parse::<u64>().map_or(part.to_owned(), |it| it.to_string()));
     parts.collect::<Vec<_>>().join(".")
 }
 
@@ -251,8 +297,10 @@ fn judged(reference: &str) -> Source {
         || words::has_any(&words, &MONTHS)
         || words.iter().any(|word| PERIODS.iter().any(|period| word.contains(period)));
     let is_metric = words::has_any(&words, &["analytics", "dashboard", "dashboards"]);
-    let hearsay = HEARSAY.into_iter().find(|it| phrase.contains(&format!(" {it}"))).map(Weakness::Hearsay);
-    let unattributed = UNATTRIBUTED.into_iter().find(|it| phrase[1..] == **it).map(Weakness::Unattributed);
+    let hearsay =
+        HEARSAY.into_iter().find(|it| phrase.contains(&format!(" {it}"))).map(Weakness::Hearsay);
+    let unattributed =
+        UNATTRIBUTED.into_iter().find(|it| phrase[1..] == **it).map(Weakness::Unattributed);
     let undated = (is_metric && !has_timeframe).then_some(Weakness::NoTimeframe);
     hearsay.or(unattributed).or(undated).map_or(Source::Elsewhere, Source::Unacceptable)
 }

@@ -10,9 +10,11 @@ use super::words::{QUOTE_MARKS, has_any, is_placeholder, on_one_line, unemphasis
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 
-const PAINS: [&str; 6] = ["pain", "pains", "painpoint", "painpoints", "frustration", "frustrations"];
+const PAINS: [&str; 6] =
+    ["pain", "pains", "painpoint", "painpoints", "frustration", "frustrations"];
 const WORKFLOWS: [&str; 2] = ["workflow", "workflows"];
-const BEHAVIOURS: [&str; 6] = ["behavior", "behaviors", "behavioral", "behaviour", "behaviours", "behavioural"];
+const BEHAVIOURS: [&str; 6] =
+    ["behavior", "behaviors", "behavioral", "behaviour", "behaviours", "behavioural"];
 /// Word starts that mark a section as plans or guesses, which need no source.
 const UNCLAIMED: [&str; 6] = ["hypothes", "assum", "question", "feature", "roadmap", "requirement"];
 /// The same, unless the heading also names a kind of claim.
@@ -48,7 +50,8 @@ impl Claim {
     /// Gives the claim the trace `value`: in place of a bare placeholder, or else at its end.
     pub fn add_trace(&self, text: &str, traces: &[Trace], value: &str) -> Edit {
         let placeholder = self.unfilled.map(|index| traces[index].value);
-        let is_bare = |it: &Span| self.span.contains(it.start) && !text[*it].contains(char::is_whitespace);
+        let is_bare =
+            |it: &Span| self.span.contains(it.start) && !text[*it].contains(char::is_whitespace);
         let line = format!("> *Source trace: {value}*");
         match (placeholder.filter(is_bare), self.shape) {
             (Some(span), _) if span.is_empty() => Edit::insert(span.start, format!(" {value}")),
@@ -94,11 +97,18 @@ pub(super) fn read(body: &Body<'_>, evidence: &mut Evidence) -> Vec<Claim> {
 fn kinds(body: &Body<'_>) -> Vec<Kind> {
     let mut kinds: Vec<Kind> = Vec::new();
     for heading in &body.headings {
-        let starts_with_any = |starts: &[&str]| heading.words.iter().any(|word| starts.iter().any(|it| word.starts_with(it)));
-        let names_claims = is_about_pains(heading) || has_any(&heading.words, &WORKFLOWS) || has_any(&heading.words, &BEHAVIOURS);
-        let is_exempt = starts_with_any(&UNCLAIMED) || (starts_with_any(&AUXILIARY) && !names_claims);
+        let starts_with_any = |starts: &[&str]| {
+            heading.words.iter().any(|word| starts.iter().any(|it| word.starts_with(it)))
+        };
+        let names_claims = is_about_pains(heading)
+            || has_any(&heading.words, &WORKFLOWS)
+            || has_any(&heading.words, &BEHAVIOURS);
+        let is_exempt =
+            starts_with_any(&UNCLAIMED) || (starts_with_any(&AUXILIARY) && !names_claims);
         let groups_pains = || {
-            starting_in(&body.headings, heading.section, |it| it.span.start).iter().any(|it| is_numbered_pain(body, it))
+            starting_in(&body.headings, heading.section, |it| it.span.start)
+                .iter()
+                .any(|it| is_numbered_pain(body, it))
         };
         kinds.push(match heading.parent.map(|parent| kinds[parent]) {
             _ if heading.level == 1 => Kind::Plain,
@@ -151,13 +161,16 @@ impl Reader<'_> {
         let items = starting_in(&body.items, content, |it| it.start).iter();
         let items = items.filter_map(|item| Some((Shape::Item(first_run(*item)?.start), *item)));
         let mut members = items.filter(|(_, item)| !self.is_only_a_trace(*item)).collect_vec();
-        let is_one_workflow = !members.is_empty() && has_any(&heading.words, &WORKFLOWS) && !is_about_pains(heading);
+        let is_one_workflow =
+            !members.is_empty() && has_any(&heading.words, &WORKFLOWS) && !is_about_pains(heading);
         if members.is_empty() {
             let rows = starting_in(&body.rows, content, |row| row.span.start).iter();
             members = rows.filter(|row| !row.is_header).map(|row| (Shape::Row, row.span)).collect();
         }
-        let is_prose = members.is_empty() && starting_in(&body.rows, content, |row| row.span.start).is_empty();
-        let says_something = |span: Span| body.runs_in(span).iter().any(|it| !is_placeholder(body.at(it.span)));
+        let is_prose =
+            members.is_empty() && starting_in(&body.rows, content, |row| row.span.start).is_empty();
+        let says_something =
+            |span: Span| body.runs_in(span).iter().any(|it| !is_placeholder(body.at(it.span)));
         members.retain(|(_, span)| says_something(*span));
         if (is_prose && says_something(content)) || (is_one_workflow && !members.is_empty()) {
             self.section(heading);
@@ -189,20 +202,26 @@ impl Reader<'_> {
         let (body, evidence) = (self.body, &mut *self.evidence);
         traces.iter().for_each(|index| evidence.traces[*index].backs_a_claim = true);
         let is_unfilled = |index: &usize| evidence.traces[*index].citations.is_empty();
-        let is_traced = !traces.iter().all(is_unfilled) || !starting_in(&evidence.mentions, span, |at| *at).is_empty();
+        let is_traced = !traces.iter().all(is_unfilled)
+            || !starting_in(&evidence.mentions, span, |at| *at).is_empty();
         let runs = body.runs_in(span).iter().filter(|run| !body.at(run.span).trim().is_empty());
         let quoted = runs.clone().filter(|_| !is_traced).flat_map(|run| {
             body.at(run.span).split(QUOTE_MARKS).skip(1).tuples().map(|(inside, _)| inside)
         });
-        let label = runs.clone().map(|run| body.at(run.span)).find(|it| it.contains(char::is_alphabetic));
+        let label =
+            runs.clone().map(|run| body.at(run.span)).find(|it| it.contains(char::is_alphabetic));
         let end = runs.clone().next_back().map_or(span.end, |last| match last.kind {
-            RunKind::Heading => starting_in(&body.headings, span, |it| it.span.start).last().map_or(last.span.end, |it| it.span.end),
+            RunKind::Heading => starting_in(&body.headings, span, |it| it.span.start)
+                .last()
+                .map_or(last.span.end, |it| it.span.end),
             _ => last.span.end,
         });
         Claim {
             at: Span::new(span.start, Span::line_at(body.text, span.start).end).trimmed(body.text),
             span,
-            label: on_one_line(unemphasised(&label.and_then(|it| it.lines().next()).unwrap_or_default().replace("**", ""))),
+            label: on_one_line(unemphasised(
+                &label.and_then(|it| it.lines().next()).unwrap_or_default().replace("**", ""),
+            )),
             is_numbered: false,
             is_traced,
             unfilled: traces.into_iter().find(is_unfilled),
@@ -229,6 +248,8 @@ impl Reader<'_> {
         let text = self.body.runs_in(item).first().map_or("", |run| self.body.at(run.span));
         let Some(at) = text.find(char::is_alphanumeric) else { return false };
         let (first_word, traces) = (self.body.span_of(text).start + at, &self.evidence.traces);
-        traces.get(traces.partition_point(|it| it.span.end <= first_word)).is_some_and(|it| it.span.contains(first_word))
+        traces
+            .get(traces.partition_point(|it| it.span.end <= first_word))
+            .is_some_and(|it| it.span.contains(first_word))
     }
 }

@@ -60,7 +60,11 @@ impl Carrier<'_> {
 
 impl Fields {
     pub(super) fn read(head: &Head, body: &Body<'_>, stem: &str) -> Self {
-        let in_head = head.entries.iter().map(|(key, it)| Carrier { key: key_words(key), value: it, span: it.span });
+        let in_head = head.entries.iter().map(|(key, it)| Carrier {
+            key: key_words(key),
+            value: it,
+            span: it.span,
+        });
         let carriers: Vec<Carrier<'_>> =
             in_head.chain(labels(body)).chain(table_rows(body)).chain(sections(body)).collect();
         let filled = |key: &str| carriers.iter().find(|it| it.key == [key] && it.is_filled());
@@ -68,8 +72,10 @@ impl Fields {
             true => Spanned::new(it.value.to_owned(), it.span),
             false => words::spanned(slug_in(it.value), &body.prose),
         });
-        let title = body.headings.iter().find(|it| it.level == 1 && !is_placeholder(body.at(it.title)));
-        let names = filled("name").map(|it| it.value).into_iter().chain(title.map(|it| body.at(it.title)));
+        let title =
+            body.headings.iter().find(|it| it.level == 1 && !is_placeholder(body.at(it.title)));
+        let names =
+            filled("name").map(|it| it.value).into_iter().chain(title.map(|it| body.at(it.title)));
         let (mut missing, mut unfilled) = (Vec::new(), Vec::new());
         for (field, wanted) in RECOMMENDED {
             let mut carrying = carriers.iter().filter(|it| it.has_word(wanted)).peekable();
@@ -83,13 +89,19 @@ impl Fields {
         let written = slug.as_ref().map(|it| it.span).or(blank_slug);
         let title = title.map(|it| it.span);
         Self {
-            slug_from_stem: is_valid_slug(stem).then(|| set_slug(head, body, written, title, stem)).flatten(),
+            slug_from_stem: is_valid_slug(stem)
+                .then(|| set_slug(head, body, written, title, stem))
+                .flatten(),
             slug,
             names: names.map(|name| bare(name).to_owned()).collect(),
             title,
             missing,
             unfilled,
-            first_job: body.headings.iter().filter(|it| is_about_jobs(it)).find_map(|it| first_job(body, it)),
+            first_job: body
+                .headings
+                .iter()
+                .filter(|it| is_about_jobs(it))
+                .find_map(|it| first_job(body, it)),
         }
     }
 
@@ -112,21 +124,30 @@ impl Fields {
 }
 
 pub fn is_valid_slug(slug: &str) -> bool {
-    let is_word = |word: &str| !word.is_empty() && word.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9'));
+    let is_word = |word: &str| {
+        !word.is_empty() && word.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9'))
+    };
     slug.split('-').all(is_word)
 }
 
 fn carrier<'a>(body: &'a Body<'_>, key: Vec<String>, value: &'a str) -> Carrier<'a> {
     let trimmed = bare(value);
-    let span = if trimmed.is_empty() { Span::empty(body.span_of(value.trim_end()).end) } else { body.span_of(trimmed) };
+    let span = if trimmed.is_empty() {
+        Span::empty(body.span_of(value.trim_end()).end)
+    } else {
+        body.span_of(trimmed)
+    };
     Carrier { key, value: trimmed, span }
 }
 
 fn labels<'a>(body: &'a Body<'_>) -> impl Iterator<Item = Carrier<'a>> {
-    let lines = body.runs.iter().flat_map(|run| body.at(run.span).lines().map(move |line| (line, run)));
+    let lines =
+        body.runs.iter().flat_map(|run| body.at(run.span).lines().map(move |line| (line, run)));
     let mut lines = lines.filter(|(line, _)| !line.trim().is_empty()).peekable();
     std::iter::from_fn(move || {
-        let (run, (key, value)) = lines.find_map(|(line, run)| Some((run, label(line).filter(|_| run.kind != RunKind::Cell)?)))?;
+        let (run, (key, value)) = lines.find_map(|(line, run)| {
+            Some((run, label(line).filter(|_| run.kind != RunKind::Cell)?))
+        })?;
         let below = lines.peek().filter(|(line, next)| {
             next.kind != RunKind::Heading && (next.depth > run.depth || label(line).is_none())
         });
@@ -157,7 +178,13 @@ fn slug_in(value: &str) -> &str {
 }
 
 /// `written` is the slug, or the place left for one.
-fn set_slug(head: &Head, body: &Body<'_>, written: Option<Span>, title: Option<Span>, slug: &str) -> Option<Edit> {
+fn set_slug(
+    head: &Head,
+    body: &Body<'_>,
+    written: Option<Span>,
+    title: Option<Span>,
+    slug: &str,
+) -> Option<Edit> {
     let text = body.text;
     match (written, &head.root) {
         (Some(span), root) if span.start < head.body => {
@@ -169,8 +196,11 @@ fn set_slug(head: &Head, body: &Body<'_>, written: Option<Span>, title: Option<S
             let gap = if is_under_heading { "\n\n" } else { " " };
             Some(Edit::insert(span.end, format!("{gap}{slug}")))
         }
-        (Some(span), _) => (!text[span].contains(['\n', '<']) || !body.at(span).contains(' ')).then(|| Edit::replace(span, slug)),
-        (None, Some(root)) => edit::add_entry(text, root, &format!("slug: {}", edit::yaml_string(slug, false))),
+        (Some(span), _) => (!text[span].contains(['\n', '<']) || !body.at(span).contains(' '))
+            .then(|| Edit::replace(span, slug)),
+        (None, Some(root)) => {
+            edit::add_entry(text, root, &format!("slug: {}", edit::yaml_string(slug, false)))
+        }
         (None, None) => Some(match title {
             Some(title) => paragraph_after(text, title.end, &format!("**Slug:** {slug}")),
             None => Edit::insert(head.body, format!("**Slug:** {slug}\n\n")),
@@ -186,15 +216,19 @@ pub fn paragraph_after(text: &str, offset: usize, paragraph: &str) -> Edit {
 }
 
 pub(super) fn is_about_jobs(heading: &Heading) -> bool {
-    has_any(&heading.words, &["jtbd", "jtbds"]) || heading.words.windows(4).any(|it| it == ["jobs", "to", "be", "done"])
+    has_any(&heading.words, &["jtbd", "jtbds"])
+        || heading.words.windows(4).any(|it| it == ["jobs", "to", "be", "done"])
 }
 
 fn first_job(body: &Body<'_>, heading: &Heading) -> Option<Job> {
     let runs = body.runs_in(heading.section).iter().filter(|it| it.kind != RunKind::Heading);
     let texts = runs.map(|run| (words::on_one_line(&body.at(run.span).replace('*', "")), run.kind));
     let mut statements = texts.filter(|(it, _)| !is_placeholder(it) && !it.ends_with(':'));
-    let wish = |statement: &str| statement.to_ascii_lowercase().find("i want to ").map(|at| at + "i want to ".len());
-    let (statement, _) = statements.find(|(it, kind)| *kind == RunKind::Text || wish(it).is_some())?;
+    let wish = |statement: &str| {
+        statement.to_ascii_lowercase().find("i want to ").map(|at| at + "i want to ".len())
+    };
+    let (statement, _) =
+        statements.find(|(it, kind)| *kind == RunKind::Text || wish(it).is_some())?;
     let goal = wish(&statement).map_or(&*statement, |at| {
         let wanted = &statement[at..];
         wanted.split_once(", so ").or_else(|| wanted.split_once(" so ")).map_or(wanted, |it| it.0)

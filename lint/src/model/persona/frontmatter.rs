@@ -55,7 +55,9 @@ fn parsed_entries(root: &Node) -> Vec<(String, Spanned<String>)> {
         let texts = entry.value.descendants().filter_map(Node::as_text);
         let value = match entry.value.as_text() {
             Some(text) => text.trim().to_owned(),
-            None => texts.filter(|it| !is_placeholder(it)).take(1).map(|it| format!("[{it}]")).collect(),
+            None => {
+                texts.filter(|it| !is_placeholder(it)).take(1).map(|it| format!("[{it}]")).collect()
+            }
         };
         (entry.name().to_owned(), Spanned::new(value, entry.value.span))
     });
@@ -64,6 +66,7 @@ fn parsed_entries(root: &Node) -> Vec<(String, Spanned<String>)> {
 
 fn written_entries(text: &str, inner: Span) -> Vec<(String, Spanned<String>)> {
     let top_level = frontmatter::key_lines(&text[inner]).filter(|(key, _)| !key.starts_with(' '));
-    let entries = top_level.map(|(key, value)| (key.to_owned(), words::spanned(words::bare(value), text)));
+    let entries =
+        top_level.map(|(key, value)| (key.to_owned(), words::spanned(words::bare(value), text)));
     entries.collect()
 }

@@ -32,10 +32,25 @@ impl Quote {
             piece.split_once(']').filter(|_| index > 0).map_or(piece, |(_, after)| after)
         });
         let parts = outside_brackets.flat_map(|it| it.split('…')).flat_map(|it| it.split("..."));
-        let parts = parts.map(|part| spoken_words(part).map(|word| folded(word).into_owned()).collect_vec());
-        let parts = parts.filter(|part| !part.is_empty()).sorted_by_key(|part| std::cmp::Reverse(part.len())).collect_vec();
-        let stems = parts.iter().flatten().filter_map(|word| stem(word)).unique().map(str::to_owned).collect();
-        (!parts.is_empty()).then(|| Self { span: Span::of(written, prose), text: on_one_line(written), parts, stems })
+        let parts = parts
+            .map(|part| spoken_words(part).map(|word| folded(word).into_owned()).collect_vec());
+        let parts = parts
+            .filter(|part| !part.is_empty())
+            .sorted_by_key(|part| std::cmp::Reverse(part.len()))
+            .collect_vec();
+        let stems = parts
+            .iter()
+            .flatten()
+            .filter_map(|word| stem(word))
+            .unique()
+            .map(str::to_owned)
+            .collect();
+        (!parts.is_empty()).then(|| Self {
+            span: Span::of(written, prose),
+            text: on_one_line(written),
+            parts,
+            stems,
+        })
     }
 
     pub fn word_count(&self) -> usize {
@@ -47,7 +62,9 @@ impl Quote {
 pub(super) fn spoken_words(mut text: &str) -> impl Iterator<Item = &str> {
     let stands_alone = |c: char| matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}');
     let continues = move |c: char| {
-        (c.is_alphanumeric() && !stands_alone(c)) || APOSTROPHES.contains(&c) || (!c.is_ascii() && is_combining_mark(c))
+        (c.is_alphanumeric() && !stands_alone(c))
+            || APOSTROPHES.contains(&c)
+            || (!c.is_ascii() && is_combining_mark(c))
     };
     std::iter::from_fn(move || {
         text = text.trim_start_matches(|c: char| !c.is_alphanumeric());

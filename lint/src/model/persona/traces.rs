@@ -5,7 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::body::{Body, Heading, Run, RunKind, starting_in};
 use super::citation::{self, Citation, Definitions};
-use super::words::{self, COLONS, QUOTE_MARKS, has_any, is_emphasis_or_space, key_words, unemphasised};
+use super::words::{
+    self, COLONS, QUOTE_MARKS, has_any, is_emphasis_or_space, key_words, unemphasised,
+};
 use crate::span::{self, Span};
 
 const SCHEMA_LABEL: &str = "source trace";
@@ -44,7 +46,8 @@ struct Label {
 impl Evidence {
     pub fn read(body: &Body<'_>) -> Self {
         let definitions = definitions(body);
-        let mut reader = Reader { body, definitions: &definitions, traces: Vec::new(), has_schema_label: false };
+        let mut reader =
+            Reader { body, definitions: &definitions, traces: Vec::new(), has_schema_label: false };
         let source_cells = source_cells(body);
         for (index, run) in body.runs.iter().enumerate() {
             let is_read = reader.traces.last().is_some_and(|it| it.span.end >= run.span.end);
@@ -57,7 +60,8 @@ impl Evidence {
         let Reader { mut traces, has_schema_label, .. } = reader;
         traces.sort_by_key(|trace| trace.span);
 
-        let notes: FxHashMap<&String, Span> = body.footnotes.iter().map(|(name, note)| (name, *note)).collect();
+        let notes: FxHashMap<&String, Span> =
+            body.footnotes.iter().map(|(name, note)| (name, *note)).collect();
         let marks = body.footnote_marks.iter().filter_map(|(name, at)| {
             let note = notes.get(name)?;
             Some((*at, traces.partition_point(|it| it.span.start < note.start)))
@@ -82,11 +86,14 @@ impl<'a> Reader<'a> {
             self.has_schema_label |= label.is_the_schemas;
             let end = labels.peek().map_or(run.span.end, |next| next.span.start);
             let rest = body.at(Span::new(label.span.end, end));
-            let value = label.brackets.map_or_else(|| before_next_field(rest), |it| before_closing(rest, it));
+            let value = label
+                .brackets
+                .map_or_else(|| before_next_field(rest), |it| before_closing(rest, it));
             // A label with nothing after it introduces a list of sources.
             let has_list = end == run.span.end && unemphasised(value).is_empty();
             let listed = later.iter().take_while(|it| has_list && it.depth > run.depth);
-            let values = std::iter::once(value).chain(listed.map(|it| body.at(it.span))).collect_vec();
+            let values =
+                std::iter::once(value).chain(listed.map(|it| body.at(it.span))).collect_vec();
             self.add(label.span.start, &values, false);
         }
     }
@@ -94,7 +101,9 @@ impl<'a> Reader<'a> {
     /// A footnote or a table cell, which needs no label but may have one.
     fn unlabelled(&mut self, span: Span, is_footnote: bool) {
         let span = span.trimmed(&self.body.prose);
-        let label = labels(self.body, span).next().filter(|it| unemphasised(self.body.at(Span::new(span.start, it.span.start))).is_empty());
+        let label = labels(self.body, span).next().filter(|it| {
+            unemphasised(self.body.at(Span::new(span.start, it.span.start))).is_empty()
+        });
         let value = Span::new(label.map_or(span.start, |it| it.span.end), span.end);
         self.add(span.start, &[self.body.at(value)], is_footnote);
     }
@@ -103,7 +112,8 @@ impl<'a> Reader<'a> {
         let prose = &self.body.prose;
         let spans = values.iter().map(|value| self.body.span_of(unemphasised(value)));
         let Some(value) = spans.reduce(Span::join) else { return };
-        let citations = values.iter().flat_map(|it| citation::read(prose, it, self.definitions)).collect();
+        let citations =
+            values.iter().flat_map(|it| citation::read(prose, it, self.definitions)).collect();
         let span = Span::new(start, value.end.max(start));
         self.traces.push(Trace { span, value, citations, backs_a_claim: false, is_footnote });
     }
@@ -123,9 +133,14 @@ fn labels(body: &Body<'_>, run: Span) -> impl Iterator<Item = Label> {
         let previous = before.chars().next_back().unwrap_or('\n');
         let is_in_word = previous == '-' && text[..start].ends_with('-');
         let is_the_schemas = name.starts_with(SCHEMA_LABEL);
-        let brackets = [('(', ')'), ('[', ']'), ('（', '）')].into_iter().find(|it| it.0 == previous);
+        let brackets =
+            [('(', ')'), ('[', ']'), ('（', '）')].into_iter().find(|it| it.0 == previous);
         let span = Span::new(start, colon + mark.len()).shifted(run.start);
-        (is_the_schemas || !(previous.is_alphanumeric() || is_in_word)).then_some(Label { span, brackets, is_the_schemas })
+        (is_the_schemas || !(previous.is_alphanumeric() || is_in_word)).then_some(Label {
+            span,
+            brackets,
+            is_the_schemas,
+        })
     })
 }
 
@@ -142,7 +157,8 @@ fn before_closing(text: &str, (opening, closing): (char, char)) -> &str {
 /// A trace runs to the end of its paragraph, unless a line such as `**Severity:** high` follows.
 fn before_next_field(text: &str) -> &str {
     let is_field = |line: &&str| {
-        line.trim_start().starts_with("**") && words::label(line).is_some_and(|(key, _)| key != ["quote"])
+        line.trim_start().starts_with("**")
+            && words::label(line).is_some_and(|(key, _)| key != ["quote"])
     };
     text.lines().skip(1).find(is_field).map_or(text, |line| &text[..Span::of(line, text).start])
 }
@@ -153,9 +169,13 @@ fn source_cells(body: &Body<'_>) -> Vec<Span> {
     for row in &body.rows {
         if row.is_header {
             let names = row.cells.iter().map(|cell| key_words(body.at(*cell)).join(" "));
-            columns = names.map(|name| LABELS.contains(&&*name) || SOURCE_WORDS.contains(&&*name)).collect();
+            columns = names
+                .map(|name| LABELS.contains(&&*name) || SOURCE_WORDS.contains(&&*name))
+                .collect();
         } else {
-            cells.extend(row.cells.iter().zip(&columns).filter(|(_, is_source)| **is_source).map(|it| *it.0));
+            cells.extend(
+                row.cells.iter().zip(&columns).filter(|(_, is_source)| **is_source).map(|it| *it.0),
+            );
         }
     }
     cells
@@ -163,20 +183,25 @@ fn source_cells(body: &Body<'_>) -> Vec<Span> {
 
 /// Whether a heading is exactly Sources, Evidence or References.
 pub(super) fn lists_sources(heading: &Heading) -> bool {
-    matches!(&heading.words[..], [only] if SOURCE_WORDS.contains(&only.as_str())) || heading.words == ["source", "trace"]
+    matches!(&heading.words[..], [only] if SOURCE_WORDS.contains(&only.as_str()))
+        || heading.words == ["source", "trace"]
 }
 
 fn definitions(body: &Body<'_>) -> Definitions {
     let mut definitions = Definitions::default();
     let mut define = |name: &str, line: &str| {
-        definitions.entry(citation::id(name)).or_insert_with(|| citation::defined(&body.prose, line));
+        definitions
+            .entry(citation::id(name))
+            .or_insert_with(|| citation::defined(&body.prose, line));
     };
     for heading in body.headings.iter().filter(|it| has_any(&it.words, &SOURCE_WORDS)) {
         let rows = starting_in(&body.rows, heading.section, |row| row.span.start);
         let rows = rows.iter().map(|row| body.at(row.span));
-        for line in body.lines_in(heading.section).map(|(line, _)| line).chain(rows) {
+        for line in body.lines_in(heading.section).chain(rows) {
             let first = citation::tokens(line).next();
-            if let Some(name) = first.filter(|it| it.ends_with(|c: char| c.is_ascii_digit()) && !it.contains('/')) {
+            if let Some(name) =
+                first.filter(|it| it.ends_with(|c: char| c.is_ascii_digit()) && !it.contains('/'))
+            {
                 define(name, &line[Span::of(name, line).end..]);
             }
         }
@@ -192,13 +217,15 @@ fn definitions(body: &Body<'_>) -> Definitions {
 fn mentions(body: &Body<'_>, definitions: &Definitions, traces: &[Trace]) -> Vec<usize> {
     let is_source = |token: &str| citation::is_address(token) || citation::is_research(token);
     let is_id = |token: &str| {
-        body.prose[..body.span_of(token).start].ends_with('[') && definitions.contains_key(&citation::id(token))
+        body.prose[..body.span_of(token).start].ends_with('[')
+            && definitions.contains_key(&citation::id(token))
     };
     let tokens = body.runs.iter().flat_map(|run| citation::tokens(body.at(run.span)));
     let written = tokens.filter(|it| is_source(it) || is_id(it)).map(|it| body.span_of(it).start);
     let linked = body.links.iter().filter(|(target, _)| is_source(target)).map(|(_, at)| *at);
     let under_heading = body.headings.iter().filter(|it| lists_sources(it)).filter_map(|heading| {
-        let first = body.runs_in(heading.section).iter().find(|run| run.kind != RunKind::Heading)?;
+        let first =
+            body.runs_in(heading.section).iter().find(|run| run.kind != RunKind::Heading)?;
         (!words::is_placeholder(body.at(first.span))).then_some(first.span.start)
     });
     let traced = traces.iter().map(|trace| trace.span).collect_vec();

@@ -30,7 +30,8 @@ pub(super) fn has_any(words: &[String], wanted: &[&str]) -> bool {
 pub(super) fn label(line: &str) -> Option<(Vec<String>, &str)> {
     let colon = line[..line.floor_char_boundary(LONGEST_LABEL_BYTES)].find(COLONS)?;
     let (key, value) = (key_words(&line[..colon]), &line[line.ceil_char_boundary(colon + 1)..]);
-    ((1..=LONGEST_LABEL_WORDS).contains(&key.len()) && !value.starts_with("//")).then_some((key, value))
+    ((1..=LONGEST_LABEL_WORDS).contains(&key.len()) && !value.starts_with("//"))
+        .then_some((key, value))
 }
 
 pub(super) fn is_emphasis_or_space(c: char) -> bool {
@@ -43,7 +44,9 @@ pub(super) fn unemphasised(text: &str) -> &str {
 
 /// `text` without the emphasis, backticks and quotes around it.
 pub(super) fn bare(text: &str) -> &str {
-    text.trim_matches(|c| is_emphasis_or_space(c) || QUOTE_MARKS.contains(&c) || "`'‘’\\".contains(c))
+    text.trim_matches(|c| {
+        is_emphasis_or_space(c) || QUOTE_MARKS.contains(&c) || "`'‘’\\".contains(c)
+    })
 }
 
 pub(super) fn on_one_line(text: &str) -> String {
@@ -62,7 +65,8 @@ pub(super) fn is_placeholder(value: &str) -> bool {
     let (first, rest) = from_first_word.split_at(length.unwrap_or(from_first_word.len()));
     // In lower case it may start a real value: `todo-list-maker`, or Spanish prose.
     let is_marker = |marker: &&str| {
-        first == *marker || (first.eq_ignore_ascii_case(marker) && (rest.is_empty() || rest.starts_with(COLONS)))
+        first == *marker
+            || (first.eq_ignore_ascii_case(marker) && (rest.is_empty() || rest.starts_with(COLONS)))
     };
     if first.is_empty() || ["TODO", "TBD", "FIXME"].iter().any(is_marker) {
         return true;
@@ -85,10 +89,23 @@ mod tests {
 
     #[test]
     fn placeholders_are_told_from_values() {
-        for value in ["", "—", "?", "_TBD_", "- TODO ask", "todo", "N/A", "None yet.", "<a goal>", "[source-2 reference]"] {
+        for value in [
+            "",
+            "—",
+            "?",
+            "_TBD_",
+            "- TODO ask",
+            "todo",
+            "N/A",
+            "None yet.",
+            "<a goal>",
+            "[source-2 reference]",
+        ] {
             assert!(is_placeholder(value), "{value}");
         }
-        for value in ["todo-list-maker", "Todo el día", "None of it works", "<https://a.org>", "目標"] {
+        for value in
+            ["todo-list-maker", "Todo el día", "None of it works", "<https://a.org>", "目標"]
+        {
             assert!(!is_placeholder(value), "{value}");
         }
     }

@@ -34,9 +34,14 @@ Biography: Grew up on a farm
 
 fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
     let blends = ["composite", "typical", "average", "generic"];
-    let people = ["user", "users", "customer", "customers", "buyer", "buyers", "persona", "personas"];
+    let people =
+        ["user", "users", "customer", "customers", "buyer", "buyers", "persona", "personas"];
     for persona in personas.readable().filter(|it| it.fields.is_called(&blends, &people)) {
-        let message = "this persona is named as a blend of users, which hides whom the product fits";
-        report.add(persona.file.first_line(), message).subject("composite").help("write one persona for each real group of users");
+        let message =
+            "this persona is named as a blend of users, which hides whom the product fits";
+        report
+            .add(persona.file.first_line(), message)
+            .subject("composite")
+            .help("write one persona for each real group of users");
     }
 }

@@ -41,10 +41,16 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
     for base in &personas.bases {
         let mut keepers = FxHashMap::default();
         for persona in base.readable() {
-            let (Some(slug), Some(written)) = (slug_of(persona), &persona.fields.slug) else { continue };
+            let (Some(slug), Some(written)) = (slug_of(persona), &persona.fields.slug) else {
+                continue;
+            };
             let keeper = keepers.entry(slug).or_insert_with(|| persona.file.at(written.span));
             if keeper.path != persona.file.path {
-                let message = format!("the slug {} is also that of {}, which is read instead", code(slug), code(&keeper.path));
+                let message = format!(
+                    "the slug {} is also that of {}, which is read instead",
+                    code(slug),
+                    code(&keeper.path)
+                );
                 report
                     .add(persona.file.at(written.span), message)
                     .related(keeper.clone(), "the persona that is read")

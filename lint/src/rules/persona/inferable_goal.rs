@@ -38,8 +38,13 @@ Biography: Grew up on a farm
 fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
     for persona in personas.readable() {
         if let Some(job) = persona.fields.inferable_goal() {
-            let message = format!("this persona has no goal; its first job statement suggests {}", code(&job.goal));
-            report.add(persona.file.at(job.heading), message).help("if that is right, write it down as `**Goal:** …`");
+            let message = format!(
+                "this persona has no goal; its first job statement suggests {}",
+                code(&job.goal)
+            );
+            report
+                .add(persona.file.at(job.heading), message)
+                .help("if that is right, write it down as `**Goal:** …`");
         }
     }
 }

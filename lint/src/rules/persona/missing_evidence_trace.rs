@@ -52,12 +52,18 @@ const MOST_LOOKUPS: usize = 1_000_000;
 
 fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
     let library = &personas.library;
-    let research = LazyCell::new(|| library.research_files().map(|it| library.open(it)).collect_vec());
+    let research =
+        LazyCell::new(|| library.research_files().map(|it| library.open(it)).collect_vec());
     let mut lookups = 0;
     for persona in personas.readable() {
         for claim in persona.claims.iter().filter(|claim| !claim.is_traced) {
-            let lacks = if claim.unfilled.is_some() { "has an unfilled source trace" } else { "has no source trace" };
-            let message = format!("{} {lacks}, so it cannot be told from a guess", code(&claim.label));
+            let lacks = if claim.unfilled.is_some() {
+                "has an unfilled source trace"
+            } else {
+                "has no source trace"
+            };
+            let message =
+                format!("{} {lacks}, so it cannot be told from a guess", code(&claim.label));
             let finding = report.add(persona.file.at(claim.at), message).subject(&claim.label).help(
                 "cite research, an interview, a URL or a dated metric: `> *Source trace: REFERENCE — \"QUOTE\"*`",
             );
@@ -72,13 +78,19 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
 fn cite_quoted_file(persona: Spec<'_, Persona>, claim: &Claim, files: &[Found]) -> Option<Fix> {
     let mut quotes = claim.quotes.iter().filter(|it| it.word_count() >= FEWEST_QUOTED_WORDS);
     quotes.find_map(|quote| {
-        let holding = files.iter().filter(|file| file.research().is_some_and(|it| it.is_verbatim(quote)));
+        let holding =
+            files.iter().filter(|file| file.research().is_some_and(|it| it.is_verbatim(quote)));
         let Found::File(path, Some(research)) = holding.exactly_one().ok()? else { return None };
         let path = Some(cited_as(persona, path, false)).filter(|it| can_be_cited(it))?;
         let number = research.section_with(quote).and_then(|it| it.number.as_ref());
         let section = number.map(|it| format!(" §{it}")).unwrap_or_default();
         let value = format!("{path}{section} — \"{}\"", quote.text);
         let edit = claim.add_trace(persona.file.text(), &persona.traces, &value);
-        Some(Fix::new(Safety::Unsafe, format!("Cite {}, which has these words", code(path)), persona.file, [edit]))
+        Some(Fix::new(
+            Safety::Unsafe,
+            format!("Cite {}, which has these words", code(path)),
+            persona.file,
+            [edit],
+        ))
     })
 }

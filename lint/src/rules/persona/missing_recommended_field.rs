@@ -34,7 +34,10 @@ Biography: Grew up on a farm
 fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
     for persona in personas.readable().filter(|it| !it.fields.missing.is_empty()) {
         let (file, fields) = (persona.file, &persona.fields);
-        let message = format!("this persona has no {}, so skills have less to work from", prose::one_of(&fields.missing));
+        let message = format!(
+            "this persona has no {}, so skills have less to work from",
+            prose::one_of(&fields.missing)
+        );
         let help = match &fields.unfilled[..] {
             [] => "add each as a frontmatter key, a `**Label:** value` line or a `## Heading` with text".to_owned(),
             unfilled => format!("fill in {}: an empty value or a placeholder does not count", prose::all_of(unfilled)),

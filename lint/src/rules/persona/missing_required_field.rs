@@ -48,12 +48,23 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
                 (false, true) => ("`name`", add_name.to_owned()),
                 (true, true) => ("`slug` and no `name`", format!("{add_slug}; {add_name}")),
             };
-            let edit = fields.slug_from_stem.clone().filter(|_| !fields.names.is_empty() && !base.has_twice(stem));
+            let edit = fields
+                .slug_from_stem
+                .clone()
+                .filter(|_| !fields.names.is_empty() && !base.has_twice(stem));
             report
-                .add(persona.file.first_line(), format!("this persona has no {missing}, so it fails validation"))
+                .add(
+                    persona.file.first_line(),
+                    format!("this persona has no {missing}, so it fails validation"),
+                )
                 .subject("required")
                 .help(help)
-                .fix(Fix::new(Safety::Safe, format!("Add the slug {}", code(stem)), persona.file, edit));
+                .fix(Fix::new(
+                    Safety::Safe,
+                    format!("Add the slug {}", code(stem)),
+                    persona.file,
+                    edit,
+                ));
         }
     }
 }

@@ -26,6 +26,7 @@ Approach: Prints the map
 Context: Walks on Sundays
 Knowledge: Reads contours
 Biography: Grew up on a farm
+-- docs/personas/operator-default.md --
 ",
     check: Check::Personas(check),
 };
@@ -33,7 +34,8 @@ Biography: Grew up on a farm
 fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
     for base in &personas.bases {
         let first = base.readable().min_by_key(|it| &it.file.path);
-        let is_all = base.personas.iter().all(|it| it.fields.is_called(&["operator"], &["default"]));
+        let is_all =
+            base.personas.iter().all(|it| it.fields.is_called(&["operator"], &["default"]));
         if let Some(first) = first.filter(|_| is_all) {
             let message = "only the operator-default persona exists, so the product is judged by its own maker";
             report

@@ -56,11 +56,14 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
         for citation in &followed.trace.citations {
             let Some(quote) = &citation.quote else { continue };
             if followed.compare(quote) == Some(Match::NotFound) {
-                let files = prose::one_of(followed.files.iter().map(|it| &it.file.path.value).unique());
-                let message = format!("nothing in {files} is close to this quote, so it is no evidence for the claim");
-                report
-                    .add(followed.persona.file.at(quote.span), message)
-                    .help("quote what the source says, or cite the file that these words come from");
+                let files =
+                    prose::one_of(followed.files.iter().map(|it| &it.file.path.value).unique());
+                let message = format!(
+                    "nothing in {files} is close to this quote, so it is no evidence for the claim"
+                );
+                report.add(followed.persona.file.at(quote.span), message).help(
+                    "quote what the source says, or cite the file that these words come from",
+                );
             }
         }
     }

@@ -45,15 +45,22 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
             let help = match (is_valid_slug(stem), is_valid_slug(slug)) {
                 (true, true) => format!("set it to {}, or rename the file", code(stem)),
                 (true, false) => format!("set it to {}", code(stem)),
-                (false, true) => format!("rename the file to {}", code(format!("{}.md", slug.value))),
-                (false, false) => "choose a slug such as `day-hiker`, and name the file after it".to_owned(),
+                (false, true) => {
+                    format!("rename the file to {}", code(format!("{}.md", slug.value)))
+                }
+                (false, false) => {
+                    "choose a slug such as `day-hiker`, and name the file after it".to_owned()
+                }
             };
-            let message = format!("the slug {} {fault}, so the persona fails validation", code(&slug.value));
+            let message =
+                format!("the slug {} {fault}, so the persona fails validation", code(&slug.value));
             let edit = persona.fields.slug_from_stem.clone().filter(|_| !base.has_twice(stem));
-            report
-                .add(persona.file.at(slug.span), message)
-                .help(help)
-                .fix(Fix::new(Safety::Unsafe, format!("Set the slug to {}", code(stem)), persona.file, edit));
+            report.add(persona.file.at(slug.span), message).help(help).fix(Fix::new(
+                Safety::Unsafe,
+                format!("Set the slug to {}", code(stem)),
+                persona.file,
+                edit,
+            ));
         }
     }
 }

@@ -1,7 +1,7 @@
 use crate::index::personas::{Cited, Followed, Found, Personas, cited_as};
 use crate::model::persona::{Match, can_be_cited};
-use crate::syntax::edit::Edit;
 use crate::rules::prelude::*;
+use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "persona/source-not-found",
@@ -52,11 +52,18 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
     for followed in personas.traces() {
         for cited in followed.files.iter().filter(|it| matches!(it.found, Found::Missing)) {
             let path = &cited.file.path;
-            let message = format!("{} is not in the project, so nobody can check the claim", code(&path.value));
-            let namesake = personas.library.namesake(path).filter(|it| *it != &*followed.persona.file.real);
+            let message = format!(
+                "{} is not in the project, so nobody can check the claim",
+                code(&path.value)
+            );
+            let namesake =
+                personas.library.namesake(path).filter(|it| *it != &*followed.persona.file.real);
             let help = match namesake {
                 Some(other) => format!("the only file of that name is {}", code(other)),
-                None => "correct the path or add the file; if it is private, list it in `.gitignore`".to_owned(),
+                None => {
+                    "correct the path or add the file; if it is private, list it in `.gitignore`"
+                        .to_owned()
+                }
             };
             report
                 .add(followed.persona.file.at(cited.underlined(path.span)), message)
@@ -67,13 +74,24 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
 }
 
 /// `None` if the quote shows that `other` is a different document.
-fn cite_instead(personas: &Personas<'_>, followed: &Followed<'_>, cited: &Cited<'_>, other: &str) -> Option<Fix> {
+fn cite_instead(
+    personas: &Personas<'_>,
+    followed: &Followed<'_>,
+    cited: &Cited<'_>,
+    other: &str,
+) -> Option<Fix> {
     let found = personas.library.open(other);
     let compared = found.research().zip(cited.citation.quote.as_ref());
-    let lacks_quote = compared.is_some_and(|(research, quote)| research.compare(quote) == Match::NotFound);
+    let lacks_quote =
+        compared.is_some_and(|(research, quote)| research.compare(quote) == Match::NotFound);
     let path = cited_as(followed.persona, other, cited.file.is_link);
     (can_be_cited(&path) && !lacks_quote).then(|| {
         let title = format!("Cite {}", code(&path));
-        Fix::new(Safety::Unsafe, title, followed.persona.file, [Edit::replace(cited.file.path.span, path)])
+        Fix::new(
+            Safety::Unsafe,
+            title,
+            followed.persona.file,
+            [Edit::replace(cited.file.path.span, path)],
+        )
     })
 }

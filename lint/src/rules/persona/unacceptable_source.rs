@@ -46,7 +46,9 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
             Source::Unacceptable(weakness) => Some(weakness),
             _ => None,
         });
-        let Some(&[weakness, ..]) = weaknesses.collect::<Option<Vec<_>>>().as_deref() else { continue };
+        let Some(&[weakness, ..]) = weaknesses.collect::<Option<Vec<_>>>().as_deref() else {
+            continue;
+        };
         let (cause, help) = match weakness {
             Weakness::Hearsay(phrase) => (
                 format!("{} is not a source", code(phrase)),

@@ -2,8 +2,8 @@ use crate::finding::Place;
 use crate::index::personas::{Found, Personas};
 use crate::model::persona::Section;
 use crate::prose;
-use crate::syntax::edit::Edit;
 use crate::rules::prelude::*;
+use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "persona/wrong-source-section",
@@ -56,7 +56,11 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
     for followed in personas.traces() {
         let file = followed.persona.file;
         for cited in &followed.files {
-            let (Found::File(path, Some(research)), Some(section)) = (&cited.found, &cited.file.section) else { continue };
+            let (Found::File(path, Some(research)), Some(section)) =
+                (&cited.found, &cited.file.section)
+            else {
+                continue;
+            };
             let quote = cited.citation.quote.as_ref();
             let message = match &section.value {
                 Section::Anchor(anchor) if research.lacks(section) => {
@@ -65,17 +69,21 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
                 Section::Number(number) if research.lacks(section) => {
                     format!("{} has no section {}", code(path), code(format!("§{number}")))
                 }
-                Section::Number(number) if quote.is_some_and(|it| research.is_only_outside(it, number)) => {
+                Section::Number(number)
+                    if quote.is_some_and(|it| research.is_only_outside(it, number)) =>
+                {
                     format!("the quote is in {}, but not in §{number}", code(path))
                 }
                 _ => continue,
             };
             let at = cited.underlined(section.span);
-            let finding = report.add(file.at(at), format!("{message}, so the trace leads a reader astray"));
+            let finding =
+                report.add(file.at(at), format!("{message}, so the trace leads a reader astray"));
             let Some(heading) = quote.and_then(|quote| research.section_with(quote)) else {
                 let first = research.headings().iter().take(MOST_HEADINGS_SHOWN);
                 let headings = prose::one_of(first.map(|it| &it.title));
-                let examples = if headings.is_empty() { headings } else { format!(", such as {headings}") };
+                let examples =
+                    if headings.is_empty() { headings } else { format!(", such as {headings}") };
                 finding.help(format!("cite the section that bears the claim out{examples}"));
                 continue;
             };
@@ -88,7 +96,10 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
             let edit = (at == section.span).then(|| Edit::replace(at, right));
             finding
                 .help(format!("the quote is under {}", code(&heading.title)))
-                .related(Place { path: path.clone(), span: heading.span }, "the quote is in this section")
+                .related(
+                    Place { path: path.clone(), span: heading.span },
+                    "the quote is in this section",
+                )
                 .fix(Fix::new(Safety::Safe, title, file, edit));
         }
     }

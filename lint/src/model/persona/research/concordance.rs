@@ -48,7 +48,8 @@ impl Concordance {
                 this.stem_places[stem as usize].push(place as u32);
             }
         }
-        this.phrases = (0..words.len()).map(|place| (key(&this.words[place..]), place as u32)).collect();
+        this.phrases =
+            (0..words.len()).map(|place| (key(&this.words[place..]), place as u32)).collect();
         this.phrases.sort_unstable();
         this
     }
@@ -58,7 +59,8 @@ impl Concordance {
             return *id;
         }
         let (id, next_stem) = (self.stem_of.len() as u32, self.stem_ids.len() as u32);
-        self.stem_of.push(stem(&word).map(|it| *self.stem_ids.entry(it.into()).or_insert(next_stem)));
+        self.stem_of
+            .push(stem(&word).map(|it| *self.stem_ids.entry(it.into()).or_insert(next_stem)));
         self.stem_places.resize(self.stem_ids.len(), Vec::new());
         self.word_ids.insert(word.into(), id);
         id
@@ -66,13 +68,22 @@ impl Concordance {
 
     /// A place from `from` on where `part` stands: the first, if it is at least a phrase long.
     pub fn find(&self, part: &[String], from: usize) -> Option<usize> {
-        let ids: Vec<u32> = part.iter().map(|word| self.word_ids.get(&**word).copied()).collect::<Option<_>>()?;
+        let ids: Vec<u32> =
+            part.iter().map(|word| self.word_ids.get(&**word).copied()).collect::<Option<_>>()?;
         let places = ids.windows(PHRASE_WORDS).map(|phrase| self.places_of(phrase));
-        let Some((offset, rarest)) = places.enumerate().min_by_key(|(_, places)| places.len()) else {
-            return self.places_of(&ids).iter().map(|it| it.1 as usize).find(|place| *place >= from);
+        let Some((offset, rarest)) = places.enumerate().min_by_key(|(_, places)| places.len())
+        else {
+            return self
+                .places_of(&ids)
+                .iter()
+                .map(|it| it.1 as usize)
+                .find(|place| *place >= from);
         };
         let later = &rarest[rarest.partition_point(|it| (it.1 as usize) < from + offset)..];
-        later.iter().map(|it| it.1 as usize - offset).find(|start| self.words[*start..].starts_with(&ids))
+        later
+            .iter()
+            .map(|it| it.1 as usize - offset)
+            .find(|start| self.words[*start..].starts_with(&ids))
     }
 
     /// The phrases that start with `ids`.
@@ -86,7 +97,8 @@ impl Concordance {
     /// seen, and the search ends at the first with `enough`.
     pub fn best_window(&self, quote: &Quote, fewest: usize, enough: usize) -> Window {
         let stems = quote.stems.iter().filter_map(|stem| self.stem_ids.get(&**stem).copied());
-        let stems = stems.sorted_by_key(|stem| self.stem_places[*stem as usize].len()).collect_vec();
+        let stems =
+            stems.sorted_by_key(|stem| self.stem_places[*stem as usize].len()).collect_vec();
         let slots: FxHashMap<u32, usize> = stems.iter().copied().zip(0..).collect();
         // A window with `fewest` stems must have one that is not among the `fewest - 1` commonest.
         let rarest = &stems[..(stems.len() + 1).saturating_sub(fewest)];
@@ -95,7 +107,9 @@ impl Concordance {
         let mut best = Window::default();
         for anchor in anchors.by_ref().take(MOST_WINDOWS).map(|place| *place as usize) {
             let around = (anchor + 1).saturating_sub(width)..self.words.len().min(anchor + width);
-            let hits = around.filter_map(|place| Some((place, *slots.get(&self.stem_of[self.words[place] as usize]?)?)));
+            let hits = around.filter_map(|place| {
+                Some((place, *slots.get(&self.stem_of[self.words[place] as usize]?)?))
+            });
             improve(&mut best, &hits.collect_vec(), stems.len(), width);
             if best.shared >= enough {
                 break;
@@ -125,5 +139,6 @@ fn improve(best: &mut Window, hits: &[(usize, usize)], stems: usize, width: usiz
 
 /// The first words of `ids` in one number that sorts as they do. A missing word is lowest.
 fn key(ids: &[u32]) -> u64 {
-    (0..PHRASE_WORDS).fold(0, |key, at| key << WORD_BITS | ids.get(at).map_or(0, |id| u64::from(*id) + 1))
+    (0..PHRASE_WORDS)
+        .fold(0, |key, at| key << WORD_BITS | ids.get(at).map_or(0, |id| u64::from(*id) + 1))
 }

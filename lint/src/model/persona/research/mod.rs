@@ -126,7 +126,9 @@ impl Research {
 
     /// Whether `quote` is in the file word for word, but nowhere in section `number`.
     pub fn is_only_outside(&self, quote: &Quote, number: &str) -> bool {
-        let Some(ranges) = self.sections.words_of(number).filter(|_| self.can_place(quote)) else { return false };
+        let Some(ranges) = self.sections.words_of(number).filter(|_| self.can_place(quote)) else {
+            return false;
+        };
         let mut from = 0;
         while let Some(at) = self.concordance.find(&quote.parts[0], from) {
             match ranges.get(ranges.partition_point(|range| range.end <= at)) {
@@ -170,7 +172,12 @@ mod tests {
     #[test]
     fn verbatim_ignores_case_punctuation_markup_and_gaps() {
         let text = "> I *don’t* trust the [tide table](a.md),\n> frankly &amp; never will. 雨が降ると道が消える";
-        for quote in ["i dont trust the tide table frankly", "I don't trust … never will", "[She said] I don't trust [it], frankly, never", "道が消える"] {
+        for quote in [
+            "i dont trust the tide table frankly",
+            "I don't trust … never will",
+            "[She said] I don't trust [it], frankly, never",
+            "道が消える",
+        ] {
             assert_eq!(compare(text, quote), Match::Verbatim, "{quote}");
         }
     }
@@ -189,10 +196,13 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(7);
         for _ in 0..200 {
             let vocabulary = random.usize(2..400);
-            let mut draw = |count| (0..count).map(|_| format!("w{:03}", random.usize(..vocabulary))).collect_vec();
+            let mut draw = |count| {
+                (0..count).map(|_| format!("w{:03}", random.usize(..vocabulary))).collect_vec()
+            };
             let (text, words) = (draw(300), draw(7));
             let distinct = words.iter().unique().collect_vec();
-            let shared = |window: &[String]| distinct.iter().filter(|it| window.contains(it)).count();
+            let shared =
+                |window: &[String]| distinct.iter().filter(|it| window.contains(it)).count();
             let expected = if text.windows(words.len()).any(|it| it == words) {
                 Match::Verbatim
             } else if text.windows(100).any(|it| shared(it) * 3 >= distinct.len()) {

@@ -26,7 +26,15 @@ pub struct Heading {
 
 impl Heading {
     pub(super) fn new(level: usize, span: Span, first_word: usize) -> Self {
-        Self { span, title: String::new(), number: None, anchor: String::new(), level, first_word, numbered: None }
+        Self {
+            span,
+            title: String::new(),
+            number: None,
+            anchor: String::new(),
+            level,
+            first_word,
+            numbered: None,
+        }
     }
 }
 
@@ -53,7 +61,8 @@ impl Sections {
         let mut open: Vec<usize> = Vec::new();
         let mut repeats: FxHashMap<String, usize> = FxHashMap::default();
         for index in 0..headings.len() {
-            while let Some(closed) = open.pop_if(|it| headings[*it].level >= headings[index].level) {
+            while let Some(closed) = open.pop_if(|it| headings[*it].level >= headings[index].level)
+            {
                 ends[closed] = headings[index].first_word;
             }
             let above = open.last().and_then(|parent| headings[*parent].numbered);
@@ -65,7 +74,8 @@ impl Sections {
             heading.anchor = if *earlier == 0 { anchor } else { format!("{anchor}-{earlier}") };
             open.push(index);
         }
-        let mut sections = Self { explicit_ids: explicit_ids(text).collect(), word_count, ..Self::default() };
+        let mut sections =
+            Self { explicit_ids: explicit_ids(text).collect(), word_count, ..Self::default() };
         for (index, (heading, end)) in headings.iter().zip(ends).enumerate() {
             sections.anchors.entry(id(&heading.anchor)).or_insert(index);
             if let Some(number) = &heading.number {
@@ -103,12 +113,16 @@ impl Sections {
                     && !self.numbers.contains_key(number)
                     && self.nearest(number).is_none_or(|parent| parent.has_children)
             }
-            Section::Anchor(anchor) => self.heading(section).is_none() && !self.explicit_ids.contains(&id(anchor)),
+            Section::Anchor(anchor) => {
+                self.heading(section).is_none() && !self.explicit_ids.contains(&id(anchor))
+            }
         }
     }
 
     fn nearest(&self, number: &str) -> Option<&Numbered> {
-        with_parents(number).filter(|it| it.len() <= LONGEST_NUMBER_BYTES).find_map(|name| self.numbers.get(name))
+        with_parents(number)
+            .filter(|it| it.len() <= LONGEST_NUMBER_BYTES)
+            .find_map(|name| self.numbers.get(name))
     }
 
     pub fn words_of(&self, number: &str) -> Option<&[Range<usize>]> {
@@ -119,7 +133,10 @@ impl Sections {
     pub fn numbered_around(&self, word: usize) -> (Option<&Heading>, usize) {
         let next = self.headings.partition_point(|it| it.first_word <= word);
         let numbered = self.headings[..next].last().and_then(|it| it.numbered);
-        (numbered.map(|index| &self.headings[index]), self.headings.get(next).map_or(self.word_count, |it| it.first_word))
+        (
+            numbered.map(|index| &self.headings[index]),
+            self.headings.get(next).map_or(self.word_count, |it| it.first_word),
+        )
     }
 }
 
@@ -131,7 +148,9 @@ fn with_parents(number: &str) -> impl Iterator<Item = &str> {
 fn number_of(title: &str) -> Option<String> {
     let (number, rest) = leading_number(title.trim_start_matches(|c: char| !c.is_alphanumeric()))?;
     let is_date_or_time = number.parse().is_ok_and(|it| YEARS.contains(&it))
-        || rest.strip_prefix(['-', '/', ':']).is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
+        || rest
+            .strip_prefix(['-', '/', ':'])
+            .is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
     (!is_date_or_time && number.len() <= LONGEST_NUMBER_BYTES).then(|| without_zeros(number))
 }
 
@@ -143,6 +162,8 @@ fn anchor_of(title: &str) -> String {
 /// `{#name}` after a heading, and `id` or `name` in a tag.
 fn explicit_ids(text: &str) -> impl Iterator<Item = String> {
     let values = ["{#", " id=", " name="].into_iter().flat_map(|opener| text.split(opener).skip(1));
-    let names = values.filter_map(|it| it.trim_start_matches(['"', '\'']).split(['"', '\'', '}', '>', ' ', '\n']).next());
+    let names = values.filter_map(|it| {
+        it.trim_start_matches(['"', '\'']).split(['"', '\'', '}', '>', ' ', '\n']).next()
+    });
     names.map(id)
 }
