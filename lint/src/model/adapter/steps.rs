@@ -1,0 +1,147 @@
+//! What the text of the steps tells the agent to do.
+
+use pulldown_cmark::{Event, Tag, TagEnd};
+
+use super::blocks::{Placement, Scan};
+use super::headings::Heading;
+use super::slug::{self, Name};
+use super::words;
+use crate::span::{self, Span};
+use crate::syntax::markdown;
+
+/// Commands that change something outside the working copy.
+const MUTATIONS: [&str; 14] = [
+    "git push",
+    "gh pr create",
+    "gh pr merge",
+    "gh release create",
+    "glab mr create",
+    "npm publish",
+    "cargo publish",
+    "docker push",
+    "terraform apply",
+    "terraform destroy",
+    "kubectl apply",
+    "kubectl delete",
+    "helm install",
+    "helm upgrade",
+];
+
+#[derive(Default)]
+pub struct Steps {
+    /// For each paragraph, item or line that says to `forward`, the adapters it names.
+    pub forwards: Vec<Vec<Name>>,
+    /// The code spans that say to change something for good, each with its kind of command.
+    pub mutations: Vec<(Span, &'static str)>,
+}
+
+impl Steps {
+    pub(super) fn of(text: &str, scan: &Scan, headings: &[Heading]) -> Self {
+        let ends = headings.iter().skip(1).map(|next| next.line.start).chain([text.len()]);
+        let steps = headings.iter().zip(ends).filter(|(it, _)| it.level == 2 && it.fixed.is_none());
+        let sections: Vec<Span> = steps.map(|(it, end)| Span::new(it.line.start, end)).collect();
+
+        let mut steps = Self::default();
+        steps.read_prose(&prose_of(text, scan, &sections));
+        let instructions = scan.blocks.iter().filter(|block| {
+            block.placement != Placement::Prefixed
+                && block.has_language(text, &["", "text"])
+                && span::any_contains(&sections, block.span.start)
+                && !span::any_contains(&scan.comments, block.span.start)
+        });
+        for line in instructions.flat_map(|block| text[block.content].lines()) {
+            let lower = line.trim_start().to_ascii_lowercase();
+            if lower.starts_with("call forward") || lower.starts_with("next_action") {
+                steps.read_unit(text, Span::of(line, text), &[]);
+            }
+        }
+        steps
+    }
+
+    /// Reads each paragraph, list item and table row.
+    fn read_prose(&mut self, prose: &str) {
+        let (mut unit, mut code_spans) = (None::<Span>, Vec::new());
+        // The depth of the list, if any, that a line such as "Never:" introduced.
+        let (mut depth, mut bans_from, mut bans_follow) = (0, None, false);
+        for (event, span) in markdown::events(prose, 0) {
+            if is_inline(&event) {
+                unit = Some(unit.map_or(span, |unit| unit.join(span)));
+                code_spans.extend(matches!(event, Event::Code(_)).then_some(span));
+                continue;
+            }
+            if let Some(unit) = unit.take() {
+                let is_prose = !matches!(event, Event::End(TagEnd::Heading(_) | TagEnd::CodeBlock));
+                if is_prose && bans_from.is_none() {
+                    self.read_unit(prose, unit, &code_spans);
+                }
+                bans_follow = words::introduces_bans(&prose[unit]);
+                code_spans.clear();
+            }
+            match event {
+                Event::Start(Tag::List(_)) => {
+                    depth += 1;
+                    bans_from = bans_from.or(bans_follow.then_some(depth));
+                }
+                Event::End(TagEnd::List(_)) => {
+                    bans_from = bans_from.filter(|from| *from < depth);
+                    depth -= 1;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn read_unit(&mut self, text: &str, unit: Span, code_spans: &[Span]) {
+        let is_negated = |at: usize| words::is_negated(&text[unit.start..at]);
+        for span in code_spans {
+            let command =
+                mutation(text[*span].trim_matches('`')).filter(|_| !is_negated(span.start));
+            self.mutations.extend(command.map(|command| (*span, command)));
+        }
+        let said = &text[unit];
+        if said.contains(slug::URI_MIDDLE) && words::has_any(said, &["forward"]) {
+            let lower = said.to_ascii_lowercase();
+            if !["subagent", "sub-agent", "delegat"].iter().any(|it| lower.contains(it)) {
+                let names = slug::uris(said).map(|name| name.shifted(unit.start));
+                self.forwards.push(names.filter(|name| !is_negated(name.span.start)).collect());
+            }
+        }
+    }
+}
+
+/// `text` with all but the prose of `sections` blanked, so that CommonMark cannot misread a
+/// fence and every span stays true.
+fn prose_of(text: &str, scan: &Scan, sections: &[Span]) -> String {
+    let mut prose = vec![b'\n'; text.len()];
+    for section in sections {
+        prose[section.range()].copy_from_slice(text[*section].as_bytes());
+    }
+    for block in &scan.blocks {
+        prose[block.span.range()].fill(b'\n');
+    }
+    for comment in &scan.comments {
+        let starts_line = comment.start == 0 || text.as_bytes()[comment.start - 1] == b'\n';
+        prose[comment.range()].fill(if starts_line { b'\n' } else { b' ' });
+    }
+    String::from_utf8(prose).expect("spans hold whole characters")
+}
+
+fn is_inline(event: &Event<'_>) -> bool {
+    let tag = match event {
+        Event::Start(tag) => tag.to_end(),
+        Event::End(tag) => *tag,
+        other => return !matches!(other, Event::Rule),
+    };
+    matches!(
+        tag,
+        TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image | TagEnd::TableCell
+    )
+}
+
+fn mutation(command: &str) -> Option<&'static str> {
+    let starts = |known: &&str| {
+        let mut words = command.split_whitespace();
+        known.split(' ').all(|word| words.next() == Some(word))
+    };
+    MUTATIONS.into_iter().find(starts).filter(|_| !command.contains("--dry-run"))
+}

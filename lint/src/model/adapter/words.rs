@@ -1,0 +1,104 @@
+//! The few things that are read from English.
+
+/// No sentence that an agent can follow is longer.
+const LONGEST_SENTENCE: usize = 1000;
+
+fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let is_apostrophe = |c: char| matches!(c, '\'' | '’');
+    let parts = text.split(move |c: char| !c.is_alphanumeric() && !is_apostrophe(c));
+    parts.map(move |part| part.trim_matches(is_apostrophe)).filter(|word| !word.is_empty())
+}
+
+pub fn is_any(word: &str, of: &[&str]) -> bool {
+    of.iter().any(|it| word.eq_ignore_ascii_case(it))
+}
+
+/// Whether `text` has one of these words, or phrases, in any case.
+pub fn has_any(text: &str, phrases: &[&str]) -> bool {
+    let words: Vec<&str> = words(text).collect();
+    phrases.iter().any(|phrase| {
+        let mut runs = words.windows(phrase.split(' ').count());
+        runs.any(|run| run.iter().zip(phrase.split(' ')).all(|(a, b)| a.eq_ignore_ascii_case(b)))
+    })
+}
+
+/// Whether the sentence that `before` ends in is turned into a ban.
+pub fn is_negated(before: &str) -> bool {
+    let before =
+        &before[before.ceil_char_boundary(before.len().saturating_sub(LONGEST_SENTENCE))..];
+    let ends_sentence = |at: &usize| {
+        before[at + 1..].trim_start_matches(['*', '_', '"', ')']).starts_with(char::is_whitespace)
+    };
+    let start = before.rmatch_indices(['.', '!', '?']).map(|(at, _)| at).find(ends_sentence);
+    let negations = ["never", "not", "don't", "don’t", "without", "instead of", "rather than"];
+    has_any(&before[start.unwrap_or(0)..], &negations)
+}
+
+/// Whether a paragraph such as `**Must never:**` makes each item of the next list a ban.
+pub fn introduces_bans(paragraph: &str) -> bool {
+    words(paragraph)
+        .next_back()
+        .is_some_and(|last| is_any(last, &["never", "not", "don't", "don’t"]))
+}
+
+/// The word after each "run", "call the" and the like: it may be an adapter's slug.
+pub fn objects_of_running(text: &str) -> impl Iterator<Item = &str> {
+    let bare = |word| str::trim_matches(word, |c: char| !c.is_alphanumeric());
+    let mut words = text.split_whitespace().map(bare).filter(|word| !is_any(word, &["the"]));
+    let mut previous = words.next().unwrap_or_default();
+    words.filter(move |word| {
+        is_any(
+            std::mem::replace(&mut previous, word),
+            &["run", "invoke", "call", "start", "follow"],
+        )
+    })
+}
+
+/// Whether a question asks for leave to do something that cannot be taken back.
+pub fn asks_leave_to_mutate(prompt: &str) -> bool {
+    let prompt = prompt.to_lowercase();
+    let has_stem =
+        |stems: &[&str]| words(&prompt).any(|it| stems.iter().any(|s| it.starts_with(s)));
+    (has_stem(&["confirm", "approve", "proceed"]) || has_any(&prompt, &["are you sure"]))
+        && has_stem(&["push", "deploy", "publish", "release", "merge", "send", "delete"])
+}
+
+pub fn states_ceiling(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let follows = |start: &str, is_next: fn(&str) -> bool| {
+        text.match_indices(start).any(|(at, _)| is_next(text[at + start.len()..].trim_start()))
+    };
+    let is_number = |rest: &str| {
+        let spelled =
+            ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+        let first = words(rest).next().unwrap_or_default();
+        first.starts_with(char::is_numeric) || spelled.contains(&first)
+    };
+    ["iteration", "ceiling", "attempts", "rounds", "retries"].iter().any(|it| text.contains(it))
+        || follows("at", |rest| rest.starts_with("most"))
+        || follows("up to", is_number)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn negation_ends_with_its_sentence() {
+        for before in ["Do NOT call ", "Don’t use v1.2 of ", "Ask, rather\nthan call ", "_Never_ "]
+        {
+            assert!(is_negated(before), "{before}");
+        }
+        for before in ["Do not wait. Call ", "**Never skip it.** Call ", "Note the knot, then "] {
+            assert!(!is_negated(before), "{before}");
+        }
+    }
+
+    #[test]
+    fn a_ceiling_needs_a_number_after_up_to() {
+        for text in ["max_iterations", "At\nmost twice", "up to 3 times", "Up to **three** times"] {
+            assert!(states_ceiling(text), "{text}");
+        }
+        assert!(!states_ceiling("Keep it up to date."));
+    }
+}

@@ -1,0 +1,37 @@
+use super::prelude::*;
+use crate::model::adapter::vocabulary::Defect;
+use crate::syntax::edit;
+
+pub static RULE: Rule = Rule {
+    id: "adapter/misspelled-key",
+    severity: Some(Severity::Warning),
+    fixes: Fixes::Safe,
+    summary: "A contract has a key that the server does not know, in place of one that it does.",
+    why: "Unknown keys are dropped without a word. A subagent then gets no instructions, a person no \
+          question, or a command the default timeout. The fix renames the key.",
+    silent: "The right key is there too, or the extra key resembles none.",
+    bad: adapter!(contract!(r#""type": "user_input", "user_input": {"question": "Which week?"}"#)),
+    good: adapter!(contract!(r#""type": "user_input", "user_input": {"prompt": "Which week?"}"#)),
+    check: Check::Adapters(check),
+};
+
+fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
+    for (Entry { adapter, .. }, contract) in adapters.contracts() {
+        for defect in contract.defects(adapters.dialect) {
+            if let Defect::Misspelled { key, entry } = defect
+                && !key.is_mandatory_in(adapters.dialect)
+            {
+                let (written, meant) = (code(entry.name()), code(key.name));
+                let edit =
+                    edit::set_string(&entry.key, key.name).filter(|_| key.accepts(&entry.value));
+                report
+                    .add(
+                        adapter.file.at(entry.key.span),
+                        format!("the server drops {written}: it reads {meant}"),
+                    )
+                    .help(format!("rename it to {meant}"))
+                    .fix(Fix::new(Safety::Safe, format!("Rename to {meant}"), adapter.file, edit));
+            }
+        }
+    }
+}
