@@ -7,7 +7,7 @@ pub(crate) mod headings;
 pub(crate) mod slug;
 mod steps;
 pub(crate) mod vocabulary;
-mod words;
+pub(crate) mod words;
 
 pub(crate) use blocks::{Block, Lapse, Placement, Sense};
 pub(crate) use contract::{Contract, Example, Link, Via};

@@ -62,7 +62,7 @@ impl Dialect {
 }
 
 pub fn is_bundled(slug: &str) -> bool {
-    Dialect::ALL.into_iter().flat_map(Dialect::bundled).contains(&slug)
+    Dialect::ALL.into_iter().flat_map(Dialect::bundled).any(|it| it == slug)
 }
 
 /// `slug`, or what has replaced it if it is retired.

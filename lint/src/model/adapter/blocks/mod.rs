@@ -169,7 +169,7 @@ impl Scan {
     }
 
     fn read_lines(&mut self, text: &str) {
-        let last_comment_end = memmem::rfind(text.as_bytes(), "-->").unwrap_or(0);
+        let last_comment_end = memmem::rfind(text.as_bytes(), b"-->").unwrap_or(0);
         let mut open: Option<Block> = None;
         for line in text.lines() {
             if let Some(block) = &mut open {

@@ -1,0 +1,81 @@
+//! Slugs as symbols: where each is declared and used, and renaming one.
+
+use itertools::Itertools;
+
+use crate::finding::Place;
+use crate::ide::{Change, Symbol, SymbolKind};
+use crate::index::adapters::{Adapters, Entry};
+use crate::model::Spec;
+use crate::model::adapter::slug::{self, Name};
+use crate::model::adapter::{Adapter, Link, Via};
+use crate::prose::code;
+use crate::syntax::edit::Edit;
+
+/// Every name of an adapter in the file. A URI in a contract comes twice.
+pub fn used_in<'a>(
+    adapters: &'a Adapters<'_>,
+    adapter: &'a Adapter,
+) -> impl Iterator<Item = &'a Name> {
+    // In "run tests", `tests` is a word, even if some adapter has that slug.
+    let is_name = |link: &&Link| {
+        link.name.scheme.is_some()
+            || matches!(link.via, Via::Forward | Via::Call)
+            || adapters.critic(&link.name.slug).is_some()
+    };
+    let links = adapter.contracts.iter().flat_map(|it| &it.links).filter(is_name);
+    links.map(|link| &link.name).chain(&adapter.uris).chain(adapter.header.names())
+}
+
+/// The declared slug, or the title that it is made from.
+pub fn definition(adapter: Spec<'_, Adapter>) -> Place {
+    let source = adapter.header.slug.as_ref().or(adapter.title.as_ref());
+    source.map_or_else(|| adapter.file.first_line(), |it| adapter.file.at(it.span))
+}
+
+pub fn symbol_at(adapters: &Adapters<'_>, entry: &Entry<'_>, offset: usize) -> Option<Symbol> {
+    let adapter = entry.adapter;
+    let used = used_in(adapters, &adapter).find(|name| name.span.touches(offset));
+    let (slug, at) = match used {
+        Some(name) => (&name.slug, adapter.file.at(name.slug_span)),
+        None => (&adapter.slug, Some(definition(adapter)).filter(|it| it.span.touches(offset))?),
+    };
+    let mut symbol = Symbol::new(SymbolKind::Adapter, slug, at);
+    symbol.definitions = adapters.with_slug(slug).iter().map(|it| definition(*it)).collect();
+    for Entry { adapter, .. } in adapters.files.iter().unique_by(|it| &it.adapter.file.real) {
+        let spans = used_in(adapters, adapter).filter(|it| it.slug == *slug).map(|it| it.slug_span);
+        symbol.references.extend(spans.sorted().dedup().map(|span| adapter.file.at(span)));
+    }
+    symbol.can_rename = !symbol.definitions.is_empty();
+    (!slug.is_empty()).then_some(symbol)
+}
+
+pub fn rename(adapters: &Adapters<'_>, symbol: &Symbol, new: &str) -> Result<Change, String> {
+    let (old, owners) = (code(&symbol.name), adapters.with_slug(&symbol.name));
+    if owners.is_empty() {
+        return Err(format!("No adapter in this project has the slug {old}."));
+    }
+    if !slug::is_valid(new) {
+        return Err(format!("{} is not a slug: use `a-z`, `0-9` and single hyphens.", code(new)));
+    }
+    if new != symbol.name && (!adapters.with_slug(new).is_empty() || slug::is_bundled(new)) {
+        return Err(format!("Another adapter has the slug {}.", code(new)));
+    }
+    let declarations = owners.iter().unique_by(|it| &it.file.real).map(|adapter| {
+        let edit = match (&adapter.header.slug, adapter.header.span) {
+            (Some(declared), _) => Edit::replace(declared.span, new),
+            (None, Some(header)) => Edit::insert(header.end, format!("slug: {new}\n")),
+            (None, None) => Edit::insert(0, format!("---\nslug: {new}\n---\n\n")),
+        };
+        (adapter.file.path.clone(), edit)
+    });
+    let uses = symbol.references.iter().map(|it| (it.path.clone(), Edit::replace(it.span, new)));
+    let mut warning = format!("The server knows this adapter as {old} until it is trained again.");
+    if adapters.is_configured(&symbol.name) {
+        warning += " `spec-lint.toml` still has the old slug.";
+    }
+    Ok(Change {
+        edits: declarations.chain(uses).collect(),
+        warning: Some(warning),
+        ..Change::default()
+    })
+}
