@@ -1,17 +1,53 @@
+//! The files around bassclef's model tiers and ephemeral sessions. Agents and skills themselves are
+//! read by [`super::agent`].
+
+mod ignores;
 mod marker;
+mod routing;
+mod settings;
+mod vocabulary;
 
+use std::sync::Arc;
+
+pub use ignores::Ignores;
 pub use marker::{BASSCLEF_CONFIGS, SUBSTRATE_CONFIG, has_bassclef_marker};
+pub use routing::{Provider, Route, Routing, RoutingFile};
+pub use settings::TierMap;
+pub use vocabulary::{EMBEDDING, KEY, Tier, is_template, standard_tiers};
 
-use super::{Input, Model};
-use crate::files::FilePath;
+use super::{Input, Model, agent};
+use crate::files::{FilePath, path};
 use crate::index::Project;
+use crate::span::Span;
+use crate::syntax::schema::Schema;
+use crate::syntax::{Fault, Node};
 
-pub struct TierFile;
+pub static SCHEMA: Schema = Schema::new(include_str!("../../../../schemas/model-routing.json"));
+
+pub const ROUTING_FILES: [&str; 2] = ["config/model-routing.yaml", "config/model-routing.yml"];
+pub const GITIGNORE: &str = ".gitignore";
+
+pub enum TierFile {
+    Routing(RoutingFile),
+    /// `substrate.config.md`, with its `model_provider`.
+    Substrate(Option<Arc<Node>>),
+    /// `.claude/bassclef-configs.jsonc`
+    Configs(Arc<TierMap>),
+    Gitignore(Ignores),
+    /// A hook that keeps its marker only in `/tmp`, and where it first names it.
+    Hook(Span),
+}
 
 impl Model for TierFile {}
 
-#[derive(PartialEq)]
-pub struct Role;
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Routing,
+    Substrate,
+    Configs,
+    Gitignore,
+    Hook,
+}
 
 pub(crate) struct Layout;
 
@@ -20,11 +56,46 @@ impl Layout {
         Self
     }
 
-    pub fn role(&self, _path: &FilePath) -> Option<Role> {
-        None
+    pub fn role(&self, path: &FilePath) -> Option<Role> {
+        role_of(path)
     }
 }
 
-pub(crate) fn parse(_input: &mut Input<'_>, _role: &Role) -> Option<TierFile> {
-    None
+fn role_of(file: &str) -> Option<Role> {
+    let is_in_hooks = || {
+        let holder = path::parent(file).strip_suffix(".claude/hooks");
+        holder.is_some_and(|it| it.is_empty() || it.ends_with('/'))
+    };
+    match file {
+        SUBSTRATE_CONFIG => Some(Role::Substrate),
+        BASSCLEF_CONFIGS => Some(Role::Configs),
+        GITIGNORE => Some(Role::Gitignore),
+        _ if ROUTING_FILES.contains(&file) => Some(Role::Routing),
+        _ => (file.ends_with(".sh") && is_in_hooks()).then_some(Role::Hook),
+    }
+}
+
+pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<TierFile> {
+    // Git and the shell take any bytes, so these two are at no fault for not being UTF-8.
+    if input.is_unreadable && matches!(role, Role::Gitignore | Role::Hook) {
+        return None;
+    }
+    read(*role, input.text, &mut input.faults)
+}
+
+impl TierFile {
+    /// The model of a file that git ignores: it is not linted, but its runtime still reads it.
+    pub fn unlinted(path: &str, text: &str) -> Option<Self> {
+        read(role_of(path)?, text, &mut Vec::new())
+    }
+}
+
+fn read(role: Role, text: &str, faults: &mut Vec<Fault>) -> Option<TierFile> {
+    Some(match role {
+        Role::Routing => TierFile::Routing(RoutingFile::read(text, faults)),
+        Role::Substrate => TierFile::Substrate(settings::model_provider(text).map(Arc::new)),
+        Role::Configs => TierFile::Configs(Arc::new(TierMap::read(text, faults))),
+        Role::Gitignore => TierFile::Gitignore(Ignores::default()),
+        Role::Hook => TierFile::Hook(agent::tmp_marker(text)?),
+    })
 }

@@ -1,1 +1,36 @@
-rules! {}
+//! bassclef's model tiers, and the routing that turns a tier into a model.
+
+rules! {
+    embedding_tier,
+    misplaced_tier,
+    pinned_model,
+    tier_model_conflict,
+    tier_not_applied,
+    unknown_provider,
+    unknown_tier,
+    unmapped_tier,
+}
+
+use crate::finding::{Fix, Safety};
+use crate::model::Spec;
+use crate::model::agent::Definition;
+use crate::near;
+use crate::syntax::edit;
+
+/// No project has more tiers or providers, and thousands of misses must stay cheap.
+const MOST_CANDIDATES: usize = 64;
+
+/// The one of `known` that `word` is a slip for: safely so if only case or separators differ.
+fn meant<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<(&'a str, Safety)> {
+    let known: Vec<&str> = known.take(MOST_CANDIDATES).collect();
+    let squashed = near::squashed(word);
+    let respelled = near::only(known.iter().copied().filter(|it| near::squashed(it) == squashed));
+    let mistyped = || near::only_within(2, &word.to_lowercase(), known.iter().copied());
+    respelled.map(|it| (it, Safety::Safe)).or_else(|| Some((mistyped()?, Safety::Unsafe)))
+}
+
+/// The unsafe fix that adds `entry`, a `key: value` line, after `key` in the frontmatter.
+fn add_after(spec: Spec<'_, Definition>, key: &str, entry: &str) -> Option<Fix> {
+    let edit = edit::add_entry_after(spec.file.text(), &spec.header.root, spec.entry(key)?, entry);
+    Some(Fix::new(Safety::Unsafe, format!("Add `{entry}`"), spec.file, edit))
+}

@@ -1,0 +1,49 @@
+use crate::index::tiers::{Tiers, misplaced_tier};
+use crate::model::tier::KEY;
+use crate::rules::prelude::*;
+use crate::syntax::edit;
+
+pub static RULE: Rule = Rule {
+    id: "model/misplaced-tier",
+    severity: Some(Severity::Warning),
+    fixes: Fixes::Mixed,
+    summary: "A model tier stands under `model-tier`, `modelTier` or `tier`.",
+    why: "Only `model_tier` is read, so the tier has no effect. The fix renames the key. That \
+          is unsafe for `tier`, which bassclef uses to say who receives a file.",
+    silent: "The file also has a `model_tier`, or the value is not one of the four tiers, as in \
+          `tier: lite`.",
+    bad: "\
+-- .claude/agents/scout.md --
+---
+name: scout
+description: Finds new trails.
+model-tier: capable
+---
+",
+    good: "\
+-- .claude/agents/scout.md --
+---
+name: scout
+description: Finds new trails.
+model_tier: capable
+---
+",
+    check: Check::Tiers(check),
+};
+
+fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
+    for spec in tiers.linted() {
+        let Some((entry, tier)) = misplaced_tier(spec) else { continue };
+        let message = format!(
+            "{} stands under {}, but only `{KEY}` chooses a model",
+            code(tier),
+            code(entry.name())
+        );
+        let safety = if entry.name() == "tier" { Safety::Unsafe } else { Safety::Safe };
+        let edit = edit::set_string(&entry.key, KEY);
+        report
+            .add(spec.file.at(entry.key.span), message)
+            .help(format!("rename the key to `{KEY}`"))
+            .fix(Fix::new(safety, format!("Rename the key to `{KEY}`"), spec.file, edit));
+    }
+}
