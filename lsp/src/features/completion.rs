@@ -1,0 +1,71 @@
+//! Completion.
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use regex::Regex;
+use spec_lint_core::ide::{Completion, CompletionKind, SymbolKind};
+use spec_lint_core::prose::printable;
+use tower_lsp_server::ls_types::*;
+
+use super::File;
+use super::hover::markdown;
+
+/// An escape, `${1:placeholder}`, `${1|first,second|}`, `${1}` or `$1`.
+static SNIPPET_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\\([$}\\])|\$\{\d+:([^}]*)\}|\$\{\d+\|([^,|]*)[^}]*\}|\$\{\d+\}|\$\d+").unwrap()
+});
+
+/// Unless the user asked, there is no snippet: one would pop up at each space typed in prose.
+pub fn complete(file: &File<'_>, offset: usize, is_invoked: bool) -> Option<CompletionResponse> {
+    let mut completions = file.ask(|format, document| format.complete(document, offset));
+    completions.retain(|it| is_invoked || it.kind != CompletionKind::Snippet);
+    let distinct = completions.iter().unique_by(|it| &it.label);
+    let items = distinct.enumerate().map(|(rank, it)| item(file, offset, rank, it));
+    Some(CompletionResponse::Array(items.collect()))
+}
+
+fn item(file: &File<'_>, offset: usize, rank: usize, completion: &Completion) -> CompletionItem {
+    let is_snippet = completion.kind == CompletionKind::Snippet;
+    let has_tab_stops = is_snippet && file.view.session.editor.abilities.snippets;
+    let text = match is_snippet && !has_tab_stops {
+        true => &*SNIPPET_SYNTAX.replace_all(&completion.text, "$1$2$3"),
+        false => &completion.text,
+    };
+    // Clients match what was typed against the label, which may lack its opening quote or fence.
+    let typed = file.text.source.text().get(completion.replaces.start..offset).unwrap_or_default();
+    let is_label_missed = text.starts_with(typed) && !completion.label.starts_with(typed);
+    let edit = TextEdit::new(
+        file.text.range(completion.replaces),
+        file.text.source.with_line_breaks(text),
+    );
+    CompletionItem {
+        label: printable(&completion.label),
+        kind: Some(kind(completion.kind)),
+        detail: completion.detail.as_deref().map(printable),
+        documentation: completion
+            .documentation
+            .clone()
+            .map(markdown)
+            .map(Documentation::MarkupContent),
+        sort_text: Some(format!("{rank:05}")),
+        filter_text: text.lines().next().filter(|_| is_label_missed).map(String::from),
+        insert_text_format: has_tab_stops.then_some(InsertTextFormat::SNIPPET),
+        insert_text_mode: Some(InsertTextMode::AS_IS),
+        text_edit: Some(edit.into()),
+        ..Default::default()
+    }
+}
+
+fn kind(kind: CompletionKind) -> CompletionItemKind {
+    match kind {
+        CompletionKind::Key => CompletionItemKind::PROPERTY,
+        CompletionKind::Value | CompletionKind::Name(SymbolKind::Tier) => {
+            CompletionItemKind::ENUM_MEMBER
+        }
+        CompletionKind::Name(SymbolKind::File) => CompletionItemKind::FILE,
+        CompletionKind::Name(SymbolKind::Variable) => CompletionItemKind::VARIABLE,
+        CompletionKind::Name(_) => CompletionItemKind::REFERENCE,
+        CompletionKind::Snippet => CompletionItemKind::SNIPPET,
+    }
+}

@@ -1,0 +1,118 @@
+//! Document symbols, folding and workspace symbols.
+
+use itertools::Itertools;
+use spec_lint_core::ide::{self, Outline};
+use spec_lint_core::prose::printable;
+use tower_lsp_server::ls_types::*;
+
+use super::{File, View};
+use crate::session::Session;
+
+/// Each costs a read of its file, and clients ask again as the query grows.
+const MOST_MATCHES: usize = 1000;
+
+pub fn in_file(file: &File<'_>) -> Option<DocumentSymbolResponse> {
+    let outline = outline(file);
+    if file.view.session.editor.abilities.nested_symbols {
+        return Some(outline.iter().map(|part| nested(file, part)).collect_vec().into());
+    }
+    let flat = flattened(&outline).into_iter().map(|part| {
+        Some(listed(&part.name, part.kind, file.view.location(&file.path, part.span)?))
+    });
+    flat.collect::<Option<Vec<_>>>().map(Into::into)
+}
+
+/// `None` leaves an editor's own folding in place, where an empty list would replace it.
+pub fn folds(file: &File<'_>) -> Option<Vec<FoldingRange>> {
+    let outline = outline(file);
+    let ranges = flattened(&outline)
+        .into_iter()
+        .map(|it| file.text.range(it.span.trimmed(file.text.source.text())));
+    let lines =
+        ranges.map(|it| (it.start.line, it.end.line)).filter(|(start, end)| start < end).unique();
+    let folds = lines.map(|(start_line, end_line)| FoldingRange {
+        start_line,
+        end_line,
+        ..Default::default()
+    });
+    Some(folds.collect_vec()).filter(|folds| !folds.is_empty())
+}
+
+/// The names that hold the letters of `query` in order, shortest first. Clients rank them further.
+pub fn search(session: &Session, query: &str) -> WorkspaceSymbolResponse {
+    let query = query.to_lowercase();
+    let is_match = |name: &str| {
+        let mut letters = name.chars().flat_map(char::to_lowercase);
+        query.chars().all(|wanted| letters.any(|letter| letter == wanted))
+    };
+    let mut found = Vec::new();
+    for project in session.projects.values() {
+        let view = View::new(session, project);
+        let declared =
+            project.workspace.ask_all(|format| format.declarations()).into_iter().flatten();
+        let matches = declared
+            .filter(|it| is_match(&it.name) && project.workspace.reports_on(&it.at.path))
+            .unique_by(|it| (view.spelling(&it.at.path), it.kind, it.name.clone()))
+            .k_smallest_by_key(MOST_MATCHES, |it| (it.name.len(), it.at.clone()));
+        found.extend(matches.filter_map(|it| {
+            Some(listed(&it.name, it.kind, view.location(&it.at.path, it.at.span)?))
+        }));
+    }
+    WorkspaceSymbolResponse::Flat(found)
+}
+
+fn outline(file: &File<'_>) -> Vec<Outline> {
+    let parts = file.ask(|format, document| format.outline(document)).into_iter();
+    parts.unique_by(|it| (it.span, it.name_span)).sorted_by_key(|it| it.span.start).collect()
+}
+
+fn flattened(outline: &[Outline]) -> Vec<&Outline> {
+    outline.iter().flat_map(|part| std::iter::once(part).chain(flattened(&part.children))).collect()
+}
+
+#[expect(deprecated, reason = "the field must be filled in")]
+fn nested(file: &File<'_>, part: &Outline) -> DocumentSymbol {
+    DocumentSymbol {
+        name: shown(&part.name),
+        detail: part.detail.as_deref().map(printable),
+        kind: kind(part.kind),
+        tags: None,
+        deprecated: None,
+        range: file.text.range(part.span.join(part.name_span)),
+        selection_range: file.text.range(part.name_span),
+        children: Some(part.children.iter().map(|child| nested(file, child)).collect()),
+    }
+}
+
+#[expect(deprecated, reason = "the field must be filled in")]
+fn listed(name: &str, of: ide::SymbolKind, location: Location) -> SymbolInformation {
+    SymbolInformation {
+        name: shown(name),
+        kind: kind(of),
+        tags: None,
+        deprecated: None,
+        location,
+        container_name: None,
+    }
+}
+
+/// VS Code refuses a whole outline if one name in it is blank.
+fn shown(name: &str) -> String {
+    if name.trim().is_empty() { "(unnamed)".into() } else { printable(name) }
+}
+
+fn kind(kind: ide::SymbolKind) -> SymbolKind {
+    use ide::SymbolKind as Ours;
+    match kind {
+        Ours::Task | Ours::Skill => SymbolKind::FUNCTION,
+        Ours::Template => SymbolKind::INTERFACE,
+        Ours::Agent | Ours::Persona => SymbolKind::CLASS,
+        Ours::Adapter | Ours::Provider => SymbolKind::MODULE,
+        Ours::Gate => SymbolKind::EVENT,
+        Ours::Tier => SymbolKind::ENUM_MEMBER,
+        Ours::Variable => SymbolKind::VARIABLE,
+        Ours::File => SymbolKind::FILE,
+        Ours::Section => SymbolKind::NAMESPACE,
+        Ours::Field => SymbolKind::FIELD,
+    }
+}

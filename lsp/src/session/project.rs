@@ -1,0 +1,123 @@
+//! One project, with its configuration and the editor's text laid over it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use spec_lint_core::config::{BadConfig, Config};
+use spec_lint_core::files::{Disk, FilePath, Overlay, Root};
+use spec_lint_core::prose;
+use spec_lint_core::workspace::{Diagnostic, Options, Workspace};
+
+use super::buffer::Buffer;
+
+pub type Buffers = BTreeMap<PathBuf, Buffer>;
+
+pub struct Project {
+    pub root: Root,
+    pub named: BTreeSet<FilePath>,
+    pub workspace: Workspace,
+    pub config_file: Option<PathBuf>,
+    /// While there is one, the last good configuration stays in force.
+    pub bad_config: Option<Box<BadConfig>>,
+    /// It must be opened again before it is used.
+    pub is_outdated: bool,
+    open: BTreeSet<FilePath>,
+    is_analysed: bool,
+}
+
+impl Project {
+    pub fn open(
+        root: Root,
+        named: BTreeSet<FilePath>,
+        buffers: &Buffers,
+        earlier: Option<&Self>,
+    ) -> Self {
+        let config_file = root.config_file();
+        let unsaved =
+            config_file.as_ref().and_then(|file| Some((buffers.get(file)?.bytes(), file)));
+        let config = match unsaved {
+            Some((bytes, file)) => Config::from_file(file, Ok(bytes)),
+            None => Config::of(&root),
+        };
+        let last_good = || earlier.map(|it| it.workspace.config().clone()).unwrap_or_default();
+        let (config, bad_config) =
+            config.map_or_else(|bad| (last_good(), Some(bad)), |it| (it, None));
+        let options = Options {
+            config,
+            walked: root.walked.clone(),
+            named: named.clone(),
+            ..Options::default()
+        };
+        let workspace = Workspace::new(Overlay::over(Disk::new(&root.folder)), options);
+        Self {
+            root,
+            named,
+            workspace,
+            config_file,
+            bad_config,
+            is_outdated: false,
+            open: BTreeSet::new(),
+            is_analysed: false,
+        }
+    }
+
+    pub fn inside(&self, path: &Path) -> Option<FilePath> {
+        FilePath::under(&self.root.folder, path)
+    }
+
+    pub fn absolute(&self, path: &str) -> PathBuf {
+        self.root.folder.join(path).components().collect()
+    }
+
+    pub fn is_open(&self, path: &str) -> bool {
+        self.open.contains(path)
+    }
+
+    /// The workspace, to be told of a change.
+    pub fn changing(&mut self) -> &mut Workspace {
+        self.is_analysed = false;
+        &mut self.workspace
+    }
+
+    pub fn set_open(&mut self, open: BTreeSet<FilePath>, buffers: &Buffers) {
+        let before = std::mem::replace(&mut self.open, open.clone());
+        let mut uncovered = BTreeSet::new();
+        for closed in before.difference(&open) {
+            uncovered.extend(self.workspace.tree().spellings(closed));
+            self.changing().set_buffer(closed, None);
+        }
+        // A file stays open while a link to it is.
+        for path in open.iter().filter(|it| !before.contains(*it) || uncovered.contains(*it)) {
+            let bytes = buffers.get(&self.absolute(path)).map(Buffer::bytes);
+            self.changing().set_buffer(path, bytes);
+        }
+    }
+
+    /// Returns the files whose diagnostics may now differ.
+    pub fn analyse(&mut self) -> Vec<PathBuf> {
+        if std::mem::replace(&mut self.is_analysed, true) {
+            return Vec::new();
+        }
+        self.workspace.refresh().iter().map(|path| self.absolute(path)).collect()
+    }
+
+    pub fn diagnostics(&self, path: &str) -> Vec<Diagnostic> {
+        self.workspace.diagnostics(path)
+    }
+
+    /// What was recognised and what was passed over, for the log.
+    pub fn summary(&self) -> String {
+        let specs = prose::count(self.workspace.specs().len(), "spec file");
+        let heading = format!("{}: {specs}", self.root.folder.display());
+        std::iter::once(heading)
+            .chain(self.workspace.notes())
+            .map(|it| prose::printable(&it))
+            .join("\n")
+    }
+
+    /// The files, in the project or not, that decide what is reported.
+    pub fn settings_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.config_file.iter()
+    }
+}

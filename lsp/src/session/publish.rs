@@ -1,0 +1,73 @@
+//! Sending diagnostics: the edited file first, and others only when theirs have changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use tower_lsp_server::ls_types::{Diagnostic, Uri};
+
+use super::Session;
+use crate::features::{View, diagnostics};
+
+#[derive(Default)]
+pub struct Outbox {
+    /// Only files that have diagnostics.
+    published: BTreeMap<PathBuf, (Uri, Vec<Diagnostic>)>,
+    /// A new version is published even if its diagnostics are the same.
+    leading: BTreeSet<PathBuf>,
+    to_review: BTreeSet<PathBuf>,
+}
+
+impl Outbox {
+    pub fn lead_with(&mut self, file: PathBuf) {
+        self.leading.insert(file);
+    }
+
+    pub fn review(&mut self, files: impl IntoIterator<Item = PathBuf>) {
+        self.to_review.extend(files);
+    }
+
+    pub fn review_published(&mut self) {
+        self.to_review.extend(self.published.keys().cloned());
+    }
+}
+
+impl Session {
+    /// Brings the client up to date on one file. False once there is none left.
+    pub fn publish_next(&mut self) -> bool {
+        let leading = self.outbox.leading.pop_first();
+        let is_due = leading.as_ref().is_some_and(|file| self.buffers.contains_key(file));
+        let Some(file) = leading.or_else(|| self.outbox.to_review.pop_first()) else {
+            if std::mem::take(&mut self.are_hints_stale) && !self.buffers.is_empty() {
+                self.editor.refresh_hints();
+            }
+            return false;
+        };
+        self.outbox.to_review.remove(&file);
+        let new = self.diagnostics(&file);
+        let (old_uri, old) = self.outbox.published.remove(&file).unzip();
+        let buffer = self.buffers.get(&file);
+        // A client that keys by the URI's text must hear of a file under one spelling only.
+        let uri = buffer.map(|it| it.uri.clone()).or(old_uri.clone()).or_else(|| self.uri(&file));
+        let Some(uri) = uri else { return true };
+        if let Some(old_uri) = old_uri.filter(|old_uri| *old_uri != uri) {
+            self.editor.publish(old_uri, Vec::new(), None);
+        }
+        if is_due || new != old.unwrap_or_default() {
+            self.editor.publish(uri.clone(), new.clone(), buffer.map(|it| it.version));
+        }
+        if !new.is_empty() {
+            self.outbox.published.insert(file, (uri, new));
+        }
+        true
+    }
+
+    fn diagnostics(&self, file: &Path) -> Vec<Diagnostic> {
+        let mut bad_configs = self.projects.values().filter_map(|it| it.bad_config.as_deref());
+        if let Some(bad) = bad_configs.find(|bad| bad.file == file) {
+            return vec![diagnostics::of_config(self, bad)];
+        }
+        let Some((project, path)) = self.locate(file) else { return Vec::new() };
+        let view = View::new(self, project);
+        project.diagnostics(&path).iter().map(|it| diagnostics::of_finding(&view, it)).collect()
+    }
+}

@@ -1,0 +1,67 @@
+//! From a body to a message that tower-lsp-server will take.
+
+use regex::{Captures, Regex};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tower_lsp_server::jsonrpc::{Id, Request, Response};
+
+/// The methods of the requests that stand in for malformed messages.
+pub const NOT_JSON: &str = "$/spec-lint/notJson";
+pub const NOT_A_MESSAGE: &str = "$/spec-lint/notAMessage";
+
+pub fn decode(body: Vec<u8>) -> Value {
+    let stand_in = |method: &str, id: Id| json!({"jsonrpc": "2.0", "method": method, "id": id});
+    let parsed =
+        serde_json::from_slice(&body).or_else(|_| serde_json::from_str(&as_unicode(&body)));
+    let Ok(mut message): Result<Value, _> = parsed else { return stand_in(NOT_JSON, Id::Null) };
+    let is_request = message["method"].is_string() && Request::deserialize(&message).is_ok();
+    let Some(fields) = message.as_object_mut() else { return stand_in(NOT_A_MESSAGE, Id::Null) };
+    if is_request {
+        fields.retain(|key, value| key != "params" || !value.is_null());
+        escape_uris(&mut message);
+    } else if Response::deserialize(&message).is_err() {
+        return stand_in(NOT_A_MESSAGE, Id::deserialize(&message["id"]).unwrap_or_default());
+    }
+    message
+}
+
+pub fn exit() -> Value {
+    json!({"jsonrpc": "2.0", "method": "exit"})
+}
+
+/// Editors send stray bytes and halves of surrogate pairs as they find them in a buffer. Each
+/// becomes a character of the same width, so that later edits still land in the right place.
+fn as_unicode(body: &[u8]) -> String {
+    let chunks = body.utf8_chunks();
+    let text: String =
+        chunks.map(|it| it.valid().to_owned() + &"?".repeat(it.invalid().len())).collect();
+    let escapes = Regex::new(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)").unwrap();
+    let whole = |found: &Captures<'_>| found.get(1).map_or(&found[0], |_| "\u{fffd}").to_owned();
+    escapes.replace_all(&text, whole).into_owned()
+}
+
+/// Some clients leave brackets, spaces or letters of other scripts in a URI, which its parser refuses.
+fn escape_uris(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(escape_uris),
+        Value::Object(fields) => {
+            for (key, value) in fields {
+                match value {
+                    Value::String(uri) if key == "uri" || key == "rootUri" => *uri = escaped(uri),
+                    _ => escape_uris(value),
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn escaped(uri: &str) -> String {
+    let spelled = uri.bytes().map(|byte| {
+        match byte.is_ascii_graphic() && !br#""<>[\]^`{|}"#.contains(&byte) {
+            true => char::from(byte).to_string(),
+            false => format!("%{byte:02X}"),
+        }
+    });
+    spelled.collect()
+}

@@ -1,0 +1,30 @@
+//! What stands between the client and tower-lsp-server, which stops at the first message that it
+//! cannot decode and may run handlers out of order.
+
+mod frames;
+mod in_order;
+mod message;
+
+use std::io;
+use std::thread;
+
+use tokio::io::{AsyncRead, AsyncWriteExt};
+use tokio::runtime::Handle;
+
+pub use in_order::InOrder;
+
+const PIPE_BYTES: usize = 256 << 10;
+
+/// Standard input, with only well-formed messages in it, and `exit` at its end.
+pub fn input() -> impl AsyncRead + Unpin {
+    let (reader, mut writer) = tokio::io::duplex(PIPE_BYTES);
+    let runtime = Handle::current();
+    thread::spawn(move || {
+        let mut stdin = io::stdin().lock();
+        let messages = std::iter::from_fn(|| frames::read(&mut stdin)).map(message::decode);
+        messages.chain([message::exit()]).try_for_each(|message| {
+            runtime.block_on(writer.write_all(frames::framed(&message.to_string()).as_bytes()))
+        })
+    });
+    reader
+}
