@@ -56,11 +56,8 @@ pub fn objects_of_running(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a question asks for leave to do something that cannot be taken back.
 pub fn asks_leave_to_mutate(prompt: &str) -> bool {
-    let prompt = prompt.to_lowercase();
-    let has_stem =
-        |stems: &[&str]| words(&prompt).any(|it| stems.iter().any(|s| it.starts_with(s)));
-    (has_stem(&["confirm", "approve", "proceed"]) || has_any(&prompt, &["are you sure"]))
-        && has_stem(&["push", "deploy", "publish", "release", "merge", "send", "delete"])
+    let changes = ["push", "deploy", "deployment", "publish", "release", "merge", "send", "delete"];
+    has_any(prompt, &["confirm", "approve", "proceed", "are you sure"]) && has_any(prompt, &changes)
 }
 
 pub fn states_ceiling(text: &str) -> bool {

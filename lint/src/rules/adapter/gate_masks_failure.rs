@@ -16,6 +16,9 @@ pub static RULE: Rule = Rule {
     check: Check::File(check),
 };
 
+/// Placing each join takes time in proportion to the command.
+const MOST_JOINS: usize = 64;
+
 fn check(file: &Document, report: &mut Report<'_>) {
     let Some(adapter) = file.spec::<Adapter>() else { return };
     for contract in &adapter.contracts {
@@ -30,6 +33,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
         );
         let joins = tests
             .iter()
+            .take(MOST_JOINS)
             .map(|it| edit::replace_in_string(text, cmd, it.separator.clone()?, " && "));
         let first = tests.first().and_then(|it| cmd.span_of(text, it.test.clone()));
         report

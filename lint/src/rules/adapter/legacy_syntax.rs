@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     why: "SquadRules has no `mcp` or `tensor` contract, resolves no `kairos://` URI, and has renamed \
           three bundled adapters. The fix updates URIs, turns an `mcp` link into a `forward` \
           contract and has a subagent make any other tool call. There is none for `tensor`, for a \
-          link with more arguments than its URI, or for a tool call in a critic.",
+          link whose arguments are not just a URI, or for a tool call in a critic.",
     silent: "The dialect is `kairos`, the old name is only in prose, or \
              `adapter/forward-hop-critic` covers the contract.",
     bad: adapter!(contract!(
@@ -65,7 +65,8 @@ fn refused(kind: &str) -> String {
 }
 
 fn delegate_call(text: &str, contract: &Contract) -> Option<Vec<Edit>> {
-    let tool = contract.field("mcp", "tool_name")?.as_str()?;
+    // A `forward` with no fixed target routes this agent onward, which a subagent cannot do for it.
+    let tool = contract.field("mcp", "tool_name")?.as_str().filter(|it| *it != "forward")?;
     rewrite::delegate(
         text,
         contract,

@@ -36,7 +36,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
                 .help("remove it: an adapter's frontmatter has no comments"),
             Some(title) => {
                 let faults = part.misplaced().map(|(fixed, found)| describe(text, fixed, found));
-                let faults = crate::prose::series(faults, "and");
+                let faults = faults.collect::<Vec<_>>().join("; ");
                 let message = format!("`train` refuses {}: {faults}", code(&text[title.title]));
                 let finding = report.add(file.at(title.line), message);
                 for found in part.misplaced().filter_map(|(_, found)| found) {
