@@ -27,7 +27,8 @@ fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
             code(&entry.adapter.slug)
         );
         report.add(entry.adapter.file.at(contract.kind_span()), message).help(format!(
-            "drop this contract and keep the step as an instruction; the adapter is a critic because {}",
+            "drop this contract and keep the step as an instruction; \
+             the adapter is a critic because {}",
             critic.reason()
         ));
     }

@@ -42,9 +42,12 @@ fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
                     .severity(Severity::Info)
                     .help("KAIROS has no other way; SquadRules runs a critic in a `subagent`"),
                 None => finding.severity(Severity::Warning).help(help),
-                Some(hop) if hop.critic.is_declared() => finding.help(help).fix(delegate(file, hop)),
+                Some(hop) if hop.critic.is_declared() => {
+                    finding.help(help).fix(delegate(file, hop))
+                }
                 Some(hop) => finding.fix(delegate(file, hop)).help(format!(
-                    "{help}. It counts as a critic because {}; if it is none, list it in `not-critics`",
+                    "{help}. It counts as a critic because {}; if it is none, \
+                     list it in `not-critics`",
                     hop.critic.reason()
                 )),
             };

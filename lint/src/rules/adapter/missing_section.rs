@@ -32,7 +32,10 @@ fn check(file: &Document, report: &mut Report<'_>) {
                 .subject("title")
                 .help("start it with a `# Title` line"),
             Some(title) if in_frontmatter(&title) => report
-                .add(file.at(title.line), "`train` reads this comment as the H1 of an empty adapter, and refuses the file")
+                .add(
+                    file.at(title.line),
+                    "`train` reads this comment as an H1, and refuses the file",
+                )
                 .help("remove it: an adapter's frontmatter has no comments"),
             Some(title) => {
                 let faults = part.misplaced().map(|(fixed, found)| describe(text, fixed, found));
@@ -42,7 +45,10 @@ fn check(file: &Document, report: &mut Report<'_>) {
                 for found in part.misplaced().filter_map(|(_, found)| found) {
                     finding.related(file.at(found.line), "this section is in that place");
                 }
-                finding.help("after each H1, make `## Activation Patterns` the first H2 and `## Reward Signal` the last")
+                finding.help(
+                    "after each H1, make `## Activation Patterns` the first H2 and \
+                     `## Reward Signal` the last",
+                )
             }
         };
         if let Some(open) = adapter.blocks.last().filter(|it| it.closer.is_none()) {

@@ -27,9 +27,10 @@ fn check(file: &Document, report: &mut Report<'_>) {
     if lines > limit {
         let message =
             format!("this adapter has {lines} lines, and `train` refuses more than {limit}");
-        report.add(file.first_line(), message).subject("lines").help(
-            "split it into a chain of adapters, or set `[adapter] max-lines` to your server's limit",
-        );
+        report
+            .add(file.first_line(), message)
+            .subject("lines")
+            .help("split it into a chain, or set `[adapter] max-lines` to your server's limit");
     }
     if let Some((index, line)) = text.lines().enumerate().find(|(_, it)| it.len() > LONGEST_LINE) {
         let (number, bytes) = (index + 1, line.len());

@@ -25,7 +25,7 @@ fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
         for name in
             names.filter(|it| it.slug.len() <= slug::LONGEST && !adapters.is_known(&it.slug))
         {
-            // No adapter follows or inherits from itself, though the root of a chain may name itself.
+            // Only as the root of a chain does an adapter name itself.
             let is_root = adapter.header.chain_root.as_ref() == Some(name);
             let Some(meant) = near.of(&name.slug).filter(|it| is_root || *it != adapter.slug)
             else {

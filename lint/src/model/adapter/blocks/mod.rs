@@ -199,7 +199,7 @@ impl Scan {
             if start < free || start + 2 > last_end {
                 continue;
             }
-            backticks += bytecount::count(text[counted.max(free)..start].as_bytes(), b'`');
+            backticks += bytecount::count(&text.as_bytes()[counted.max(free)..start], b'`');
             counted = start;
             if backticks % 2 == 0 {
                 let rest = Span::new(start, text.len());
