@@ -197,7 +197,7 @@ fn elsewhere(file: &str, is_portable_skill: bool) -> Role {
 }
 
 /// The agents of other hosts, and samples.
-fn is_left_alone(file: &str) -> bool {
+pub(crate) fn is_left_alone(file: &str) -> bool {
     let (mut before, mut in_claude) = ("", false);
     folders(file).any(|folder| {
         in_claude |= folder == ".claude";

@@ -18,6 +18,8 @@ pub struct Link {
     pub target: Box<str>,
     /// The destination where it is written in the link, else the whole link.
     pub span: Span,
+    /// Whether `span` starts with `target`, letter for letter.
+    pub is_literal: bool,
 }
 
 pub(super) fn find(text: &str, body: usize) -> Vec<Link> {
@@ -28,9 +30,10 @@ pub(super) fn find(text: &str, body: usize) -> Vec<Link> {
         let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else {
             return None;
         };
-        let target = file_target(&dest_url)?.into();
+        let target: Box<str> = file_target(&dest_url)?.into();
         let start = text[span].rfind(&*dest_url).map(|at| span.start + at);
-        Some(Link { target, span: start.map_or(span, |at| Span::new(at, at + dest_url.len())) })
+        let span = start.map_or(span, |at| Span::new(at, at + dest_url.len()));
+        Some(Link { is_literal: text[span].starts_with(&*target), target, span })
     });
     links.collect()
 }

@@ -1,30 +1,42 @@
 //! Agents, skills and commands: Markdown files whose frontmatter a host such as Claude Code reads.
 
 mod fences;
+mod fields;
 mod header;
 mod layout;
 mod links;
+mod long_description;
 mod manifest;
+mod models;
 mod repair;
+mod tools;
 mod vocabulary;
 mod words;
 
+use itertools::Itertools;
 use memchr::memmem;
 
 pub use fences::Misplaced;
+pub use fields::Field;
 pub use header::{Flaw, Header};
-pub(crate) use layout::Layout;
 pub use layout::Role;
+pub(crate) use layout::{Layout, is_left_alone};
 pub use links::Link;
+pub use models::ModelDoubt;
 pub use repair::{Repair, RepairKind};
+pub use tools::{DoubtfulTool, ToolDoubt, ToolReview, is_known_tool};
 pub use vocabulary::{VOCABULARY, built_in_agents};
 pub use words::{Word, WordList};
 
 use super::{Input, Model, Spec};
 use crate::files::path;
+use crate::finding::Place;
 use crate::near;
 use crate::span::Span;
-use crate::syntax::{Entry, Node};
+use crate::syntax::edit::{self, Edit};
+use crate::syntax::{Entry, Node, Style};
+
+pub const COMMENT_ADVICE: &str = "another line is not valid YAML, so Claude Code takes this comment for a part of the value: mend that line, or move the comment";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -64,6 +76,9 @@ pub struct Definition {
     pub host: Host,
     pub header: Header,
     pub links: Vec<Link>,
+    /// These two are only ever set where Claude Code is the host.
+    pub tool_review: ToolReview,
+    pub model_doubt: Option<ModelDoubt>,
     /// The first `/tmp/claude-verify`, in a file that never mentions `state/markers/`.
     pub tmp_marker: Option<Span>,
     role: Role,
@@ -126,9 +141,30 @@ impl Definition {
         self.role.plugin.as_deref()
     }
 
-    /// Whether its project sends requests to another API than Anthropic's.
-    pub fn has_gateway(&self) -> bool {
-        self.role.has_gateway
+    /// Whether Claude Code reads its fields, so that the rules about them apply.
+    pub fn is_read_by_claude_code(&self) -> bool {
+        self.host.is_claude_code() && !self.is_silenced()
+    }
+
+    /// Whether it is a skill or command that only the user may start.
+    pub fn is_manual(&self) -> bool {
+        const KEY: &str = "disable-model-invocation";
+        self.entry(KEY).and_then(|entry| self.kind.field(KEY)?.boolean(&entry.value)) == Some(true)
+    }
+
+    /// The top-level entries that take effect: of a repeated key, the last.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.header.root.entries().iter().rev().unique_by(|entry| entry.name())
+    }
+
+    /// The advice for a value that is wrong only because the second parse took in its comment.
+    pub fn advice_on_comment(&self, value: &Node) -> Option<&'static str> {
+        (self.is_repaired(value) && value.as_text()?.contains(" #")).then_some(COMMENT_ADVICE)
+    }
+
+    /// What becomes of it when its frontmatter is lost.
+    pub fn consequence(&self) -> &'static str {
+        consequence(self.kind, self.host)
     }
 }
 
@@ -158,6 +194,29 @@ impl<'a> Spec<'a, Definition> {
         if is_nestable { path::parent(&self.file.path[self.role.base_length..]) } else { "" }
     }
 
+    /// Where a finding about `key` sits: on its value, else on it, else on line 1.
+    pub fn place_of(self, key: &str) -> Place {
+        let entry = self.entry(key).map(|entry| self.file.at(entry.value_or_key(self.file.text())));
+        entry.unwrap_or_else(|| self.file.first_line())
+    }
+
+    /// Gives `name` this value, at the top of the frontmatter if the key is new.
+    pub fn set_name(self, name: &str) -> Option<Edit> {
+        let (text, root) = (self.file.text(), &self.header.root);
+        let top = self.header.block?.start;
+        let written = |in_flow| format!("name: {}", edit::yaml_string(name, in_flow));
+        match self.entry("name") {
+            Some(entry) => edit::set_string(&entry.value, name),
+            None if root.style == Style::Block
+                && root.is_map()
+                && text[..root.span.start].ends_with('\n') =>
+            {
+                Some(Edit::insert(top, written(false) + "\n"))
+            }
+            None => edit::add_entry(text, root, &written(root.style == Style::Flow)),
+        }
+    }
+
     /// The tools or skills under `key`.
     pub fn list(self, key: &str) -> Option<WordList<'a>> {
         Some(WordList::new(self.file.text(), self.model.entry(key)?))
@@ -176,6 +235,11 @@ pub(crate) fn is_about_folder(file: &str) -> bool {
         .any(|it| it.eq_ignore_ascii_case(path::stem(file)))
 }
 
+/// Whether an installer or template engine is to fill the value in.
+pub(crate) fn is_placeholder(value: &str) -> bool {
+    value.contains('$') || value.contains("{{")
+}
+
 pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<Definition> {
     let text = input.text;
     if role.host == Host::Tiered && memmem::find(text.as_bytes(), b"model_tier").is_none() {
@@ -190,7 +254,23 @@ pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<Definition> {
     let has_links = (host.is_claude_code() || host == Host::Portable) && !header.is_lost();
     let links = if has_links { links::find(text, header.body) } else { Vec::new() };
     let tmp_marker = (host.reads_tiers() && !header.is_lost()).then(|| tmp_marker(text)).flatten();
-    Some(Definition { kind, host, header, links, tmp_marker, role: role.clone() })
+    let (mut tool_review, mut model_doubt) = Default::default();
+    if host.is_claude_code() {
+        tool_review = ToolReview::of(text, &header.root, kind, input.settings);
+        let model = header.root.get("model");
+        model_doubt =
+            model.and_then(|it| models::doubt(text, it, kind, input.settings, role.has_gateway));
+    }
+    Some(Definition {
+        kind,
+        host,
+        header,
+        links,
+        tool_review,
+        model_doubt,
+        tmp_marker,
+        role: role.clone(),
+    })
 }
 
 /// The first `/tmp/claude-verify` in a text that never mentions `state/markers/`.
@@ -242,7 +322,7 @@ fn is_for_claude_code(sketch: &[(&str, &str)]) -> bool {
 }
 
 /// What becomes of a file whose frontmatter is lost.
-pub(crate) fn consequence(kind: Kind, host: Host) -> &'static str {
+fn consequence(kind: Kind, host: Host) -> &'static str {
     match (kind, host) {
         (Kind::Agent, Host::Plugin) => {
             "Claude Code loads the agent under its file name, with no description and with every tool"

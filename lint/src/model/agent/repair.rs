@@ -38,8 +38,7 @@ impl Repair {
 
 /// Parses a `block` that failed with `fault`. Every span points into `text` as written.
 pub(super) fn retry(text: &str, block: Span, fault: Fault) -> Result<(Node, Vec<Repair>), Fault> {
-    let repairs: Vec<Repair> =
-        text[block].lines().filter_map(|line| repair_of(text, line)).collect();
+    let repairs = repairs_in(text, block);
     if repairs.is_empty() {
         return Err(fault);
     }
@@ -55,6 +54,10 @@ pub(super) fn retry(text: &str, block: Span, fault: Fault) -> Result<(Node, Vec<
     let harmless: Vec<Repair> =
         repairs.into_iter().filter(|it| it.is_needed() && is_whole_value(it)).collect();
     Err(parse(text, block, &harmless).err().unwrap_or(fault))
+}
+
+pub(super) fn repairs_in(text: &str, lines: Span) -> Vec<Repair> {
+    text[lines].lines().filter_map(|line| repair_of(text, line)).collect()
 }
 
 pub(super) fn is_key(word: &str) -> bool {

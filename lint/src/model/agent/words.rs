@@ -14,6 +14,13 @@ pub struct Word<'a> {
 }
 
 impl<'a> Word<'a> {
+    /// A whole scalar as one word.
+    pub fn whole(node: &'a Node) -> Option<Self> {
+        let quote = usize::from(matches!(node.style, Style::SingleQuoted | Style::DoubleQuoted));
+        let text = node.as_text().map(str::trim).filter(|text| !text.is_empty())?;
+        Some(Self { text, span: Span::new(node.span.start + quote, node.span.end - quote), node })
+    }
+
     /// What comes before any parenthesis.
     pub fn name(&self) -> &'a str {
         self.text.split_once('(').map_or(self.text, |(name, _)| name)
@@ -26,6 +33,25 @@ impl<'a> Word<'a> {
 
     pub fn is_balanced(&self) -> bool {
         self.text.matches('(').count() == self.text.matches(')').count()
+    }
+
+    /// Whether it starts a comment that the second parse took into the list.
+    pub fn starts_comment(&self) -> bool {
+        self.text.starts_with('#')
+    }
+
+    /// The agents that `Agent(a, b)` names.
+    pub fn agents(&self, file: &str) -> Vec<Self> {
+        let names = self
+            .specifier()
+            .filter(|_| self.starts_agents())
+            .into_iter()
+            .flat_map(|it| it.split(','));
+        names
+            .map(str::trim)
+            .filter(|name| !name.is_empty())
+            .map(|name| self.part(file, name))
+            .collect()
     }
 
     /// Whether it is the tool that starts other agents, by either of its names.
@@ -76,7 +102,7 @@ impl<'a> WordList<'a> {
         if value.is_list() {
             return edit::append(self.file, value, word);
         }
-        let words = self.words.iter().take_while(|it| !it.text.starts_with('#'));
+        let words = self.words.iter().take_while(|it| !it.starts_comment());
         let Some(last) = words.last() else { return edit::set_string(value, word) };
         let is_spaced = self.words.len() > 1 && !value.as_text()?.contains(',');
         let added = format!("{}{word}", if is_spaced { " " } else { ", " });
@@ -102,7 +128,7 @@ fn words_of<'a>(file: &'a str, node: &'a Node) -> impl Iterator<Item = Word<'a>>
 }
 
 /// Splits at commas and white space outside parentheses.
-pub(super) fn split(list: &str) -> impl Iterator<Item = &str> {
+fn split(list: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0_usize;
     let words = list.split(move |c: char| {
         match c {

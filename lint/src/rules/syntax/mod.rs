@@ -2,8 +2,12 @@
 
 rules! {
     duplicate_key,
+    early_fence,
     invalid_json,
     invalid_yaml,
+    lenient_yaml,
+    misplaced_frontmatter,
+    truncated_value,
     unclosed_frontmatter,
     unreadable_file,
     unused_suppression,

@@ -1,0 +1,90 @@
+//! A table of names that also finds near misses without comparing every pair.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Item;
+use crate::near;
+
+/// Nobody mistypes a longer name by just one letter, and its variants would cost its square.
+const LONGEST_NAME: usize = 256;
+const MOST_CANDIDATES: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Names<'p> {
+    items: FxHashMap<Cow<'p, str>, Vec<Item<'p>>>,
+    /// The names, sorted, and each of their variants with the position of its name.
+    variants: OnceLock<(Vec<Cow<'p, str>>, Vec<(u64, usize)>)>,
+}
+
+impl<'p> Names<'p> {
+    pub fn add(&mut self, name: impl Into<Cow<'p, str>>, item: Item<'p>) {
+        self.items.entry(name.into()).or_insert_with(|| Vec::with_capacity(1)).push(item);
+    }
+
+    /// In the order in which they were added.
+    pub fn get(&self, name: &str) -> &[Item<'p>] {
+        self.items.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn near_misses(&self, word: &str) -> Vec<&str> {
+        let (names, known) = self.variants.get_or_init(|| {
+            let names = self.items.keys().cloned().sorted().collect_vec();
+            let all = names
+                .iter()
+                .enumerate()
+                .flat_map(|(at, name)| variants(name).into_iter().map(move |it| (it, at)));
+            let known = all.sorted_unstable().collect();
+            (names, known)
+        });
+        let candidates = variants(word).into_iter().flat_map(|variant| {
+            let first = known.partition_point(|(it, _)| *it < variant);
+            known[first..].iter().take_while(move |(it, _)| *it == variant).map(|(_, at)| *at)
+        });
+        let candidates = candidates.take(MOST_CANDIDATES).sorted().dedup().map(|at| &*names[at]);
+        candidates.filter(|name| near::is_near_miss(word, name)).collect()
+    }
+}
+
+/// Hashes of the name in lower case, whole and with each letter left out in turn. Two names that
+/// are one slip apart have one in common.
+fn variants(name: &str) -> Vec<u64> {
+    if name.len() > LONGEST_NAME {
+        return Vec::new();
+    }
+    let name = name.to_lowercase();
+    let mut shorter = String::new();
+    let without = name.char_indices().map(|(at, letter)| {
+        shorter.clear();
+        shorter.extend([&name[..at], &name[at + letter.len_utf8()..]]);
+        xxh3_64(shorter.as_bytes())
+    });
+    without.chain([xxh3_64(name.as_bytes())]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_finds_what_comparing_every_pair_finds() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut word = || {
+            (0..random.usize(2..7))
+                .map(|_| random.choice(['a', 'A', 'b', 'é', '-']).unwrap())
+                .collect::<String>()
+        };
+        let known = (0..200).map(|_| word()).sorted().dedup().collect_vec();
+        let items = known.iter().map(|name| (name.as_str().into(), Vec::new())).collect();
+        let names = Names { items, ..Names::default() };
+        for word in (0..300).map(|_| word()) {
+            let expected =
+                known.iter().filter(|name| near::is_near_miss(&word, name)).collect_vec();
+            assert_eq!(names.near_misses(&word), expected, "{word}");
+        }
+    }
+}

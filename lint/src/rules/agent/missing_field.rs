@@ -1,0 +1,95 @@
+use crate::files::path;
+use crate::index::agents::{Agents, Item};
+use crate::model::agent::{Host, Kind, is_about_folder};
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "agent/missing-field",
+    severity: Some(Severity::Error),
+    fixes: Fixes::Unsafe,
+    summary: "An agent has no `name` or no `description`.",
+    why: "Claude Code drops a project's agent that lacks either, without a word. A plugin's \
+          agent loads with a placeholder description, so Claude has no reason to choose it. \
+          The fix takes the name from the file's.",
+    silent: "The file looks like documentation: it has neither key, lies in a subfolder and has \
+          no other agent key, or is a README, CHANGELOG, CLAUDE or AGENTS file. A plugin's \
+          agents need no `name`.",
+    bad: "\
+-- .claude/agents/archivist.md --
+---
+description: Files finished reports.
+---
+",
+    good: "\
+-- .claude/agents/archivist.md --
+---
+name: archivist
+description: Files finished reports.
+---
+",
+    check: Check::Agents(check),
+};
+
+fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
+    for agent in agents.read_by_claude_code().filter(|it| it.kind == Kind::Agent) {
+        let (keys, outcome): (&[&str], _) = match agent.host {
+            Host::Plugin => (&["description"], "Claude has no reason ever to choose it"),
+            _ => (&["name", "description"], "Claude Code does not load it"),
+        };
+        for &key in
+            keys.iter().filter(|key| agent.string(key).is_none() && is_meant_as_agent(agent))
+        {
+            let cause = match agent.entry(key).map(|entry| &entry.value) {
+                None => format!("this agent has no {}", code(key)),
+                Some(value) if value.is_null() || value.as_str().is_some() => {
+                    format!("this agent's {} is empty", code(key))
+                }
+                Some(value) => {
+                    format!("this agent's {} is {}, not text", code(key), value.describe())
+                }
+            };
+            let finding = report.add(agent.place_of(key), format!("{cause}, so {outcome}"));
+            finding.subject(key);
+            let misspelled =
+                agent.entries().find(|it| super::misspelled_key::meant_key(agent, it) == Some(key));
+            let is_written = agent
+                .entry(key)
+                .is_some_and(|it| !it.value.is_null() && it.value.as_str().is_none());
+            match misspelled {
+                Some(entry) => {
+                    finding.help(format!("rename {} to {}", code(entry.name()), code(key)))
+                }
+                None if is_written => finding.help("put the value in quotes"),
+                None if key == "name" => finding
+                    .help("give it the name by which it is to be called")
+                    .fix(name_after_file(agents, agent)),
+                None => {
+                    finding.help("say in `description` when work should be handed to this agent")
+                }
+            };
+        }
+    }
+}
+
+pub(super) fn is_meant_as_agent(agent: Item<'_>) -> bool {
+    let is_direct = agent.subfolder().is_empty();
+    let is_setting = |key: &str| {
+        !matches!(key, "name" | "description" | "tier") && Kind::Agent.field(key).is_some()
+    };
+    !is_about_folder(&agent.file.path)
+        && match agent.host {
+            Host::Plugin => is_direct,
+            _ => {
+                agent.entry("name").or(agent.entry("description")).is_some()
+                    && (is_direct || agent.entries().any(|it| is_setting(it.name())))
+            }
+        }
+}
+
+fn name_after_file<'p>(agents: &Agents<'p>, agent: Item<'p>) -> Option<Fix> {
+    let name = path::stem(&agent.file.path);
+    let is_usable =
+        super::invalid_name::objection(name).is_none() && agents.is_free_for(agent, name);
+    let edit = agent.set_name(name).filter(|_| is_usable)?;
+    Some(Fix::new(Safety::Unsafe, format!("Name it {}", code(name)), agent.file, [edit]))
+}

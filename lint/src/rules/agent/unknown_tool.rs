@@ -1,0 +1,80 @@
+use crate::model::agent::{COMMENT_ADVICE, Definition, DoubtfulTool, ToolDoubt};
+use crate::prose;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "agent/unknown-tool",
+    severity: Some(Severity::Warning),
+    fixes: Fixes::Mixed,
+    summary: "An entry of a tool list that cannot be a tool.",
+    why: "Claude Code drops an entry that it does not know, and case matters, so the tool is \
+          neither granted nor denied. This finds near misses and unbalanced parentheses in \
+          agents, skills and commands, and in agents also entries that do not start with a \
+          capital. The fix mends a near miss; it is unsafe in `allowed-tools`, where it lifts \
+          a permission prompt.",
+    silent: "The entry is known, listed in `[agent] tools`, an MCP tool or `*`. It is merely \
+          unknown, and may be new. `agent/no-usable-tools` covers the list.",
+    bad: "\
+-- .claude/agents/archivist.md --
+---
+name: archivist
+description: Files finished reports.
+tools: Read, grep
+---
+",
+    good: "\
+-- .claude/agents/archivist.md --
+---
+name: archivist
+description: Files finished reports.
+tools: Read, Grep
+---
+",
+    check: Check::File(check),
+};
+
+fn check(file: &Document, report: &mut Report<'_>) {
+    let Some(spec) = file.spec::<Definition>() else { return };
+    let review = &spec.tool_review;
+    for tool in review.doubtful.iter().filter(|it| !(review.grants_nothing && it.key == "tools")) {
+        let Some((cause, help)) = explain(tool) else { continue };
+        let outcome = match tool.key {
+            _ if tool.doubt == ToolDoubt::Comment => "each of its words counts as a tool",
+            "tools" => "the agent does not get it",
+            "allowed-tools" => "it approves nothing",
+            _ => "it denies nothing",
+        };
+        let finding =
+            report.add(file.at(tool.span), format!("{} {cause}, so {outcome}", code(&tool.text)));
+        finding.help(help);
+        if let ToolDoubt::NearMiss { meant, edit } = &tool.doubt {
+            let safety = if tool.key == "allowed-tools" { Safety::Unsafe } else { Safety::Safe };
+            finding.fix(Fix::new(
+                safety,
+                format!("Write {}", prose::one_of(meant)),
+                file,
+                edit.clone(),
+            ));
+        }
+    }
+}
+
+/// The cause and the help.
+fn explain(tool: &DoubtfulTool) -> Option<(&'static str, String)> {
+    Some(match &tool.doubt {
+        ToolDoubt::NearMiss { meant, .. } => {
+            ("is not a tool", format!("did you mean {}?", prose::one_of(meant)))
+        }
+        ToolDoubt::Unbalanced => (
+            "has an unbalanced parenthesis",
+            "write `Name(specifier)`, in quotes if it has a comma and stands in `[…]`".into(),
+        ),
+        ToolDoubt::NotAName => (
+            "is not a tool",
+            "a tool is named like `Read` or `mcp__server__tool`; to run a program, list `Bash`"
+                .into(),
+        ),
+        ToolDoubt::Comment => ("is read as a part of the list", COMMENT_ADVICE.into()),
+        ToolDoubt::Unknown => return None,
+    })
+}

@@ -1,0 +1,60 @@
+use crate::model::agent::{Definition, Flaw, Host, Misplaced};
+use crate::rules::prelude::*;
+use crate::span::Span;
+use crate::syntax::edit::Edit;
+
+pub static RULE: Rule = Rule {
+    id: "syntax/misplaced-frontmatter",
+    severity: Some(Severity::Error),
+    fixes: Fixes::Safe,
+    summary: "Frontmatter that does not start the file with a `---` line.",
+    why: "A blank line or a comment before it, or a key on the line of the dashes, makes it \
+          ordinary text, and none of its fields is read. The fix moves it to the top or breaks \
+          the line.",
+    silent: "Other text comes first, or the block has neither `name` nor `description`.",
+    bad: "\
+-- .claude/skills/proofread/SKILL.md --
+<!-- Draft -->
+---
+description: Proofreads a chapter.
+---
+",
+    good: "\
+-- .claude/skills/proofread/SKILL.md --
+---
+description: Proofreads a chapter.
+---
+<!-- Draft -->
+",
+    check: Check::File(check),
+};
+
+fn check(file: &Document, report: &mut Report<'_>) {
+    let Some(spec) = file.spec::<Definition>() else { return };
+    let Some(Flaw::Misplaced(misplaced)) = &spec.header.flaw else { return };
+    if matches!(spec.host, Host::Undiscovered(_)) {
+        return;
+    }
+    let Misplaced { opening, block } = **misplaced;
+    let (cause, help, fix) = if opening.start == 0 {
+        let edit = Edit::replace(Span::new(opening.end, block.inner.start), "\n");
+        let fix = Fix::new(Safety::Safe, "Break the line after `---`", file, [edit]);
+        ("this `---` is not on a line of its own", "start a new line after it", fix)
+    } else {
+        let edit = move_to_top(file.text(), opening, block.body);
+        let fix = Fix::new(Safety::Safe, "Move the frontmatter to the top", file, [edit]);
+        ("this `---` does not start the file", "move what precedes it below the frontmatter", fix)
+    };
+    let message = format!("{cause}, so the frontmatter is not read; {}", spec.consequence());
+    report.add(file.at(opening), message).help(help).fix(fix);
+}
+
+fn move_to_top(text: &str, opening: Span, body: usize) -> Edit {
+    let comments = text[..opening.start].trim();
+    let block = Span::new(opening.start, body).trimmed(text);
+    if comments.is_empty() {
+        Edit::delete(Span::new(0, opening.start))
+    } else {
+        Edit::replace(Span::new(0, block.end), format!("{}\n{comments}", &text[block]))
+    }
+}
