@@ -29,7 +29,7 @@ pub enum Flaw {
 }
 
 impl Header {
-    pub(super) fn read(text: &str, host: Host) -> (Self, Option<Fault>) {
+    pub(crate) fn read(text: &str, host: Host) -> (Self, Option<Fault>) {
         let fences = match host.stops_at_any_dashes() {
             true => fences::find_as_claude_code(text),
             false => fences::find(text),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Kind, VOCABULARY, is_placeholder};
 use crate::config::Settings;
-use crate::model::tier::TIERS;
+use crate::model::tier::Tier;
 use crate::near;
 use crate::syntax::Node;
 
@@ -70,7 +70,7 @@ fn mistake(model: &str, suffix: &str, kind: Kind) -> Option<ModelDoubt> {
         let id = id.or_else(|| (!is_spaced).then(|| model.replace('.', "-")));
         return Some(ModelDoubt::NotAnId { id: id.map(|id| id + suffix) });
     }
-    if TIERS.contains(&model) {
+    if Tier::named(model).is_some() {
         return Some(ModelDoubt::TierName);
     }
     let alias = near::only_within(1, model, kind.model_aliases())?;

@@ -86,7 +86,7 @@ pub struct WordList<'a> {
 }
 
 impl<'a> WordList<'a> {
-    pub(super) fn new(file: &'a str, entry: &'a Entry) -> Self {
+    pub(crate) fn new(file: &'a str, entry: &'a Entry) -> Self {
         let words = entry.value.one_or_many().iter().flat_map(|node| words_of(file, node));
         Self { entry, words: words.collect(), file }
     }
