@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use similar::{DiffTag, TextDiff};
-use spec_lint_core::files::Source;
 use spec_lint_core::finding::Safety;
 use spec_lint_core::span::Span;
 use spec_lint_core::workspace::Diagnostic;
@@ -21,8 +20,9 @@ pub fn edit(session: &mut Session, uri: &Uri) -> Option<WorkspaceEdit> {
     let (project, path) = session.locate(&path_of(uri)?)?;
     let root = project.root.clone();
     let project = session.projects.get_mut(&root)?;
+    let settings = project.settings.clone();
     let fixed = project.changing().fix(Safety::Safe, |workspace| {
-        let mut findings = workspace.diagnostics(&path);
+        let mut findings = settings.news(workspace, &path);
         findings.iter_mut().for_each(Diagnostic::keep_fixes_in_its_file);
         findings
     });
@@ -35,7 +35,7 @@ pub fn edit(session: &mut Session, uri: &Uri) -> Option<WorkspaceEdit> {
 
 /// Line by line, so that the cursor and marks on other lines stay where they are.
 fn differences(before: &Text, after: &str) -> Vec<TextEdit> {
-    let source: &Source = &before.source;
+    let source = &before.source;
     let [old, new] = [source.stored(), after].map(|it| it.strip_prefix(BOM).unwrap_or(it));
     let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(old, new);
     let start_of =

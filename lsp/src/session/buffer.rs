@@ -1,5 +1,6 @@
 //! A file that is open in the editor.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use ropey::Rope;
@@ -7,6 +8,8 @@ use spec_lint_core::files;
 use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri};
 
 use crate::text::Encoding;
+
+pub type Buffers = BTreeMap<PathBuf, Buffer>;
 
 pub struct Buffer {
     /// As the client spells it.

@@ -71,6 +71,11 @@ impl Session {
                 (self.is_arranged, self.are_hints_stale) = (false, true);
             }
             if !project.is_outdated && !paths.is_empty() {
+                // A file inherits the recorded findings of one that is gone and had its text.
+                if project.settings.has_baseline() {
+                    let specs = project.workspace.specs().into_iter();
+                    self.outbox.review(specs.map(|(path, _)| project.absolute(path)));
+                }
                 project.changing().files_changed(paths);
             }
         }
@@ -118,11 +123,11 @@ fn changes_settings(project: &Project, changes: &DiskChanges) -> bool {
         ROOT_MARKERS.iter().any(|it| file.ends_with(it))
             && project.inside(file).is_some_and(is_in_reach)
     };
-    project.config_file != project.root.config_file()
+    project.settings.file != project.root.config_file()
         || changes.paths.iter().any(|(file, touch)| match touch {
-            Touch::Written => project.settings_files().any(|it| it == file),
+            Touch::Written => project.settings.files().any(|it| it == file),
             Touch::Replaced => {
-                is_marker(file) || project.settings_files().any(|it| it.starts_with(file))
+                is_marker(file) || project.settings.files().any(|it| it.starts_with(file))
             }
         })
 }

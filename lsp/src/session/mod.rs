@@ -5,6 +5,7 @@ mod disk;
 mod project;
 mod publish;
 mod roots;
+mod settings;
 mod watcher;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,10 +20,10 @@ pub use project::Project;
 pub use watcher::Watcher;
 
 use crate::editor::{Editor, Progress};
-use buffer::Buffer;
-use project::Buffers;
+use buffer::{Buffer, Buffers};
 use publish::Outbox;
 use roots::Wanted;
+use settings::Settings;
 
 /// Folders that keep appearing faster than they are watched are caught by a later event.
 const MOST_WATCH_ROUNDS: usize = 4;
@@ -108,7 +109,7 @@ impl Session {
 
     fn text_changed(&mut self, path: PathBuf) {
         for project in self.projects.values_mut() {
-            if project.config_file.as_ref() == Some(&path) {
+            if project.settings.file.as_ref() == Some(&path) {
                 (project.is_outdated, self.is_arranged) = (true, false);
             }
         }
@@ -161,12 +162,18 @@ impl Session {
         // A root sorts before those below it, so a nested project is still pending when it is found.
         while let Some((root, wanted)) = pending.pop_first() {
             let named = wanted.named();
+            let outer = self.projects.values().rfind(|it| root.folder.starts_with(&it.root.folder));
+            let outer = outer.map(|it| &it.settings);
+            let is_current =
+                |it: &Project| !it.is_outdated && it.named == named && it.settings.follows(outer);
             let mut project = match earlier.remove(&root) {
-                Some(kept) if !kept.is_outdated && kept.named == named => kept,
+                Some(kept) if is_current(&kept) => kept,
                 old => {
-                    let new = Project::open(root.clone(), named, &self.buffers, old.as_ref());
+                    let settings =
+                        Settings::read(&root, &self.buffers, old.map(|it| it.settings), outer);
+                    let new = Project::open(root.clone(), named, settings);
                     self.outbox.review_published();
-                    self.outbox.review(new.config_file.clone());
+                    self.outbox.review(new.settings.file.clone());
                     new
                 }
             };

@@ -1,25 +1,21 @@
 //! One project, with its configuration and the editor's text laid over it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use spec_lint_core::config::{BadConfig, Config};
 use spec_lint_core::files::{Disk, FilePath, Overlay, Root};
 use spec_lint_core::prose;
 use spec_lint_core::workspace::{Diagnostic, Options, Workspace};
 
-use super::buffer::Buffer;
-
-pub type Buffers = BTreeMap<PathBuf, Buffer>;
+use super::buffer::{Buffer, Buffers};
+use super::settings::Settings;
 
 pub struct Project {
     pub root: Root,
     pub named: BTreeSet<FilePath>,
     pub workspace: Workspace,
-    pub config_file: Option<PathBuf>,
-    /// While there is one, the last good configuration stays in force.
-    pub bad_config: Option<Box<BadConfig>>,
+    pub settings: Settings,
     /// It must be opened again before it is used.
     pub is_outdated: bool,
     open: BTreeSet<FilePath>,
@@ -27,39 +23,12 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn open(
-        root: Root,
-        named: BTreeSet<FilePath>,
-        buffers: &Buffers,
-        earlier: Option<&Self>,
-    ) -> Self {
-        let config_file = root.config_file();
-        let unsaved =
-            config_file.as_ref().and_then(|file| Some((buffers.get(file)?.bytes(), file)));
-        let config = match unsaved {
-            Some((bytes, file)) => Config::from_file(file, Ok(bytes)),
-            None => Config::of(&root),
-        };
-        let last_good = || earlier.map(|it| it.workspace.config().clone()).unwrap_or_default();
-        let (config, bad_config) =
-            config.map_or_else(|bad| (last_good(), Some(bad)), |it| (it, None));
-        let options = Options {
-            config,
-            walked: root.walked.clone(),
-            named: named.clone(),
-            ..Options::default()
-        };
+    pub fn open(root: Root, named: BTreeSet<FilePath>, settings: Settings) -> Self {
+        let (config, walked) = (settings.config.clone(), root.walked.clone());
+        let options = Options { config, walked, named: named.clone(), ..Options::default() };
         let workspace = Workspace::new(Overlay::over(Disk::new(&root.folder)), options);
-        Self {
-            root,
-            named,
-            workspace,
-            config_file,
-            bad_config,
-            is_outdated: false,
-            open: BTreeSet::new(),
-            is_analysed: false,
-        }
+        let open = BTreeSet::new();
+        Self { root, named, settings, workspace, is_outdated: false, open, is_analysed: false }
     }
 
     pub fn inside(&self, path: &Path) -> Option<FilePath> {
@@ -103,7 +72,7 @@ impl Project {
     }
 
     pub fn diagnostics(&self, path: &str) -> Vec<Diagnostic> {
-        self.workspace.diagnostics(path)
+        self.settings.news(&self.workspace, path)
     }
 
     /// What was recognised and what was passed over, for the log.
@@ -114,10 +83,5 @@ impl Project {
             .chain(self.workspace.notes())
             .map(|it| prose::printable(&it))
             .join("\n")
-    }
-
-    /// The files, in the project or not, that decide what is reported.
-    pub fn settings_files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.config_file.iter()
     }
 }

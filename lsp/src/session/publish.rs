@@ -62,7 +62,8 @@ impl Session {
     }
 
     fn diagnostics(&self, file: &Path) -> Vec<Diagnostic> {
-        let mut bad_configs = self.projects.values().filter_map(|it| it.bad_config.as_deref());
+        let mut bad_configs =
+            self.projects.values().filter_map(|it| it.settings.mistake.as_deref());
         if let Some(bad) = bad_configs.find(|bad| bad.file == file) {
             return vec![diagnostics::of_config(self, bad)];
         }

@@ -92,6 +92,6 @@ fn folders_of(project: &Project) -> Vec<PathBuf> {
             (_, real) => real.as_deref().map(path::parent),
         }
     });
-    let settings = project.settings_files().filter_map(|file| Some(file.parent()?.to_owned()));
+    let settings = project.settings.files().filter_map(|file| Some(file.parent()?.to_owned()));
     walked.map(|folder| project.absolute(folder)).chain(settings).collect()
 }
