@@ -1,0 +1,102 @@
+//! What a name refers to, and renaming an agent.
+
+use itertools::Itertools;
+
+use crate::files::{FilePath, path};
+use crate::finding::Place;
+use crate::ide::{Assist, Change, Symbol, SymbolKind};
+use crate::index::agents::Agents;
+use crate::index::gates::{Agent, File, Gates, Root};
+use crate::prose::code;
+use crate::span::Span;
+use crate::syntax::edit::{self, Edit};
+
+pub fn at(root: &Root<'_>, file: &File<'_>, offset: usize) -> Option<Symbol> {
+    let here = |span| file.document.at(span);
+    if let Some(name) = file.consultations.iter().find(|name| name.span.touches(offset)) {
+        return agent(root, root.agent(name)?, here(name.span));
+    }
+    let own_name = file.as_agent().and_then(|it| Some((it, name_span(it)?)));
+    if let Some((it, name)) = own_name.filter(|(_, name)| name.touches(offset)) {
+        return agent(root, it, here(name));
+    }
+    let link = root.links(file).find(|link| link.written.span.touches(offset))?;
+    let others = root.all_links().filter(|(_, other)| other.target == link.target);
+    let definition = Place { path: link.target.as_str().into(), span: Span::empty(0) };
+    Some(Symbol {
+        definitions: root.leads_to_file(&link).then_some(definition).into_iter().collect(),
+        references: others.map(|(file, other)| file.document.at(other.written.span)).collect(),
+        ..Symbol::new(SymbolKind::File, link.written.value, here(link.written.span))
+    })
+}
+
+fn name_span(agent: Agent<'_, '_>) -> Option<Span> {
+    let node = agent.profile.name_node.as_ref()?;
+    // Without its quotes.
+    let quote = usize::from(node.span.len() == agent.name().len() + 2);
+    Some(Span::new(node.span.start + quote, node.span.end - quote))
+}
+
+fn agent(root: &Root<'_>, agent: Agent<'_, '_>, at: Place) -> Option<Symbol> {
+    let is_namesake =
+        |name: &str| name != agent.name() && root.agents().any(|it| it.name() == name);
+    let calls =
+        root.consultations().filter(|(_, name)| agent.answers_to(name) && !is_namesake(name));
+    Some(Symbol {
+        definitions: vec![agent.file.document.at(name_span(agent)?)],
+        references: calls.map(|(file, name)| file.document.at(name.span)).collect(),
+        can_rename: true,
+        ..Symbol::new(SymbolKind::Agent, agent.name(), at)
+    })
+}
+
+pub fn rename(index: &Gates<'_>, symbol: &Symbol, new_name: &str) -> Result<Change, String> {
+    let refusal = || format!("{} cannot be renamed.", code(&symbol.name));
+    let definition =
+        symbol.definitions.first().filter(|_| symbol.can_rename).ok_or_else(refusal)?;
+    let (root, file) = index.find(&definition.path).ok_or_else(refusal)?;
+    let agent = file.as_agent().ok_or_else(refusal)?;
+    let is_word = new_name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.'));
+    if !is_word || !new_name.starts_with(char::is_alphanumeric) {
+        return Err("An agent's name is one word of letters, digits, `-`, `_` and `.`.".to_owned());
+    }
+    let is_other = |other: &Agent<'_, '_>| other.file.document.real != file.document.real;
+    if let Some(other) = root.agents().filter(is_other).find(|it| it.answers_to(new_name)) {
+        return Err(format!(
+            "A consultation of {} would reach {}.",
+            code(new_name),
+            code(other.name())
+        ));
+    }
+
+    // Skills and tool lists name agents too, and a consultation is no place that their index sees.
+    let agents = Agents::new(index.project);
+    let mut change =
+        match agents.symbol_at(file.document, definition.span.start).filter(|it| it.can_rename) {
+            Some(theirs) => agents.rename(&theirs, new_name)?,
+            None => {
+                let name =
+                    agent.profile.name_node.as_ref().and_then(|it| edit::set_string(it, new_name));
+                Change {
+                    edits: vec![(definition.path.clone(), name.ok_or_else(refusal)?)],
+                    ..Change::default()
+                }
+            }
+        };
+    let calls =
+        symbol.references.iter().map(|it| (it.path.clone(), Edit::replace(it.span, new_name)));
+    let real = |file: &FilePath| index.project.tree().real(file).to_owned();
+    change.edits.extend(calls.unique_by(|(file, edit)| (real(file), edit.span)));
+    let owns_folder = root
+        .files
+        .iter()
+        .filter_map(|it| it.specific?.split_once('/'))
+        .any(|it| agent.answers_to(it.0));
+    if owns_folder {
+        let (file, folder) = (code(path::name(&definition.path)), code(root.specific_folder()));
+        change
+            .warning
+            .get_or_insert(format!("{file} and its folder in {folder} keep their names."));
+    }
+    Ok(change)
+}
