@@ -120,10 +120,10 @@ impl Cursor<'_, '_> {
         let (typed, label) = undecorated(self.before);
         let name = typed.trim_start_matches(':').to_uppercase();
         let is_begun = |marker: &str| marker.trim_start_matches(':').starts_with(&name);
-        if label.is_some()
-            || !self.after.trim().is_empty()
-            || (typed.is_empty() && !self.before.is_empty())
-        {
+        // Without a colon, the first letters of a line are more likely prose.
+        let is_meant =
+            typed.starts_with(':') || typed.len() >= "gate".len() || self.before.is_empty();
+        if label.is_some() || !self.after.trim().is_empty() || !is_meant {
             return None;
         }
         let phase = phases::of_file(&self.file.document.path).unwrap_or_else(|| "1".to_owned());
@@ -131,12 +131,14 @@ impl Cursor<'_, '_> {
             let kinds: Vec<_> = vocabulary::KINDS.iter().map(|kind| kind.name).collect();
             let (id, kinds) = (self.root.unused_id(self.file), kinds.join(","));
             format!(
-                "{OPENER} id=${{1:{id}}} phase=${{2:{phase}}} kind=${{3|{kinds}|}}\n${{4:What the user is to confirm.}}\n{CLOSER}"
+                "{OPENER} id=${{1:{id}}} phase=${{2:{phase}}} kind=${{3|{kinds}|}}\n\
+                 ${{4:What the user is to confirm.}}\n{CLOSER}"
             )
         };
         let auto = || {
             format!(
-                "{AUTO_OPENER} agent=${{1:name}} phase=${{2:{phase}}}\n${{3:The read-only checks.}}\n{AUTO_CLOSER}"
+                "{AUTO_OPENER} agent=${{1:name}} phase=${{2:{phase}}}\n\
+                 ${{3:The read-only checks.}}\n{AUTO_CLOSER}"
             )
         };
         // Any indentation is replaced too: the hook wants column 1.

@@ -1,11 +1,7 @@
 //! What a name refers to, and renaming an agent.
 
-use itertools::Itertools;
-
-use crate::files::{FilePath, path};
 use crate::finding::Place;
-use crate::ide::{Assist, Change, Symbol, SymbolKind};
-use crate::index::agents::Agents;
+use crate::ide::{Change, Symbol, SymbolKind};
 use crate::index::gates::{Agent, File, Gates, Root};
 use crate::prose::code;
 use crate::span::Span;
@@ -69,34 +65,16 @@ pub fn rename(index: &Gates<'_>, symbol: &Symbol, new_name: &str) -> Result<Chan
         ));
     }
 
-    // Skills and tool lists name agents too, and a consultation is no place that their index sees.
-    let agents = Agents::new(index.project);
-    let mut change =
-        match agents.symbol_at(file.document, definition.span.start).filter(|it| it.can_rename) {
-            Some(theirs) => agents.rename(&theirs, new_name)?,
-            None => {
-                let name =
-                    agent.profile.name_node.as_ref().and_then(|it| edit::set_string(it, new_name));
-                Change {
-                    edits: vec![(definition.path.clone(), name.ok_or_else(refusal)?)],
-                    ..Change::default()
-                }
-            }
-        };
+    let name = agent.profile.name_node.as_ref().and_then(|it| edit::set_string(it, new_name));
+    let name = (definition.path.clone(), name.ok_or_else(refusal)?);
     let calls =
         symbol.references.iter().map(|it| (it.path.clone(), Edit::replace(it.span, new_name)));
-    let real = |file: &FilePath| index.project.tree().real(file).to_owned();
-    change.edits.extend(calls.unique_by(|(file, edit)| (real(file), edit.span)));
     let owns_folder = root
         .files
         .iter()
         .filter_map(|it| it.specific?.split_once('/'))
         .any(|it| agent.answers_to(it.0));
-    if owns_folder {
-        let (file, folder) = (code(path::name(&definition.path)), code(root.specific_folder()));
-        change
-            .warning
-            .get_or_insert(format!("{file} and its folder in {folder} keep their names."));
-    }
-    Ok(change)
+    let warning = owns_folder
+        .then(|| format!("The agent's folder in {} keeps its name.", code(root.specific_folder())));
+    Ok(Change { edits: [name].into_iter().chain(calls).collect(), warning, ..Change::default() })
 }

@@ -64,7 +64,7 @@ impl Editor {
 
 #[test]
 fn completion_offers_what_fits_the_place() {
-    let cases: [(&str, &[&str]); 10] = [
+    let cases: [(&str, &[&str]); 11] = [
         ("::GATE:: id=a ^ kind=final", &["phase=", "validates=", "agent="]),
         ("Emit `::AUTO-VERIFY:: agent=scout t^`", &["phase=", "tool_budget=", "ttl_minutes="]),
         ("::GATE:: kind=ch^", &["phase", "final", "checkpoint", "execute", "confirm", "handoff"]),
@@ -76,6 +76,7 @@ fn completion_offers_what_fits_the_place() {
         ),
         ("Fill in templates/l^", &["log.md"]),
         ("Read phase-^", &["phase-1.md", "phase-2.md"]),
+        ("A^", &[]),
         ("::end^", &["::ENDGATE::", "::ENDAUTO::"]),
         ("Write `::GATE::` and ^", &[]),
     ];

@@ -104,7 +104,7 @@ impl<'p> Root<'p> {
         near::only(by_file.map(Agent::name)).or_else(|| near::only(by_spelling.map(Agent::name)))
     }
 
-    /// Each of `agents` that consults another, in its own file or one that it owns, and where first.
+    /// Each of `agents` that consults another, in its own or an owned file, and where first.
     pub fn consulting<'r>(
         &'r self,
         agents: impl Iterator<Item = Agent<'r, 'p>>,

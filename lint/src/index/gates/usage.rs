@@ -10,9 +10,9 @@ use crate::files::path;
 use crate::model::gate::{CHECKLIST, Reference};
 use crate::near;
 
-/// With more placeholder paths than this, nothing is called unreferenced: each would have to be
-/// tried on each file.
-const MOST_PATTERNS: usize = 200;
+/// Each placeholder path is tried on each file that nothing else names. Past this many pairs, no
+/// file is called unreferenced.
+const MOST_TRIES: usize = 200_000;
 
 /// What is mentioned, by paths from `specific_instructions/`.
 #[derive(Default)]
@@ -27,20 +27,20 @@ struct Mentions<'r> {
 impl<'p> Root<'p> {
     pub fn unreferenced_files(&self) -> Vec<&File<'p>> {
         let mentions = self.mentions();
-        if mentions.patterns.len() > MOST_PATTERNS
+        let specific = self.files.iter().filter_map(|file| Some((file, file.specific?)));
+        let (mut used, mut unused): (Vec<_>, Vec<_>) =
+            specific.partition(|(file, at)| mentions.name(file, at));
+        if mentions.patterns.len() * unused.len() > MOST_TRIES
             || self.files.iter().any(|it| it.document.is_unreadable())
         {
             return Vec::new();
         }
-        let specific = self.files.iter().filter_map(|file| Some((file, file.specific?)));
-        let (used, unused): (Vec<_>, Vec<_>) =
-            specific.partition(|(file, at)| mentions.name(file, at));
+        used.extend(
+            unused.extract_if(.., |(_, at)| mentions.patterns.iter().any(|it| matches(it, at))),
+        );
         let used: FxHashSet<&str> = used.iter().map(|(file, _)| &*file.document.real).collect();
-        unused
-            .into_iter()
-            .map(|(file, _)| file)
-            .filter(|it| !used.contains(&*it.document.real))
-            .collect()
+        let unused = unused.into_iter().map(|(file, _)| file);
+        unused.filter(|it| !used.contains(&*it.document.real)).collect()
     }
 
     fn mentions(&self) -> Mentions<'_> {
@@ -101,7 +101,6 @@ impl<'r> Mentions<'r> {
             .is_some_and(|(first, has_others)| *has_others || **first != *file.document.real)
             || path::name(at).eq_ignore_ascii_case("README.md")
             || by_owner()
-            || self.patterns.iter().any(|pattern| matches(pattern, at))
     }
 }
 
@@ -121,8 +120,8 @@ fn matches(pattern: &str, at: &str) -> bool {
     if pattern.contains("**") {
         return is_whole((&pattern.replace("**/", "*"), at));
     }
-    let (patterns, segments) = (pattern.split('/'), at.split('/'));
-    patterns.clone().count() == segments.clone().count() && patterns.zip(segments).all(is_whole)
+    let mut segments = pattern.rsplit('/').zip_longest(at.rsplit('/'));
+    segments.all(|pair| pair.both().is_some_and(is_whole))
 }
 
 /// The literal text before, between and after the placeholders of `pattern`.
@@ -151,6 +150,17 @@ fn pieces(pattern: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::matches;
+    use crate::files::Overlay;
+    use crate::index::gates::Gates;
+    use crate::workspace::{Options, Workspace};
+
+    #[test]
+    fn hundreds_of_output_paths_hide_no_file() {
+        let outputs: String = (0..500).map(|it| format!("`out/<trail>/{it}.md`\n")).collect();
+        let file = ("agents/specific_instructions/scout/review.md", outputs);
+        let workspace = Workspace::new(Overlay::from_iter([file]), Options::default());
+        assert_eq!(Gates::new(&workspace.project()).roots[0].unreferenced_files().len(), 1);
+    }
 
     #[test]
     fn a_placeholder_matches_within_its_segment() {

@@ -12,7 +12,7 @@ pub struct Attributes {
     pub span: Span,
     /// The words that the hook takes.
     pub set: Vec<Attribute>,
-    /// Known keys that the hook drops for the spaces around their `=`.
+    /// The first try at each known key that stays unset for the spaces around its `=`.
     pub spaced: Vec<Attribute>,
     /// Where the value would go in an `id=` that has none.
     pub blank_id: Option<usize>,
@@ -91,6 +91,8 @@ impl Attributes {
                 _ => {}
             }
         }
+        let mut unset = it.unset();
+        it.spaced.retain(|spaced| unset.extract_if(.., |key| *key == *spaced.key).count() > 0);
         it
     }
 

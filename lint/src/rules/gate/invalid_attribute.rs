@@ -36,7 +36,7 @@ Confirm the route.
 fn check(index: &Gates<'_>, report: &mut Report<'_>) {
     for (_, file) in index.files() {
         for gate in &file.gates {
-            // `gate/missing-id` reports an `id` that failed, and mends the spaces of the whole line.
+            // `gate/missing-id` reports an `id` that failed, and mends all spaces on its line.
             let failed_id = gate.attributes.attempt_at("id").filter(|_| gate.id().is_none());
             if failed_id.is_none_or(|id| *id.key != "id") {
                 spaces(file.document, &gate.attributes, report);
@@ -171,8 +171,10 @@ fn missing_keys(file: &Document, block: &AutoVerify, report: &mut Report<'_>) {
         .collect();
     if !missing.is_empty() && !attributes.is_abridged {
         let keys = prose::one_of(&missing);
-        report
-            .add(file.at(block.opener), format!("`{AUTO_OPENER}` has no {keys}, so the audit log cannot place the calls it approves"))
-            .help(format!("add {} on the same line", prose::all_of(missing.iter().map(|key| format!("{key}=...")))));
+        let message = format!("`{AUTO_OPENER}` has no {keys}, so its audit log is incomplete");
+        report.add(file.at(block.opener), message).help(format!(
+            "add {} on the same line",
+            prose::all_of(missing.iter().map(|key| format!("{key}=...")))
+        ));
     }
 }

@@ -27,7 +27,8 @@ fn check(index: &Gates<'_>, report: &mut Report<'_>) {
     for (_, file) in index.files() {
         for block in file.auto_verifies.iter().filter(|block| !block.is_closed) {
             if !block.attributes.get("agent").is_some_and(Attribute::is_placeholder) {
-                let message = "this auto-verify block is never closed, so calls are approved until its budget or time ends";
+                let message = "this auto-verify block is never closed, \
+                    so calls are approved until its budget or time ends";
                 report.add(file.document.at(block.opener), message).help(format!(
                     "tell the agent to emit `{AUTO_CLOSER}` when the checks are done"
                 ));
