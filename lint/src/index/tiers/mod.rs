@@ -6,6 +6,7 @@ mod uses;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 pub use resolution::{Choice, Level, Resolution, Unresolved};
 pub use uses::{Holder, Use, Written, misplaced_tier};
@@ -197,7 +198,7 @@ impl<'p> Tiers<'p> {
         if let RoutingFile::Read(routing) = &file.value { Some((file, routing)) } else { None }
     }
 
-    fn broken_routing_keys(&self) -> Option<&rustc_hash::FxHashSet<String>> {
+    fn broken_routing_keys(&self) -> Option<&FxHashSet<String>> {
         if let RoutingFile::Broken(keys) = &self.routing_file.as_ref()?.value {
             Some(keys)
         } else {

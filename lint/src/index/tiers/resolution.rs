@@ -4,6 +4,8 @@ use std::fmt;
 
 use super::{Holder, Tiers, Use, Written};
 use crate::finding::Place;
+use crate::model::Spec;
+use crate::model::agent::Definition;
 use crate::model::tier::{Provider, Tier};
 use crate::near;
 
@@ -40,6 +42,7 @@ pub struct Resolution<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Unresolved {
+    BrokenFrontmatter,
     NoTier,
     Template,
     UnknownTier,
@@ -74,15 +77,16 @@ impl<'p> Tiers<'p> {
         Resolution { provider, route, model, like }
     }
 
-    /// [`Self::resolve`] for a tier that may be absent or not yet filled in.
-    pub fn resolve_use<'a>(
+    /// [`Self::resolve`] for an agent or skill, whose tier may be absent or not yet filled in.
+    pub fn resolve_for<'a>(
         &'a self,
-        used: Option<&Use<'_>>,
+        spec: Spec<'_, Definition>,
         provider: Option<&'a str>,
     ) -> Resolution<'a> {
         let unresolved =
             |why| Resolution { provider: None, route: None, model: Err(why), like: None };
-        match used.map(|it| it.tier) {
+        match self.tier_of(spec).map(|it| it.tier) {
+            _ if spec.is_silenced() => unresolved(Unresolved::BrokenFrontmatter),
             None => unresolved(Unresolved::NoTier),
             Some(tier) if tier.is_template => unresolved(Unresolved::Template),
             Some(tier) => self.resolve(tier.text.unwrap_or_default(), provider),
@@ -159,6 +163,7 @@ impl fmt::Display for Level {
 impl fmt::Display for Unresolved {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
+            Self::BrokenFrontmatter => "the frontmatter cannot be read",
             Self::NoTier => "there is no tier",
             Self::Template => "the tier is a template",
             Self::UnknownTier => "the tier is unknown",

@@ -7,6 +7,7 @@ use super::claims::is_numbered_pain;
 use super::frontmatter::Head;
 use super::words::{self, bare, has_any, is_placeholder, key_words, label};
 use crate::span::{Span, Spanned};
+use crate::syntax::Node;
 use crate::syntax::edit::{self, Edit};
 
 /// Each recommended field, and the words that a key may carry it by.
@@ -30,6 +31,8 @@ pub struct Fields {
     /// Those of `missing` that have a key or heading all the same.
     pub unfilled: Vec<&'static str>,
     first_job: Option<Job>,
+    /// The slug, if it is in the frontmatter.
+    slug_node: Option<Node>,
     /// Makes the file's stem its slug. `None` if the stem is no valid slug.
     pub slug_from_stem: Option<Edit>,
 }
@@ -92,6 +95,7 @@ impl Fields {
             slug_from_stem: is_valid_slug(stem)
                 .then(|| set_slug(head, body, written, title, stem))
                 .flatten(),
+            slug_node: slug.as_ref().and_then(|it| head.node_at(it.span)).cloned(),
             slug,
             names: names.map(|name| bare(name).to_owned()).collect(),
             title,
@@ -102,6 +106,14 @@ impl Fields {
                 .iter()
                 .filter(|it| is_about_jobs(it))
                 .find_map(|it| first_job(body, it)),
+        }
+    }
+
+    /// Gives the slug that is there another value.
+    pub fn respell_slug(&self, slug: &str) -> Option<Edit> {
+        match &self.slug_node {
+            Some(node) => edit::set_string(node, slug),
+            None => Some(Edit::replace(self.slug.as_ref()?.span, slug)),
         }
     }
 
@@ -187,10 +199,7 @@ fn set_slug(
 ) -> Option<Edit> {
     let text = body.text;
     match (written, &head.root) {
-        (Some(span), root) if span.start < head.body => {
-            let entry = root.as_ref()?.entries().iter().find(|it| it.value.span == span)?;
-            edit::set_string(&entry.value, slug)
-        }
+        (Some(span), _) if span.start < head.body => edit::set_string(head.node_at(span)?, slug),
         (Some(span), _) if span.is_empty() => {
             let is_under_heading = body.headings.iter().any(|it| it.span.end == span.end);
             let gap = if is_under_heading { "\n\n" } else { " " };

@@ -43,6 +43,10 @@ impl Head {
         Some(head)
     }
 
+    pub fn node_at(&self, span: Span) -> Option<&Node> {
+        self.root.as_ref()?.entries().iter().map(|it| &it.value).find(|it| it.span == span)
+    }
+
     pub fn value(&self, key: &str) -> Option<&str> {
         let entry = self.entries.iter().find(|(name, _)| name.eq_ignore_ascii_case(key));
         entry.map(|(_, value)| value.as_str()).filter(|value| !is_placeholder(value))
