@@ -63,9 +63,9 @@ impl<'p> Library<'p> {
         if let Some(path) = candidates().find(|it| tree.exists(it)) {
             return self.open(&path);
         }
-        let from_usual_roots = USUAL_ROOTS
-            .iter()
-            .filter_map(|it| path::resolve(&path::join(&persona.base, it), written));
+        let usual_roots = USUAL_ROOTS.iter().filter(|_| !written.starts_with("docs/"));
+        let from_usual_roots =
+            usual_roots.filter_map(|it| path::resolve(&path::join(&persona.base, it), written));
         let is_private = candidates().chain(from_usual_roots).any(|it| tree.is_ignored(&it));
         // `../x` leaves the project when read from its root, unless a folder here says otherwise.
         let may_be_outside = path::resolve(&persona.base, written).is_none()

@@ -205,8 +205,15 @@ fn set_slug(
             let gap = if is_under_heading { "\n\n" } else { " " };
             Some(Edit::insert(span.end, format!("{gap}{slug}")))
         }
-        (Some(span), _) => (!text[span].contains(['\n', '<']) || !body.at(span).contains(' '))
-            .then(|| Edit::replace(span, slug)),
+        (Some(span), _) => {
+            // Below an empty label there may be a sentence, which is not ours to delete.
+            let value = body.at(span);
+            let is_sentence = value.ends_with('.') || value.matches(' ').count() > 3;
+            (value == &text[span]
+                && !value.contains('\n')
+                && (is_placeholder(value) || !is_sentence))
+                .then(|| Edit::replace(span, slug))
+        }
         (None, Some(root)) => {
             edit::add_entry(text, root, &format!("slug: {}", edit::yaml_string(slug, false)))
         }

@@ -1,4 +1,3 @@
-use crate::finding::Place;
 use crate::index::personas::{Found, Personas};
 use crate::model::persona::Section;
 use crate::prose;
@@ -94,13 +93,12 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
             let title = format!("Cite {}", code(&heading.title));
             // A section in a list of sources may be right for the other traces that use it.
             let edit = (at == section.span).then(|| Edit::replace(at, right));
-            finding
-                .help(format!("the quote is under {}", code(&heading.title)))
-                .related(
-                    Place { path: path.clone(), span: heading.span },
-                    "the quote is in this section",
-                )
-                .fix(Fix::new(Safety::Safe, title, file, edit));
+            finding.help(format!("the quote is under {}", code(&heading.title))).fix(Fix::new(
+                Safety::Safe,
+                title,
+                file,
+                edit,
+            ));
         }
     }
 }

@@ -12,7 +12,9 @@ pub(super) const PHRASE_WORDS: usize = 3;
 /// Enough for every distinct word of the largest file that is read.
 const WORD_BITS: usize = 21;
 const WINDOW_WORDS: usize = 100;
-/// Bounds the work for one quote, however long the file.
+/// These bound the work for one quote, however long the file. If its words stand in few places,
+/// all are looked at; otherwise, the surroundings of the rarest.
+const MOST_PLACES_MERGED: usize = 2048;
 const MOST_WINDOWS: usize = 512;
 
 #[derive(Default)]
@@ -99,12 +101,20 @@ impl Concordance {
         let stems = quote.stems.iter().filter_map(|stem| self.stem_ids.get(&**stem).copied());
         let stems =
             stems.sorted_by_key(|stem| self.stem_places[*stem as usize].len()).collect_vec();
+        let width = WINDOW_WORDS.max(quote.word_count());
+        let mut best = Window::default();
+        let places = stems.iter().map(|stem| &self.stem_places[*stem as usize]);
+        if places.clone().map(Vec::len).sum::<usize>() <= MOST_PLACES_MERGED {
+            let hits = places
+                .enumerate()
+                .flat_map(|(slot, places)| places.iter().map(move |it| (*it as usize, slot)));
+            improve(&mut best, &hits.sorted().collect_vec(), stems.len(), width);
+            return Window { is_exhaustive: true, ..best };
+        }
         let slots: FxHashMap<u32, usize> = stems.iter().copied().zip(0..).collect();
         // A window with `fewest` stems must have one that is not among the `fewest - 1` commonest.
         let rarest = &stems[..(stems.len() + 1).saturating_sub(fewest)];
         let mut anchors = rarest.iter().flat_map(|stem| &self.stem_places[*stem as usize]);
-        let width = WINDOW_WORDS.max(quote.word_count());
-        let mut best = Window::default();
         for anchor in anchors.by_ref().take(MOST_WINDOWS).map(|place| *place as usize) {
             let around = (anchor + 1).saturating_sub(width)..self.words.len().min(anchor + width);
             let hits = around.filter_map(|place| {

@@ -19,6 +19,8 @@ use sections::Sections;
 const FEWEST_STEMS_TO_JUDGE: usize = 5;
 /// A paraphrase keeps at least one in this many of a quote's telling words.
 const PARAPHRASE_KEEPS_ONE_IN: usize = 3;
+/// Words that recur in more sections than this belong to none of them.
+const MOST_SECTIONS_VISITED: usize = 16;
 
 pub struct Research {
     text: String,
@@ -130,27 +132,29 @@ impl Research {
             return false;
         };
         let mut from = 0;
-        while let Some(at) = self.concordance.find(&quote.parts[0], from) {
+        for _ in 0..MOST_SECTIONS_VISITED {
+            let Some(at) = self.concordance.find(&quote.parts[0], from) else { return true };
             match ranges.get(ranges.partition_point(|range| range.end <= at)) {
-                Some(range) if range.contains(&at) => return false,
+                Some(range) if range.contains(&at) => break,
                 Some(range) => from = range.start,
-                None => break,
+                None => return true,
             }
         }
-        true
+        false
     }
 
     /// The one numbered section that has `quote` word for word.
     pub fn section_with(&self, quote: &Quote) -> Option<&Heading> {
         let (mut found, mut from) = (None::<&Heading>, self.can_place(quote).then_some(0)?);
-        while let Some(at) = self.concordance.find(&quote.parts[0], from) {
+        for _ in 0..MOST_SECTIONS_VISITED {
+            let Some(at) = self.concordance.find(&quote.parts[0], from) else { return found };
             let (heading, next) = self.sections.numbered_around(at);
             if found.zip(heading).is_some_and(|(one, other)| one.span != other.span) {
-                return None;
+                break;
             }
             (found, from) = (found.or(heading), next);
         }
-        found
+        None
     }
 
     /// A word or two can be anywhere by chance.
@@ -189,6 +193,19 @@ mod tests {
         assert_eq!(compare(&apart, quote), Match::NotFound);
         assert_eq!(compare("The ferry's timetables changed.", quote), Match::Paraphrase);
         assert_eq!(compare(&apart, "boats leave early"), Match::Undecided);
+    }
+
+    #[test]
+    fn a_paraphrase_is_found_among_common_words() {
+        let text = "which would ".repeat(3000) + &"so ".repeat(200) + "which would ferry";
+        assert_eq!(
+            compare(&text, "ferry which would never leave harbour during storms"),
+            Match::Paraphrase
+        );
+        assert_eq!(
+            compare(&text, "buses which would never leave harbour during storms"),
+            Match::NotFound
+        );
     }
 
     #[test]
