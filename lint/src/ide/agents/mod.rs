@@ -1,4 +1,101 @@
-use super::Assist;
-use crate::index::agents::Agents;
+//! Editing agents, skills and commands.
 
-impl Assist for Agents<'_> {}
+mod complete;
+mod hover;
+mod mentions;
+mod rename;
+#[cfg(test)]
+mod tests;
+
+use super::{Assist, Change, Completion, Hover, Outline, Symbol, SymbolKind};
+use crate::finding::Place;
+use crate::index::agents::{Agents, Item};
+use crate::model::Document;
+use crate::model::agent::{Host, Kind};
+use crate::span::Span;
+
+impl Assist for Agents<'_> {
+    fn symbol_at(&self, file: &Document, offset: usize) -> Option<Symbol> {
+        let item = self.item(file)?;
+        if let Some(link) = item.links.iter().find(|link| link.span.touches(offset)) {
+            let path = self.link_target(item, &link.target)?;
+            let definitions = vec![Place { path: path.into(), span: Span::empty(0) }];
+            return Some(Symbol {
+                definitions,
+                ..Symbol::new(SymbolKind::File, &*link.target, file.at(link.span))
+            });
+        }
+        let mention = self.mention_at(item, offset)?;
+        let references = self.mentions_of(mention.target).map(|it| it.place());
+        Some(Symbol {
+            definitions: vec![mention.target.place_of("name")],
+            references: references.collect(),
+            can_rename: true,
+            ..Symbol::new(symbol_kind(mention.target), mention.word.text, mention.place())
+        })
+    }
+
+    fn rename(&self, symbol: &Symbol, new_name: &str) -> Result<Change, String> {
+        let item = self.project.get(&symbol.at.path);
+        let mention = item.and_then(|item| self.mention_at(item, symbol.at.span.start));
+        rename::rename(
+            self,
+            &mention.ok_or("There is no agent or skill here to rename.")?,
+            new_name,
+        )
+    }
+
+    fn hover(&self, file: &Document, offset: usize) -> Option<Hover> {
+        hover::hover(self, self.item(file)?, offset)
+    }
+
+    fn complete(&self, file: &Document, offset: usize) -> Vec<Completion> {
+        self.item(file).and_then(|item| complete::complete(self, item, offset)).unwrap_or_default()
+    }
+
+    fn outline(&self, file: &Document) -> Vec<Outline> {
+        let Some((item, block)) = self.item(file).and_then(|it| Some((it, it.header.block?)))
+        else {
+            return Vec::new();
+        };
+        let entries =
+            item.header.root.entries().iter().filter(|entry| !entry.name().trim().is_empty());
+        let fields = entries.map(|entry| Outline {
+            kind: SymbolKind::Field,
+            name: entry.name().to_owned(),
+            detail: None,
+            span: entry.span(),
+            name_span: entry.key.span,
+            children: Vec::new(),
+        });
+        vec![Outline {
+            kind: symbol_kind(item),
+            name: item.identity(),
+            detail: Some(item.kind.noun().to_owned()),
+            span: Span::new(0, block.end.max(item.header.body)),
+            name_span: item.place_of("name").span,
+            children: fields.collect(),
+        }]
+    }
+
+    fn declarations(&self) -> Vec<Symbol> {
+        let declared = self.items.iter().filter(|it| !matches!(it.host, Host::Undiscovered(_)));
+        declared
+            .map(|it| Symbol::new(symbol_kind(*it), it.identity(), it.place_of("name")))
+            .collect()
+    }
+}
+
+impl<'p> Agents<'p> {
+    fn item(&self, file: &Document) -> Option<Item<'p>> {
+        self.project.get(&file.path)
+    }
+
+    fn link_target(&self, from: Item<'p>, target: &str) -> Option<String> {
+        self.link_targets(from, target).find(|path| self.project.tree().exists(path))
+    }
+}
+
+fn symbol_kind(item: Item<'_>) -> SymbolKind {
+    if item.kind == Kind::Agent { SymbolKind::Agent } else { SymbolKind::Skill }
+}

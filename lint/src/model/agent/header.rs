@@ -48,7 +48,7 @@ impl Header {
                 (unread(Some(it.block.inner), it.block.body, Some(flaw)), None)
             }
             Fences::Unclosed(fault) => {
-                let end = text.find("\n\n").unwrap_or(text.len());
+                let end = text.find("\n\n").unwrap_or(text.trim_end_matches('\n').len());
                 (
                     unread(Some(Span::new(fault.span.end, end)), end, Some(Flaw::Unparsed)),
                     Some(fault),

@@ -138,7 +138,8 @@ impl Layout {
         let rest = inside(inside(file, claude), "skills");
         let is_set_aside =
             |name: &str| name.starts_with(['_', '.']) || matches!(name, "archive" | "synced");
-        let mut own_folders = path::ancestors(file).take_while(|it| it.len() > claude.len());
+        let outer = path::ancestors(file).skip(usize::from(path::name(file) == SKILL_FILE));
+        let mut own_folders = outer.take_while(|it| it.len() > claude.len());
         if folders(rest).any(is_set_aside)
             || own_folders.any(|it| self.skills.contains(it) || self.plugins.contains_key(it))
         {

@@ -8,6 +8,7 @@ mod links;
 mod long_description;
 mod manifest;
 mod models;
+mod naming;
 mod repair;
 mod tools;
 mod vocabulary;
@@ -23,6 +24,7 @@ pub use layout::Role;
 pub(crate) use layout::{Layout, is_left_alone};
 pub use links::Link;
 pub use models::ModelDoubt;
+pub use naming::{agent_name_objection, portable_name_objection};
 pub use repair::{Repair, RepairKind};
 pub use tools::{DoubtfulTool, ToolDoubt, ToolReview, is_known_tool};
 pub use vocabulary::{VOCABULARY, built_in_agents};
@@ -144,6 +146,17 @@ impl Definition {
     /// Whether Claude Code reads its fields, so that the rules about them apply.
     pub fn is_read_by_claude_code(&self) -> bool {
         self.host.is_claude_code() && !self.is_silenced()
+    }
+
+    /// Whether `key` is in the schema and means the same to this file's host.
+    pub fn has_key(&self, key: &str) -> bool {
+        self.kind.field(key).is_some_and(|field| match self.host {
+            Host::Project | Host::Plugin | Host::Library => true,
+            Host::Portable => field.is_portable,
+            Host::Tiered if key == super::tier::KEY => true,
+            Host::Tiered | Host::Converge => matches!(key, "name" | "description"),
+            Host::Copilot | Host::Undiscovered(_) => false,
+        })
     }
 
     /// Whether it is a skill or command that only the user may start.

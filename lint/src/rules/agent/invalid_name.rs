@@ -1,4 +1,4 @@
-use crate::model::agent::Host;
+use crate::model::agent::{Host, agent_name_objection};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -27,26 +27,12 @@ description: Files finished reports.
     check: Check::File(check),
 };
 
-const LONGEST_NAME: usize = 256;
-
 fn check(file: &Document, report: &mut Report<'_>) {
     let Some(agent) = super::agent_in(file) else { return };
     let Some(name) = agent.string("name").filter(|_| agent.host != Host::Plugin) else { return };
-    if let Some((cause, help)) = objection(name) {
+    if let Some((cause, help)) = agent_name_objection(name) {
         let message =
             format!("the name {} {cause}, so Claude Code does not load the agent", code(name));
         report.add(agent.place_of("name"), message).help(help);
-    }
-}
-
-/// What is wrong with `name`, and what to do.
-pub(crate) fn objection(name: &str) -> Option<(&'static str, &'static str)> {
-    if name.contains(':') {
-        Some(("has a `:`", "use `-` instead; `:` is kept for the agents of plugins"))
-    } else if name.starts_with('-') {
-        Some(("starts with `-`", "start it with a letter or digit"))
-    } else {
-        (name.chars().count() > LONGEST_NAME)
-            .then_some(("is longer than 256 characters", "shorten it"))
     }
 }

@@ -1,6 +1,6 @@
 use crate::files::path;
 use crate::index::agents::{Agents, Item};
-use crate::model::agent::{Host, Kind, is_about_folder};
+use crate::model::agent::{Host, Kind, agent_name_objection, is_about_folder};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -88,8 +88,7 @@ pub(super) fn is_meant_as_agent(agent: Item<'_>) -> bool {
 
 fn name_after_file<'p>(agents: &Agents<'p>, agent: Item<'p>) -> Option<Fix> {
     let name = path::stem(&agent.file.path);
-    let is_usable =
-        super::invalid_name::objection(name).is_none() && agents.is_free_for(agent, name);
+    let is_usable = agent_name_objection(name).is_none() && agents.is_free_for(agent, name);
     let edit = agent.set_name(name).filter(|_| is_usable)?;
     Some(Fix::new(Safety::Unsafe, format!("Name it {}", code(name)), agent.file, [edit]))
 }

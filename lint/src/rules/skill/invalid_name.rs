@@ -1,8 +1,7 @@
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 use crate::files::path;
-use crate::model::agent::{Definition, Host, is_placeholder};
+use crate::model::agent::{Definition, Host, is_placeholder, portable_name_objection};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -32,8 +31,6 @@ name: proofread
     check: Check::File(check),
 };
 
-const LONGEST_NAME: usize = 64;
-
 fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<Definition>() else { return };
     // Without any frontmatter, `skill/invalid-description` speaks.
@@ -45,7 +42,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
     let cause = match name.filter(|name| !name.is_empty()) {
         None => "this skill has no `name`".to_owned(),
         Some(name) if is_placeholder(name) => return,
-        Some(name) => match objection(name) {
+        Some(name) => match portable_name_objection(name) {
             Some(objection) => format!("the name {} {objection}", code(name)),
             None if folder.is_empty() || name.nfkc().eq(folder.nfkc()) => return,
             None => format!("the name {} is not that of its folder, {}", code(name), code(folder)),
@@ -54,7 +51,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
     let finding =
         report.add(spec.place_of("name"), format!("{cause}, so strict clients refuse the skill"));
     finding.subject("name");
-    if !folder.is_empty() && objection(folder).is_none() {
+    if !folder.is_empty() && portable_name_objection(folder).is_none() {
         let fix = Fix::new(
             Safety::Unsafe,
             format!("Name it {}", code(folder)),
@@ -66,18 +63,5 @@ fn check(file: &Document, report: &mut Report<'_>) {
         finding.help(
             "give the skill and its folder one name of lower-case letters, digits and hyphens",
         );
-    }
-}
-
-pub(crate) fn objection(name: &str) -> Option<&'static str> {
-    let name: String = name.nfkc().collect();
-    if name.chars().count() > LONGEST_NAME {
-        Some("is longer than 64 characters")
-    } else if name.contains(char::is_uppercase) {
-        Some("has capitals")
-    } else if !name.chars().all(|c| c.is_alphanumeric() || is_combining_mark(c) || c == '-') {
-        Some("has characters other than letters, digits and hyphens")
-    } else {
-        name.split('-').any(str::is_empty).then_some("has a hyphen first, last or doubled")
     }
 }
