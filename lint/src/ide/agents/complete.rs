@@ -34,7 +34,7 @@ pub(super) fn complete<'p>(
     let entry = list_entry(text, cursor.word, offset);
     match (item.kind, &*cursor.keys) {
         (_, ["model"]) => offered.extend(
-            item.kind.model_aliases().chain(settings.models.iter().map(String::as_str)).map(value),
+            item.kind.model_aliases().map(value).chain(settings.models.iter().map(|it| value(it))),
         ),
         (Kind::Agent, ["skills"]) => offered.extend(skills(agents, item, entry)),
         (Kind::Skill | Kind::Command, ["agent"]) => {
