@@ -66,7 +66,9 @@ pub fn run(scope: &Scope, provider: Option<&str>, terminal: Terminal) -> Result<
     }
     if let Some(name) = provider.filter(|name| !providers.contains(*name)) {
         let help = match providers.is_empty() {
-            true => "providers are defined in config/model-routing.yaml, and no such file of bassclef's could be read".to_owned(),
+            true => "providers are defined in config/model-routing.yaml, which is missing, \
+                     broken or not bassclef's"
+                .to_owned(),
             false => format!("use {}", prose::one_of(&providers)),
         };
         return Err(Failure::new(format!("there is no provider {}", code(name))).help(help));

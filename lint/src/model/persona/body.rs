@@ -64,7 +64,7 @@ impl<'t> Body<'t> {
             hidden: vec![Span::new(0, start)],
             ..Reader::default()
         };
-        for (event, span) in markdown::events(text, start) {
+        for (event, span) in markdown::events(&words::with_intended_headings(text), start) {
             reader.read(event, span);
         }
         let Reader { mut body, hidden, .. } = reader;

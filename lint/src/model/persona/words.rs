@@ -49,6 +49,12 @@ pub(super) fn bare(text: &str) -> &str {
     })
 }
 
+/// `text` with the same offsets, but in which a no-break space after `#` does not undo a heading.
+/// Some keyboards type one there.
+pub(super) fn with_intended_headings(text: &str) -> String {
+    text.replace("#\u{a0}", "#  ")
+}
+
 pub(super) fn on_one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

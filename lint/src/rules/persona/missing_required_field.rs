@@ -39,7 +39,9 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
             let (fields, stem) = (&persona.fields, path::stem(&persona.file.path));
             let add_slug = match is_valid_slug(stem) {
                 true => format!("add {}", code(format!("slug: {stem}"))),
-                false => "name the file in lowercase letters, digits and hyphens, and add that name as `slug`".to_owned(),
+                false => "name the file in lowercase letters, digits and hyphens, \
+                          and add that name as `slug`"
+                    .to_owned(),
             };
             let add_name = "give it a level 1 heading or a `name`";
             let (missing, help) = match (fields.slug.is_none(), fields.names.is_empty()) {

@@ -9,6 +9,7 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::citation::Section;
 use super::quote::{self, Quote};
+use super::words::with_intended_headings;
 use crate::span::Span;
 use crate::syntax::{frontmatter, markdown};
 use concordance::Concordance;
@@ -46,7 +47,7 @@ impl Research {
         let mut words: Vec<&str> = quote::spoken_words(&text[..body]).collect();
         let mut headings = Vec::new();
         let mut open: Option<Heading> = None;
-        for (event, span) in markdown::events(text, body) {
+        for (event, span) in markdown::events(&with_intended_headings(text), body) {
             match event {
                 Event::Start(Tag::Heading { level, .. }) => {
                     open = Some(Heading::new(level as usize, span.trimmed(text), words.len()));
