@@ -157,9 +157,12 @@ impl Reader<'_> {
     /// A claim section without sub-headings, whose own text is `content`.
     fn undivided(&mut self, heading: &Heading, content: Span) {
         let body = self.body;
-        let first_run = |span: Span| body.runs_in(span).first().map(|run| run.span);
+        let after_marker = |item: Span| {
+            let text = body.text[item].trim_start_matches(|c: char| !c.is_whitespace());
+            Span::of(text.trim_start(), body.text).start
+        };
         let items = starting_in(&body.items, content, |it| it.start).iter();
-        let items = items.filter_map(|item| Some((Shape::Item(first_run(*item)?.start), *item)));
+        let items = items.map(|item| (Shape::Item(after_marker(*item)), *item));
         let mut members = items.filter(|(_, item)| !self.is_only_a_trace(*item)).collect_vec();
         let is_one_workflow =
             !members.is_empty() && has_any(&heading.words, &WORKFLOWS) && !is_about_pains(heading);
@@ -192,7 +195,7 @@ impl Reader<'_> {
         let shared = self.written_in(content).exactly_one().ok().filter(is_outside);
         let ends = members.iter().skip(1).map(|(_, next)| next.start).chain([content.end]);
         for (&(shape, span), end) in members.iter().zip(ends) {
-            let traces = self.traces_in(Span::new(span.start, end)).chain(shared).collect();
+            let traces = self.traces_in(span.join(Span::empty(end))).chain(shared).collect();
             let claim = self.claim(shape, span, traces);
             self.claims.push(claim);
         }
