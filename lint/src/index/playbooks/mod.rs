@@ -1,13 +1,171 @@
+//! The playbooks of a project: their tasks, the order they run in, and the files they hand on.
+//!
+//! To read it: [`Playbooks::playbooks`] holds each [`Playbook`] with its name, folder, dialect and
+//! [`Task`]s. [`Playbook::edges`] gives the run order and its cycles. [`Playbooks::producers`] and
+//! [`Playbooks::readers`] connect a task's [`Task::inputs`] and [`Task::outputs`] to other tasks.
+
+mod assemble;
+mod dependencies;
+mod dialect;
+mod flow;
+mod graph;
+mod guesses;
+mod inputs;
+mod naming;
+mod order;
+mod orphans;
+mod playbook;
+mod resources;
+mod task;
+mod templates;
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+use itertools::Itertools;
+
+pub use dependencies::Dependency;
+pub use dialect::{Dialect, Evidence};
+pub(crate) use flow::Flow;
+pub(crate) use guesses::Guesses;
+pub use order::{Edge, EdgeKind};
+pub use orphans::Orphan;
+pub use playbook::Playbook;
+pub(crate) use task::unprefixed;
+pub use task::{Part, Port, Task, TaskId};
+pub(crate) use templates::BUILT_IN_VARS;
+
 use super::{Coverage, Project};
+use crate::files::FilePath;
+use crate::model::Spec;
+use crate::model::converge::{Content, ConvergeFile, Home, TaskKind};
 
 pub struct Playbooks<'p> {
     pub project: &'p Project<'p>,
+    /// In path order.
+    pub playbooks: Vec<Playbook<'p>>,
+    /// The tasks outside any playbook. They know nothing of each other.
+    pub(crate) lone: Playbook<'p>,
+    /// By project root: playbooks with one root share their files.
+    flows: BTreeMap<FilePath, Flow<'p>>,
+    skipped: Vec<Spec<'p, ConvergeFile>>,
+    unproduced: OnceCell<Vec<inputs::Unproduced<'p>>>,
 }
 
 impl<'p> Playbooks<'p> {
     pub fn new(project: &'p Project<'p>) -> Self {
-        Self { project }
+        let mut homes: BTreeMap<&Home, Vec<Spec<'p, ConvergeFile>>> = BTreeMap::new();
+        let (mut lone, mut skipped) = (Vec::new(), Vec::new());
+        for spec in project.all::<ConvergeFile>() {
+            match (&spec.model.content, &spec.model.home) {
+                (Content::Skipped, _) => skipped.push(spec),
+                (_, Some(home)) => homes.entry(home).or_default().push(spec),
+                (_, None) => lone.push(spec),
+            }
+        }
+        // A link to a playbook is no second playbook.
+        let real = |home: &'p Home| project.tree().real(&home.folder);
+        let homes = homes.into_iter().sorted_by_key(|(home, _)| real(home) != &*home.folder);
+        let homes = homes.unique_by(|(home, _)| real(home)).sorted_by_key(|(home, _)| *home);
+        let pinned = project.settings().task.dialect;
+        let playbooks =
+            homes.enumerate().map(|(id, (home, files))| Playbook::new(id, home, files, pinned));
+        let playbooks = playbooks.collect_vec();
+        let by_root = playbooks.iter().into_group_map_by(|it| it.home.root.clone());
+        let flows =
+            by_root.into_iter().map(|(root, playbooks)| (root, Flow::new(&playbooks))).collect();
+        let lone = Playbook::of_lone_tasks(playbooks.len(), lone);
+        Self { project, playbooks, lone, flows, skipped, unproduced: OnceCell::new() }
     }
 
-    pub(crate) fn cover(&self, _coverage: &mut Coverage) {}
+    /// The outputs of other tasks and templates that overlap `input`, in any playbook of its project.
+    pub fn producers(&self, input: Port<'p>) -> Vec<Port<'p>> {
+        self.others(input, |flow| flow.producers(input.path()).collect())
+    }
+
+    /// The inputs and materials of other tasks and templates that overlap `output`.
+    pub fn readers(&self, output: Port<'p>) -> Vec<Port<'p>> {
+        self.others(output, |flow| flow.readers(output.path()).collect())
+    }
+
+    fn others(&self, port: Port<'p>, find: impl Fn(&Flow<'p>) -> Vec<Port<'p>>) -> Vec<Port<'p>> {
+        let playbook = self.playbooks.get(port.task.playbook);
+        let mut found = playbook.map(|it| find(self.flow(it))).unwrap_or_default();
+        found.retain(|it| it.task != port.task);
+        found.sort_by_key(Port::key);
+        found.dedup_by_key(|it| it.key());
+        found
+    }
+
+    pub(crate) fn flow(&self, playbook: &Playbook<'_>) -> &Flow<'p> {
+        &self.flows[&playbook.home.root]
+    }
+
+    /// The playbooks that share a project root with `playbook`, itself included.
+    pub(crate) fn beside<'s>(
+        &'s self,
+        playbook: &Playbook<'_>,
+    ) -> impl Iterator<Item = &'s Playbook<'p>> + use<'s, 'p> {
+        self.flow(playbook).playbooks.iter().map(|id| &self.playbooks[*id])
+    }
+
+    /// The playbooks, then the holder of the lone tasks.
+    pub(crate) fn with_lone(&self) -> impl Iterator<Item = &Playbook<'p>> {
+        self.playbooks.iter().chain([&self.lone])
+    }
+
+    /// Every task and template, lone ones included.
+    pub fn tasks(&self) -> impl Iterator<Item = &Task<'p>> {
+        self.with_lone().flat_map(|it| &it.tasks)
+    }
+
+    pub fn playbook_of(&self, task: TaskId) -> &Playbook<'p> {
+        self.playbooks.get(task.playbook).unwrap_or(&self.lone)
+    }
+
+    pub(crate) fn cover(&self, coverage: &mut Coverage) {
+        for playbook in self.with_lone() {
+            for spec in &playbook.files {
+                let kind = match &spec.content {
+                    Content::Task(task) if task.kind == TaskKind::Template => "template",
+                    Content::Manifest(_) => "playbook",
+                    Content::Params(_) => "parameter file",
+                    Content::Goal(_) => "goal",
+                    _ => "task",
+                };
+                coverage.claim(spec.file, kind);
+            }
+        }
+        for playbook in self.playbooks.iter().filter(|it| !it.is_complete()) {
+            coverage.unsure.extend(playbook.files.iter().map(|it| it.file.path.clone()));
+        }
+        coverage.note(
+            self.lone.files.iter().map(|it| &it.file.path),
+            "task",
+            "in no playbook, so dependencies and hand-offs were not checked; \
+             add a `playbook.yml` in a folder above",
+        );
+        let (inside, outside): (Vec<&Spec<'_, _>>, Vec<_>) =
+            self.skipped.iter().partition(|it| it.home.is_some());
+        coverage.note(
+            inside.iter().map(|it| &it.file.path),
+            "TASK.md file",
+            "skipped, as Converge looks only in a playbook's `tasks/` and `templates/`",
+        );
+        coverage.note(
+            outside.iter().map(|it| &it.file.path),
+            "TASK.md file",
+            "skipped, being in no playbook and declaring no `inputs`, `outputs`, `checks` or \
+             `depends_on`; for Converge tasks, add a `playbook.yml` in a folder above",
+        );
+    }
+}
+
+impl<'p> Index<TaskId> for Playbooks<'p> {
+    type Output = Task<'p>;
+
+    fn index(&self, task: TaskId) -> &Task<'p> {
+        &self.playbook_of(task)[task]
+    }
 }

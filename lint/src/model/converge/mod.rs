@@ -1,26 +1,89 @@
-use super::{Input, Model};
-use crate::files::FilePath;
-use crate::index::Project;
+//! The files of a Converge playbook: TASK.md, playbook.yml, PARAMS.yml and goals.
 
-pub struct ConvergeFile;
+mod body;
+mod checks;
+mod contract;
+mod fields;
+mod layout;
+mod manifest;
+pub mod paths;
+mod spawn;
+mod task;
+mod validation;
+
+pub use body::{Body, Placeholder};
+pub use checks::{CheckCommand, CheckFlaw, Checks, ScriptUse};
+pub use contract::{Contract, Dependency, Mode, PathEntry, Paths, Sign};
+pub use fields::{Misspelling, Scalar};
+pub(crate) use layout::Layout;
+pub use layout::{Home, Role, TASK_FILE, TaskKind};
+pub use manifest::{Goal, Listing, Manifest, Params, Var};
+pub use spawn::Spawn;
+pub use task::TaskFile;
+pub use validation::{FieldFlaw, MANIFEST_SCHEMA, PARAMS_SCHEMA, TASK_SCHEMA};
+
+use super::{Input, Model};
+
+pub struct ConvergeFile {
+    /// `None` outside any playbook.
+    pub home: Option<Home>,
+    pub content: Content,
+    pub flaws: Vec<FieldFlaw>,
+}
+
+pub enum Content {
+    Task(Box<TaskFile>),
+    Manifest(Manifest),
+    Params(Params),
+    Goal(Goal),
+    /// A TASK.md that no runtime would run.
+    Skipped,
+}
 
 impl Model for ConvergeFile {}
 
-#[derive(PartialEq)]
-pub struct Role;
-
-pub(crate) struct Layout;
-
-impl Layout {
-    pub fn survey(_project: &Project<'_>) -> Self {
-        Self
+impl ConvergeFile {
+    pub fn task(&self) -> Option<&TaskFile> {
+        if let Content::Task(task) = &self.content { Some(task) } else { None }
     }
 
-    pub fn role(&self, _path: &FilePath) -> Option<Role> {
-        None
+    /// That of a TASK.md, or those of a manifest's `tasks` entries.
+    pub fn contracts(&self) -> Vec<&Contract> {
+        match &self.content {
+            Content::Task(task) => vec![&task.contract],
+            Content::Manifest(manifest) => {
+                manifest.listings.iter().flatten().map(|it| &it.contract).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The checks of the file's tasks and goals, and the playbook's own.
+    pub fn checks(&self) -> impl Iterator<Item = &Checks> {
+        let own = match &self.content {
+            Content::Manifest(manifest) => Some(&manifest.checks),
+            Content::Goal(goal) => Some(&goal.checks),
+            _ => None,
+        };
+        let contracts = self.contracts().into_iter();
+        contracts.flat_map(|it| [&it.checks, &it.halt_checks]).chain(own)
     }
 }
 
-pub(crate) fn parse(_input: &mut Input<'_>, _role: &Role) -> Option<ConvergeFile> {
-    None
+pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<ConvergeFile> {
+    let mut flaws = Vec::new();
+    let mut task = |input: &mut Input<'_>, kind| {
+        Content::Task(Box::new(TaskFile::parse(input, kind, &mut flaws)))
+    };
+    let (home, content) = match role {
+        Role::Task(home, kind) if task::is_meant_as_task(input) => (Some(home), task(input, *kind)),
+        Role::Task(..) => return None,
+        Role::Lone(kind) if task::has_contract_keys(input.text) => (None, task(input, *kind)),
+        Role::Lone(_) => (None, Content::Skipped),
+        Role::OutsideTasks(home) => (Some(home), Content::Skipped),
+        Role::Manifest(home) => (Some(home), Content::Manifest(Manifest::parse(input, &mut flaws))),
+        Role::Params(home) => (Some(home), Content::Params(Params::parse(input, &mut flaws))),
+        Role::Goal(home) => (Some(home), Content::Goal(Goal::parse(input))),
+    };
+    Some(ConvergeFile { home: home.cloned(), content, flaws })
 }

@@ -1,0 +1,50 @@
+use crate::index::playbooks::{Dialect, Playbooks};
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "task/misspelled-key",
+    severity: Some(Severity::Warning),
+    fixes: Fixes::Safe,
+    summary: "A key is one slip away from `inputs`, `outputs`, `checks`, `depends_on` or \
+        `description`.",
+    why: "Any unknown key is legal and becomes a var, so that part of the contract is lost \
+        without a word. The fix renames the key, if its value suits the right one.",
+    silent: "The right key is there too, or the file uses the key as `{{key}}`.",
+    bad: "\
+-- .converge/playbooks/guide/tasks/map/TASK.md --
+---
+ouputs: [map.svg]
+checks: [{id: made, cmd: test -s map.svg}]
+---
+Draw the map.
+",
+    good: "\
+-- .converge/playbooks/guide/tasks/map/TASK.md --
+---
+outputs: [map.svg]
+checks: [{id: made, cmd: test -s map.svg}]
+---
+Draw the map.
+",
+    check: Check::Playbooks(check),
+};
+
+fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
+    for task in index.tasks() {
+        for slip in &task.own.contract.misspellings {
+            let meant = match (slip.meant, index.playbook_of(task.id).dialect) {
+                ("depends_on", Dialect::Wbs) => "dependencies",
+                (meant, _) => meant,
+            };
+            let file = task.own.file;
+            let message = format!(
+                "the runtime keeps {} as a var, so the task has no `{meant}`",
+                code(&*slip.key)
+            );
+            report
+                .add(file.at(slip.key.span()), message)
+                .help(super::did_you_mean(meant))
+                .fix(slip.value_fits.then(|| super::respell(Safety::Safe, file, &slip.key, meant)));
+        }
+    }
+}

@@ -1,0 +1,77 @@
+use crate::model::converge::{ConvergeFile, TaskKind, paths};
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "task/vague-path",
+    severity: Some(Severity::Warning),
+    fixes: Fixes::None,
+    summary: "An input or output covers the whole project or source tree, or holds a \
+        `<placeholder>`.",
+    why: "Such a path tells the agent nothing about its scope, and is satisfied by files that \
+        were there all along. Nothing fills in `<word>`, so the runtime looks for a file of \
+        exactly that name.",
+    silent: "The path is narrower, as `src/**/*.ts`, `src/` and `shots/**/*` are. In a template, \
+        `<word>` is left alone.",
+    bad: "\
+-- .converge/playbooks/guide/tasks/map/TASK.md --
+---
+outputs: [maps/<region>.svg]
+checks: [{id: made, cmd: ls maps/*.svg}]
+---
+Draw the maps.
+",
+    good: "\
+-- .converge/playbooks/guide/tasks/map/TASK.md --
+---
+outputs: [maps/*.svg]
+checks: [{id: made, cmd: ls maps/*.svg}]
+---
+Draw the maps.
+",
+    check: Check::File(check),
+};
+
+fn check(file: &Document, report: &mut Report<'_>) {
+    let Some(spec) = file.spec::<ConvergeFile>() else { return };
+    let is_template = spec.task().is_some_and(|it| it.kind == TaskKind::Template);
+    for contract in spec.contracts() {
+        for (part, list) in [("inputs", &contract.inputs), ("outputs", &contract.outputs)] {
+            for entry in &list.entries {
+                let path = entry.path.text();
+                let placeholder =
+                    paths::variables(path).map(|it| &path[it]).find(|it| it.starts_with('<'));
+                let (problem, help) = match (breadth(path), placeholder) {
+                    (Some(all), _) => (
+                        format!("{} stands for {all}, so it bounds nothing", code(path)),
+                        "name the files, or narrow it to one folder or file type",
+                    ),
+                    (None, Some(word)) if !is_template => (
+                        format!(
+                            "nothing fills in {}, so no file will match {}",
+                            code(word),
+                            code(path)
+                        ),
+                        "use `*`, or make the task a template and use a `{{var}}`",
+                    ),
+                    _ => continue,
+                };
+                report
+                    .add(
+                        file.at(entry.written.span()),
+                        format!("leaky contract ({part}): {problem}"),
+                    )
+                    .help(help);
+            }
+        }
+    }
+}
+
+pub(super) fn breadth(path: &str) -> Option<&'static str> {
+    match path.split_once('/') {
+        _ if matches!(path, "." | "*" | "**" | "**/*") => Some("the whole project"),
+        Some(("src" | "lib" | "app" | "apps" | "packages", "**" | "**/*")) => {
+            Some("the whole source tree")
+        }
+        _ => None,
+    }
+}
