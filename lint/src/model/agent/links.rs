@@ -65,7 +65,7 @@ fn file_target(destination: &str) -> Option<Cow<'_, str>> {
     let written = destination.split(['#', '?']).next()?;
     let first = written.trim_start_matches("./").split('/').next()?;
     let is_elsewhere =
-        written.starts_with(['/', '~']) || first.contains([':', '@']) || first.starts_with("www.");
+        written.starts_with(['/', '~']) || first.contains([':', '@']) || is_host_name(first);
     if is_elsewhere || written.len() > LONGEST_TARGET {
         return None;
     }
@@ -80,4 +80,10 @@ fn file_target(destination: &str) -> Option<Cow<'_, str>> {
     let has_extension =
         extension.contains(char::is_alphabetic) && extension.chars().all(char::is_alphanumeric);
     (has_extension && !is_placeholder && !is_installed).then_some(target)
+}
+
+/// Whether a URL was written without its scheme.
+fn is_host_name(segment: &str) -> bool {
+    segment.starts_with("www.")
+        || matches!(path::extension(segment), "com" | "org" | "net" | "io" | "dev" | "ai")
 }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::repair::{key_and_value, repairs_in};
 use super::{Definition, Kind};
+use crate::near;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 use crate::syntax::yaml;
@@ -64,5 +65,14 @@ fn description(text: &str, block: Span, kind: Kind) -> Option<Span> {
     let last = later[..examples + prose]
         .iter()
         .rfind(|line| !line.trim().is_empty() && !line.starts_with('#'))?;
-    Some(Span::of(first, text).join(Span::of(last, text)))
+    // A mistyped key, or the body of an unclosed block, must not vanish into the description.
+    let is_foreign = |line: &&str| {
+        let key = line
+            .split_once([':', '：'])
+            .map(|(key, _)| near::squashed(key.trim().trim_matches(['"', '\''])));
+        let is_heading = line.starts_with('#') && Span::of(line, text) < Span::of(last, text);
+        is_heading || key.is_some_and(|key| kind.fields().iter().any(|field| field.squashed == key))
+    };
+    let is_prose = !later[examples..examples + prose].iter().any(is_foreign);
+    is_prose.then(|| Span::of(first, text).join(Span::of(last, text)))
 }

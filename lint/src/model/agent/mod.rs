@@ -38,6 +38,7 @@ use crate::span::Span;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::{Entry, Node, Style};
 
+pub const COLON_ADVICE: &str = "write each key with a plain `:` and a space after it";
 pub const COMMENT_ADVICE: &str = "another line is not valid YAML, so Claude Code takes this comment for a part of the value: mend that line, or move the comment";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -173,6 +174,12 @@ impl Definition {
     /// The advice for a value that is wrong only because the second parse took in its comment.
     pub fn advice_on_comment(&self, value: &Node) -> Option<&'static str> {
         (self.is_repaired(value) && value.as_text()?.contains(" #")).then_some(COMMENT_ADVICE)
+    }
+
+    /// The advice for frontmatter that is one long text to YAML, as `name:a` `description:b` is.
+    pub fn advice_on_colons(&self) -> Option<&'static str> {
+        let (key, _) = self.header.root.as_str()?.split_once([':', '：'])?;
+        self.kind.field(key).map(|_| COLON_ADVICE)
     }
 
     /// What becomes of it when its frontmatter is lost.

@@ -73,7 +73,9 @@ fn mistake(model: &str, suffix: &str, kind: Kind) -> Option<ModelDoubt> {
     if Tier::named(model).is_some() {
         return Some(ModelDoubt::TierName);
     }
-    let alias = near::only_within(1, model, kind.model_aliases())?;
+    let unquoted = model.trim_matches(['“', '”', '‘', '’', '`']);
+    let quoted = kind.model_aliases().find(|alias| *alias == unquoted);
+    let alias = quoted.or_else(|| near::only_within(1, model, kind.model_aliases()))?;
     Some(ModelDoubt::NearAlias(format!("{alias}{suffix}")))
 }
 

@@ -80,6 +80,13 @@ impl ToolReview {
             let comment = list.words[words.len()..].iter().map(|word| word.span).reduce(Span::join);
             review.doubtful.extend(comment.map(|span| as_written(span, ToolDoubt::Comment)));
         }
+        // A comma in a bracketed list cuts `Bash(a, b)` in two, which is one mistake.
+        review.doubtful.dedup_by(|later, first| {
+            let is_pair = first.doubt == ToolDoubt::Unbalanced
+                && later.doubt == first.doubt
+                && first.key == later.key;
+            is_pair && !later.text.contains('(')
+        });
         review
     }
 }
@@ -119,7 +126,8 @@ fn doubt(
         meant = known.filter(|it| near::is_near_miss(name, it)).unique().collect();
     }
     if meant.is_empty() {
-        let is_name = name.starts_with(char::is_uppercase) || kind != Kind::Agent;
+        let is_punctuated = name.contains(|c: char| !c.is_ascii() && !c.is_alphanumeric());
+        let is_name = name.starts_with(char::is_uppercase) && !is_punctuated || kind != Kind::Agent;
         return Some(if is_name { ToolDoubt::Unknown } else { ToolDoubt::NotAName });
     }
     // A stray bracket or quote has a partner elsewhere, and a mended pattern would deny the whole tool.

@@ -32,7 +32,8 @@ impl<'a> Word<'a> {
     }
 
     pub fn is_balanced(&self) -> bool {
-        self.text.matches('(').count() == self.text.matches(')').count()
+        let may_quote_one = self.specifier().is_some_and(|it| it.contains(['"', '\'', '\\']));
+        may_quote_one || self.text.matches('(').count() == self.text.matches(')').count()
     }
 
     /// Whether it starts a comment that the second parse took into the list.

@@ -51,7 +51,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
     };
     let text = file.text();
     let mut add = |span: Span, cause: String, outcome: &str| {
-        let first_line = Span::new(span.start, span.end.min(Span::line_at(text, span.start).end));
+        let first_line = text[span].lines().next().map_or(span, |line| Span::of(line, text));
         report.add(file.at(first_line), format!("{cause}, so {outcome}")).help(SHAPE);
     };
     if !hooks.value.is_map() {

@@ -30,11 +30,14 @@ description: Files finished reports.
     check: Check::Agents(check),
 };
 
+const NOT_LOADED: &str = "Claude Code does not load it";
+
 fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
     for agent in agents.read_by_claude_code().filter(|it| it.kind == Kind::Agent) {
         let (keys, outcome): (&[&str], _) = match agent.host {
             Host::Plugin => (&["description"], "Claude has no reason ever to choose it"),
-            _ => (&["name", "description"], "Claude Code does not load it"),
+            _ if agent.advice_on_colons().is_some() => (&["name"], NOT_LOADED),
+            _ => (&["name", "description"], NOT_LOADED),
         };
         for &key in
             keys.iter().filter(|key| agent.string(key).is_none() && is_meant_as_agent(agent))
@@ -59,6 +62,7 @@ fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
                 Some(entry) => {
                     finding.help(format!("rename {} to {}", code(entry.name()), code(key)))
                 }
+                None if let Some(advice) = agent.advice_on_colons() => finding.help(advice),
                 None if is_written => finding.help("put the value in quotes"),
                 None if key == "name" => finding
                     .help("give it the name by which it is to be called")
@@ -79,6 +83,7 @@ pub(super) fn is_meant_as_agent(agent: Item<'_>) -> bool {
     !is_about_folder(&agent.file.path)
         && match agent.host {
             Host::Plugin => is_direct,
+            _ if agent.advice_on_colons().is_some() => true,
             _ => {
                 agent.entry("name").or(agent.entry("description")).is_some()
                     && (is_direct || agent.entries().any(|it| is_setting(it.name())))

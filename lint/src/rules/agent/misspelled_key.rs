@@ -1,5 +1,3 @@
-use itertools::Itertools;
-
 use crate::index::agents::Item;
 use crate::model::agent::{Definition, Field, Kind, is_known_tool};
 use crate::near;
@@ -43,15 +41,9 @@ fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<Definition>().filter(|it| it.is_read_by_claude_code()) else {
         return;
     };
-    let misspelled = spec
-        .header
-        .root
-        .entries()
-        .iter()
-        .rev()
-        .filter_map(|entry| Some((entry, meant_key(spec, entry)?)));
+    let misspelled = spec.entries().filter_map(|entry| Some((entry, meant_key(spec, entry)?)));
     let mut renamed = Vec::new();
-    for (entry, meant) in misspelled.unique_by(|(entry, _)| entry.name()) {
+    for (entry, meant) in misspelled {
         let outcome = match meant {
             "tools" => "ignores it and gives the agent every tool",
             "disable-model-invocation" => {

@@ -49,6 +49,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
     });
     let (meant, edits): (Vec<_>, Vec<_>) = mended.collect::<Option<_>>().unwrap_or_default();
     let help = match meant.is_empty() {
+ _ if let Some(advice) = agent.advice_on_comment(&entry.value) => advice.to_owned(),
         true => "list tools such as `Read, Grep`; leave the key out for all tools, or write `[]` for none".to_owned(),
         false => format!("did you mean {}?", prose::all_of(&meant)),
     };

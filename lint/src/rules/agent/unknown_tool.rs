@@ -46,7 +46,11 @@ fn check(file: &Document, report: &mut Report<'_>) {
         };
         let finding =
             report.add(file.at(tool.span), format!("{} {cause}, so {outcome}", code(&tool.text)));
-        finding.help(help);
+        // With its comment, `[Read]` is text and the brackets are a part of the name.
+        let list = spec.entry(tool.key).filter(|_| tool.text.contains(['[', ']']));
+        finding.help(
+            list.and_then(|it| spec.advice_on_comment(&it.value)).map_or(help, str::to_owned),
+        );
         if let ToolDoubt::NearMiss { meant, edit } = &tool.doubt {
             let safety = if tool.key == "allowed-tools" { Safety::Unsafe } else { Safety::Safe };
             finding.fix(Fix::new(

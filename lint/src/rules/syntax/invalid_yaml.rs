@@ -1,5 +1,6 @@
-use crate::model::agent::Definition;
+use crate::model::agent::{COLON_ADVICE, Definition, Kind};
 use crate::rules::prelude::*;
+use crate::span::Span;
 use crate::syntax::FaultKind;
 
 pub static RULE: Rule = Rule {
@@ -35,9 +36,22 @@ fn check(file: &Document, report: &mut Report<'_>) {
             Some(edits) => finding
                 .help("write `description: |-` and indent every line of the text below it")
                 .fix(Fix::new(Safety::Unsafe, "Make the description a block scalar", file, edits)),
-            None => finding.help(
-                "put a value in single quotes if it holds `: ` or starts with a quote or bracket",
-            ),
+            None => finding.help(advice(spec.kind, file.text(), fault.span.start)),
         };
+    }
+}
+
+/// The likeliest mend, from the look of the line at fault.
+fn advice(kind: Kind, text: &str, offset: usize) -> &'static str {
+    let line = Span::line_at(text, offset);
+    let known_key =
+        text[line].split_once([':', '：']).filter(|(key, _)| kind.field(key.trim()).is_some());
+    match known_key {
+        Some((key, _)) if key.starts_with(' ') => "line this key up with the others",
+        Some(_) if !text[line].contains(": ") && !text[line].ends_with(':') => COLON_ADVICE,
+        None if text[..line.start].ends_with("\n\n") && !text[line].starts_with(' ') => {
+            "if the body starts here, close the frontmatter with a `---` line above it"
+        }
+        _ => "put a value in single quotes if it holds `: ` or starts with a quote or bracket",
     }
 }
