@@ -17,8 +17,14 @@ const MOST_CANDIDATES: usize = 200;
 #[derive(Default)]
 pub(super) struct Names<'p> {
     items: FxHashMap<Cow<'p, str>, Vec<Item<'p>>>,
-    /// The names, sorted, and each of their variants with the position of its name.
-    variants: OnceLock<(Vec<Cow<'p, str>>, Vec<(u64, usize)>)>,
+    variants: OnceLock<Variants<'p>>,
+}
+
+/// Both lists are sorted.
+struct Variants<'p> {
+    names: Vec<Cow<'p, str>>,
+    /// Each variant, with the position of its name.
+    known: Vec<(u64, usize)>,
 }
 
 impl<'p> Names<'p> {
@@ -32,14 +38,14 @@ impl<'p> Names<'p> {
     }
 
     pub fn near_misses(&self, word: &str) -> Vec<&str> {
-        let (names, known) = self.variants.get_or_init(|| {
+        let Variants { names, known } = self.variants.get_or_init(|| {
             let names = self.items.keys().cloned().sorted().collect_vec();
             let all = names
                 .iter()
                 .enumerate()
                 .flat_map(|(at, name)| variants(name).into_iter().map(move |it| (it, at)));
             let known = all.sorted_unstable().collect();
-            (names, known)
+            Variants { names, known }
         });
         let candidates = variants(word).into_iter().flat_map(|variant| {
             let first = known.partition_point(|(it, _)| *it < variant);

@@ -23,7 +23,8 @@ pub struct Header {
 pub enum Flaw {
     /// The file has a fatal [`Fault`].
     Unparsed,
-    Misplaced(Box<Misplaced>),
+    /// `parses` tells whether it could be read in its right place.
+    Misplaced { at: Box<Misplaced>, parses: bool },
     /// Claude Code stops at this `---`. The fields after it are read all the same, as meant.
     EarlyFence(Span),
 }
@@ -44,7 +45,10 @@ impl Header {
         match fences {
             Fences::None => (unread(None, 0, None), None),
             Fences::Misplaced(it) => {
-                let flaw = Flaw::Misplaced(it.into());
+                let flaw = Flaw::Misplaced {
+                    at: it.into(),
+                    parses: Self::parse(text, it.block, host).is_ok(),
+                };
                 (unread(Some(it.block.inner), it.block.body, Some(flaw)), None)
             }
             Fences::Unclosed(fault) => {
@@ -92,7 +96,7 @@ impl Header {
 
     /// Whether there is frontmatter, but no field of it could be read.
     pub fn is_lost(&self) -> bool {
-        matches!(self.flaw, Some(Flaw::Unparsed | Flaw::Misplaced(_)))
+        matches!(self.flaw, Some(Flaw::Unparsed | Flaw::Misplaced { .. }))
     }
 
     /// Each top-level key with its value as written. Of frontmatter that is lost, each line that

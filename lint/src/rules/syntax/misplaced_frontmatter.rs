@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     summary: "Frontmatter that does not start the file with a `---` line.",
     why: "A blank line or a comment before it, or a key on the line of the dashes, makes it \
           ordinary text, and none of its fields is read. The fix moves it to the top or breaks \
-          the line.",
+          the line, if it then parses.",
     silent: "Other text comes first, or the block has neither `name` nor `description`.",
     bad: "\
 -- .claude/skills/proofread/SKILL.md --
@@ -31,11 +31,11 @@ description: Proofreads a chapter.
 
 fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<Definition>() else { return };
-    let Some(Flaw::Misplaced(misplaced)) = &spec.header.flaw else { return };
+    let Some(Flaw::Misplaced { at, parses }) = &spec.header.flaw else { return };
     if matches!(spec.host, Host::Undiscovered(_)) {
         return;
     }
-    let Misplaced { opening, block } = **misplaced;
+    let Misplaced { opening, block } = **at;
     let (cause, help, fix) = if opening.start == 0 {
         let edit = Edit::replace(Span::new(opening.end, block.inner.start), "\n");
         let fix = Fix::new(Safety::Safe, "Break the line after `---`", file, [edit]);
@@ -46,7 +46,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
         ("this `---` does not start the file", "move what precedes it below the frontmatter", fix)
     };
     let message = format!("{cause}, so the frontmatter is not read; {}", spec.consequence());
-    report.add(file.at(opening), message).help(help).fix(fix);
+    report.add(file.at(opening), message).help(help).fix(parses.then_some(fix));
 }
 
 fn move_to_top(text: &str, opening: Span, body: usize) -> Edit {
