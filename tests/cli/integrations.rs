@@ -1,1 +1,8 @@
-//! integrations
+//! Only-new findings, the formats for code hosts, the agent hook and playbook graphs.
+
+mod agent_hook;
+mod baseline;
+mod formats;
+mod renames;
+mod since;
+mod support;
