@@ -34,6 +34,8 @@ pub enum Command {
     Check(CheckArgs),
     /// List the rules, or explain one
     Rule(RuleArgs),
+    /// Draw a playbook: its tasks, their order and the files they hand on
+    Graph(crate::graph::GraphArgs),
     /// Tabulate personas or models
     #[command(subcommand)]
     Report(crate::report::Report),

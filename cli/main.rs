@@ -6,6 +6,7 @@ mod explain;
 mod failure;
 mod fix;
 mod git;
+mod graph;
 mod news;
 mod output;
 mod projects;
@@ -47,6 +48,7 @@ fn run(command: Command, terminal: Terminal) -> Result<Verdict, Failure> {
         Command::Check(args) => return check::run(&args, terminal),
         Command::Report(report) => return report::run(&report, terminal),
         Command::Server { .. } => return Ok(serve()),
+        Command::Graph(args) => graph::run(&args, terminal)?,
         Command::Rule(args) => terminal.print(|out| explain::write(&args, out))?,
         Command::Completions { shell } => terminal.print(|out| write_completions(shell, out))?,
     }

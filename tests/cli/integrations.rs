@@ -3,6 +3,7 @@
 mod agent_hook;
 mod baseline;
 mod formats;
+mod graph;
 mod renames;
 mod since;
 mod support;

@@ -152,7 +152,7 @@ impl Baseline {
 }
 
 impl Covered<'_> {
-    /// Whether the run would have reported a finding of `rule` in `path`, had there been one.
+    /// Whether the run would have reported a finding of `rule` in `path` if any run could.
     fn has(self, path: &str, rule: &str) -> bool {
         let Self { options, workspace, .. } = self;
         let tree = workspace.tree();
@@ -164,7 +164,8 @@ impl Covered<'_> {
             }
             _ => options.selection.select.is_empty(),
         };
-        is_seen && is_on && workspace.reports_on(path)
+        let is_given_up = options.named.contains("") && options.config.exclude.matches(path);
+        is_seen && is_on && (workspace.reports_on(path) || is_given_up)
     }
 }
 

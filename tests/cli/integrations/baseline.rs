@@ -73,6 +73,8 @@ fn stale_entries_are_counted_only_where_the_run_looked() {
     }
     sandbox.run(WRITE_IT);
     assert_eq!(recorded(&sandbox, "path"), [agent_path("kept")]);
+    sandbox.write("spec-lint.toml", "exclude = ['kept.md']\n");
+    sandbox.run(USE_IT).ends(0, "1 baseline entry no longer");
 }
 
 #[test]

@@ -1,0 +1,88 @@
+//! Which playbook the user means.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use spec_lint_core::files::path;
+use spec_lint_core::index::playbooks::Playbooks;
+use spec_lint_core::prose::{all_of, code, one_of};
+
+use crate::failure::Failure;
+use crate::projects::{Opener, Project};
+
+struct Candidate {
+    name: String,
+    folder: PathBuf,
+    /// The folder, from the current one.
+    shown: String,
+}
+
+impl Candidate {
+    fn is_called(&self, name: &Path) -> bool {
+        Path::new(&self.name) == name || self.folder.file_name() == Some(name.as_os_str())
+    }
+}
+
+/// The folder of the playbook that `wanted` names, lies in, or holds.
+pub fn playbook(opener: &Opener, wanted: Option<&Path>) -> Result<PathBuf, Failure> {
+    let could_be_name = |it: &&Path| !it.exists() || it.file_name() == Some(it.as_os_str());
+    if let Some(name) = wanted.filter(could_be_name) {
+        let known = candidates(&opener.open(&[])?);
+        let called = known.iter().filter(|it| it.is_called(name)).collect_vec();
+        if !called.is_empty() {
+            return only(&called);
+        } else if !name.exists() {
+            let failure =
+                Failure::new(format!("there is no playbook or path {}", code(path::slashed(name))));
+            let names =
+                (!known.is_empty()).then(|| all_of(known.iter().map(|it| &it.name).unique()));
+            return Err(names
+                .into_iter()
+                .fold(failure, |it, names| it.help(format!("this project has {names}"))));
+        }
+    }
+    let projects = opener.open(&Vec::from_iter(wanted.map(Path::to_owned)))?;
+    let (known, place) =
+        (candidates(&projects), projects[0].absolute(wanted.unwrap_or(Path::new("."))));
+    if let Some(around) =
+        known.iter().filter(|it| place.starts_with(&it.folder)).max_by_key(|it| &it.folder)
+    {
+        return Ok(around.folder.clone());
+    }
+    let mut choices = known.iter().filter(|it| it.folder.starts_with(&place)).collect_vec();
+    if choices.is_empty() && wanted.is_none() {
+        choices.extend(&known);
+    }
+    if choices.is_empty() {
+        let failure =
+            Failure::new(format!("there is no playbook at {}", code(path::slashed(&place))));
+        return Err(failure.help(
+            "a playbook is a folder in `.converge/playbooks`, or one with a `playbook.yml` and a \
+             TASK.md below it; name its path if git ignores it",
+        ));
+    }
+    let default = choices.iter().filter(|it| it.is_called(Path::new("default"))).exactly_one();
+    default.map_or_else(|_| only(&choices), |it| Ok(it.folder.clone()))
+}
+
+fn only(choices: &[&Candidate]) -> Result<PathBuf, Failure> {
+    match choices {
+        [one] => Ok(one.folder.clone()),
+        _ => Err(Failure::new(format!("there are {} playbooks to choose from", choices.len()))
+            .help(format!("pass {}", one_of(choices.iter().map(|it| &it.shown))))),
+    }
+}
+
+fn candidates(projects: &[Project]) -> Vec<Candidate> {
+    let of_project = |project: &Project| {
+        let view = project.workspace.project();
+        let playbooks = Playbooks::new(&view);
+        let each = playbooks.playbooks.iter().map(|it| Candidate {
+            name: it.name.to_owned(),
+            folder: project.root.folder.join(it.folder()),
+            shown: project.shown(it.folder()),
+        });
+        each.collect_vec()
+    };
+    projects.iter().flat_map(of_project).collect()
+}

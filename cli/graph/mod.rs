@@ -1,0 +1,93 @@
+//! `spec-lint graph`
+
+mod choose;
+mod describe;
+mod dot;
+mod layout;
+mod mermaid;
+mod picture;
+mod svg;
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use spec_lint_core::config::Selection;
+use spec_lint_core::index::playbooks::Playbooks;
+use spec_lint_core::prose::code;
+
+use crate::failure::Failure;
+use crate::projects::Opener;
+use crate::terminal::Terminal;
+
+#[derive(Args)]
+pub struct GraphArgs {
+    /// Its name, or any path inside it [default: the only one here, or `default`]
+    #[arg(value_name = "PLAYBOOK")]
+    playbook: Option<PathBuf>,
+    /// How to write the picture
+    #[arg(long, default_value = "mermaid")]
+    format: Format,
+    /// Use this configuration instead of the project's spec-lint.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// A flowchart for Markdown
+    Mermaid,
+    /// For Graphviz
+    Dot,
+    /// An image, laid out by spec-lint itself
+    Svg,
+}
+
+/// The most that is drawn.
+#[derive(Clone, Copy)]
+struct Limits {
+    tasks: usize,
+    arrows: usize,
+    /// Of containers inside one another.
+    levels: usize,
+}
+
+const MOST_HAND_OFFS: usize = 20_000;
+const AS_TEXT: Limits = Limits { tasks: 5000, arrows: 20_000, levels: 64 };
+/// Laying out takes time that grows faster than the playbook.
+const AS_IMAGE: Limits = Limits { tasks: 200, arrows: 400, levels: 8 };
+
+pub fn run(args: &GraphArgs, terminal: Terminal) -> Result<(), Failure> {
+    let opener = Opener::new(args.config.as_deref(), Selection::default())?;
+    let folder = choose::playbook(&opener, args.playbook.as_deref())?;
+    // Opened again by its folder, so that it has the findings of all its files.
+    let mut project = opener.open(std::slice::from_ref(&folder))?.swap_remove(0);
+    project.workspace.refresh();
+    let view = project.workspace.project();
+    let playbooks = Playbooks::new(&view);
+    let playbook =
+        playbooks.playbooks.iter().find(|it| project.root.folder.join(it.folder()) == folder);
+    let playbook =
+        playbook.ok_or_else(|| Failure::new("the playbook vanished while it was being read"))?;
+
+    let limits = if args.format == Format::Svg { AS_IMAGE } else { AS_TEXT };
+    let diagnostics = project.workspace.all_diagnostics();
+    let picture =
+        describe::picture(&playbooks, playbook, &diagnostics, limits).ok_or_else(|| {
+            let (name, Limits { tasks, arrows, levels }) = (code(playbook.name), limits);
+            let failure = Failure::new(format!(
+                "{name} is too large to draw: the limits are {tasks} tasks, {arrows} arrows, \
+                 {levels} levels of containers and {MOST_HAND_OFFS} hand-offs"
+            ));
+            match args.format {
+                Format::Svg => {
+                    failure.help("`--format dot` takes more, and Graphviz can lay it out")
+                }
+                Format::Mermaid | Format::Dot => failure,
+            }
+        })?;
+    terminal.print(|out| match args.format {
+        Format::Mermaid => mermaid::write(&picture, out),
+        Format::Dot => dot::write(&picture, out),
+        Format::Svg => svg::write(&picture, out),
+    })
+}
