@@ -1,6 +1,14 @@
 //! The binary, driven as a user would.
 
+#[cfg(unix)]
+mod bad_input;
+#[cfg(unix)]
+mod bad_inputs;
 mod basics;
+mod config;
+mod fixing;
 mod integrations;
+mod reading;
 mod reports;
 mod sandbox;
+mod specs;
