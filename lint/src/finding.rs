@@ -100,6 +100,7 @@ impl Finding {
     }
 
     pub fn related(&mut self, place: Place, message: impl Into<String>) -> &mut Self {
+        self.related.reserve_exact(1);
         self.related.push((place, message.into()));
         self
     }

@@ -42,6 +42,14 @@ impl Fault {
         Self::new(FaultKind::Unreadable, span, cause)
     }
 
+    pub(super) fn too_much_text(span: Span) -> Self {
+        let cause = format!(
+            "with aliases expanded it is past the limit of {} MiB",
+            limits::FILE_BYTES >> 20
+        );
+        Self::new(FaultKind::Unreadable, span, cause)
+    }
+
     /// Whether parsing stopped here.
     pub fn is_fatal(&self) -> bool {
         !matches!(self.kind, FaultKind::DuplicateKey { .. })

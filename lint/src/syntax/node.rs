@@ -200,23 +200,18 @@ impl Node {
 
     /// The value without its spans.
     pub fn to_json(&self) -> serde_json::Value {
-        self.to_json_with(str::to_owned)
-    }
-
-    pub(super) fn to_json_with(&self, string: fn(&str) -> String) -> serde_json::Value {
         let number = |text: &str| text.parse::<f64>().ok().filter(|it| it.is_finite());
         match &self.value {
             Value::Scalar(ScalarKind::Null, _) => serde_json::Value::Null,
             Value::Scalar(ScalarKind::Boolean, _) => self.as_bool().into(),
-            Value::Scalar(ScalarKind::String, text) => string(text).into(),
+            Value::Scalar(ScalarKind::String, text) => (**text).into(),
             Value::Scalar(ScalarKind::Integer | ScalarKind::Float, text) => self
                 .as_integer()
                 .map_or_else(|| number(text).unwrap_or(f64::MAX).into(), Into::into),
-            Value::List(items) => items.iter().map(|item| item.to_json_with(string)).collect(),
-            Value::Map(entries) => entries
-                .iter()
-                .map(|it| (string(it.name()), it.value.to_json_with(string)))
-                .collect(),
+            Value::List(items) => items.iter().map(Self::to_json).collect(),
+            Value::Map(entries) => {
+                entries.iter().map(|it| (it.name(), it.value.to_json())).collect()
+            }
         }
     }
 

@@ -12,9 +12,6 @@ use super::Node;
 use crate::prose::{self, code};
 use crate::span::Span;
 
-/// No schema looks further into a string, and aliases could repeat a long one without end.
-const LONGEST_STRING: usize = 256;
-
 /// Parsed and compiled on first use, so a run pays only for the formats it meets.
 pub struct Schema {
     text: &'static str,
@@ -70,7 +67,7 @@ impl Schema {
         let validator = self.validator.get_or_init(|| {
             jsonschema::draft7::new(self.shape().json).expect("schemas are valid draft 7")
         });
-        let instance = root.to_json_with(|it| it[..it.floor_char_boundary(LONGEST_STRING)].into());
+        let instance = root.to_json();
         if validator.is_valid(&instance) {
             return Vec::new();
         }

@@ -3,8 +3,9 @@
 use memchr::memmem;
 
 use super::edit::Edit;
+use super::frontmatter::{self, Frontmatter};
 use super::markdown::{self, Regions};
-use super::{Node, Style, Value, frontmatter, yaml};
+use super::{Node, Style, Value, yaml};
 use crate::files::path;
 use crate::span::{self, Span, Spanned};
 
@@ -24,6 +25,8 @@ pub struct Suppression {
 pub struct Reading {
     /// A `#` line in the frontmatter is not a comment to the runtime.
     pub frontmatter_is_not_yaml: bool,
+    /// Where the frontmatter is, if its fences are not the usual ones.
+    pub frontmatter: Option<Frontmatter>,
     /// The fenced blocks, sorted, where they are not CommonMark's.
     pub fences: Option<Vec<Span>>,
 }
@@ -50,7 +53,7 @@ impl<'a> Commented<'a> {
             "yml" | "yaml" => Self { is_yaml: true, ..plain },
             "json" | "jsonc" => Self { line_comment: "//", ..plain },
             _ if path::is_markdown(file) => {
-                let block = frontmatter::find(text).ok().flatten();
+                let block = reading.frontmatter.or_else(|| frontmatter::find(text).ok()?);
                 let lines = block.filter(|_| !reading.frontmatter_is_not_yaml).map(|it| it.inner);
                 let body = Some(block.map_or(0, |it| it.body));
                 Self { lines: lines.unwrap_or_default(), is_yaml: true, body, ..plain }

@@ -25,8 +25,15 @@ fn parse_with(text: &str, offset: usize, strict_indentation: bool) -> Result<Nod
     options.flow_nesting_limit = limits::NESTING;
     options.block_nesting_limit = limits::NESTING;
     let parser = Parser::new_from_str_with_options(text, options);
-    let mut reader =
-        Reader { text, offset, parser, anchors: FxHashMap::default(), nodes: 0, read_to: 0 };
+    let mut reader = Reader {
+        text,
+        offset,
+        parser,
+        anchors: FxHashMap::default(),
+        nodes: 0,
+        aliased_bytes: 0,
+        read_to: 0,
+    };
     let mut root = None;
     loop {
         match reader.next()? {
@@ -51,6 +58,7 @@ struct Reader<'a> {
     parser: Parser<'a, granit_parser::StrInput<'a>>,
     anchors: FxHashMap<usize, Anchored>,
     nodes: usize,
+    aliased_bytes: usize,
     /// The end of the last token, in `text`.
     read_to: usize,
 }
@@ -138,6 +146,11 @@ impl<'a> Reader<'a> {
         };
         if depth + height(node) > limits::NESTING {
             return Err(Fault::too_deep(span));
+        }
+        self.aliased_bytes +=
+            node.descendants().filter_map(Node::as_text).map(str::len).sum::<usize>();
+        if self.aliased_bytes > limits::FILE_BYTES {
+            return Err(Fault::too_much_text(span));
         }
         let mut node = node.clone();
         node.visit_mut(&mut |it| (it.span, it.style) = (span, Style::Borrowed));

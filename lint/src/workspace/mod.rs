@@ -179,7 +179,10 @@ impl Workspace {
         let index = Index::build(format, &project);
         let mut findings: BTreeMap<FilePath, Vec<Finding>> = BTreeMap::new();
         for finding in rules::check_index(&index, self.store.levels()) {
-            findings.entry(finding.place.path.clone()).or_default().push(finding);
+            findings
+                .entry(finding.place.path.clone())
+                .or_insert_with(|| Vec::with_capacity(1))
+                .push(finding);
         }
         Outcome { coverage: index.coverage(), findings, reads: project.take_reads() }
     }
@@ -285,6 +288,7 @@ impl Outcome {
             }
             _ => true,
         });
-        claims.chain(findings.map(|it| it.into_left().0))
+        let unsure = self.coverage.unsure.symmetric_difference(&old.coverage.unsure);
+        claims.chain(unsure).chain(findings.map(|it| it.into_left().0))
     }
 }

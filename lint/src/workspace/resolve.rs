@@ -59,7 +59,8 @@ impl Workspace {
         let graded = findings.into_iter().filter_map(|it| Some((it, levels.severity(it)?)));
         let resolved =
             graded.map(|(finding, severity)| locator.diagnostic(file, finding, severity));
-        resolved.collect::<Option<_>>().unwrap_or_else(|| self.changed_meanwhile(file))
+        let resolved = resolved.collect::<Option<Box<[_]>>>();
+        resolved.map_or_else(|| self.changed_meanwhile(file), Vec::from)
     }
 
     fn findings_in(&self, path: &FilePath) -> impl Iterator<Item = &Finding> {
@@ -207,7 +208,7 @@ impl<'w> Locator<'w> {
             severity,
             message: finding.message.clone(),
             help: finding.help.clone(),
-            related: related.collect(),
+            related: related.collect::<Box<[_]>>().into(),
             fixes: finding.fixes.iter().filter_map(|fix| self.patch(fix)).collect(),
             identity: self.identity(finding, &location)?,
             location,

@@ -177,6 +177,7 @@ pub(crate) fn parse(input: &mut Input<'_>, _role: &Role) -> Option<Adapter> {
 
     input.faults.append(&mut scan.faults);
     input.reading = Reading {
+        frontmatter: input.reading.frontmatter,
         frontmatter_is_not_yaml: true,
         fences: Some(scan.blocks.iter().map(|block| block.span).collect()),
     };

@@ -36,6 +36,7 @@ use crate::finding::Place;
 use crate::near;
 use crate::span::Span;
 use crate::syntax::edit::{self, Edit};
+use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::{Entry, Node, Style};
 
 pub const COLON_ADVICE: &str = "write each key with a plain `:` and a space after it";
@@ -271,6 +272,8 @@ pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<Definition> {
         input.faults.extend(fault.map(|fault| fault.with_consequence(consequence(kind, host))));
         input.faults.extend(header.root.duplicate_keys());
     }
+    let block = header.block.filter(|_| header.flaw.is_none());
+    input.reading.frontmatter = block.map(|inner| Frontmatter { inner, body: header.body });
     let has_links = (host.is_claude_code() || host == Host::Portable) && !header.is_lost();
     let links = if has_links { links::find(text, header.body) } else { Vec::new() };
     let tmp_marker = (host.reads_tiers() && !header.is_lost()).then(|| tmp_marker(text)).flatten();

@@ -1,0 +1,91 @@
+//! What must hold for any text at all. The fuzz target and the seeded tests both call this.
+
+use spec_lint_core::config::Config;
+use spec_lint_core::files::{CONFIG_FILE, Overlay, Source, path};
+use spec_lint_core::finding::{Place, Safety};
+use spec_lint_core::rules;
+use spec_lint_core::span::Span;
+use spec_lint_core::workspace::{Options, Workspace};
+
+/// The files of `case` that could exist on a disk, by the same name.
+pub fn files_of(case: &str) -> Vec<(&str, &str)> {
+    let files = rules::files_of(case);
+    let is_plain =
+        |name: &str| !name.is_empty() && path::resolve("", name).is_some_and(|it| it == name);
+    let is_folder = |name: &str| files.iter().any(|(other, _)| path::below(other, name).is_some());
+    files
+        .iter()
+        .copied()
+        .filter(|(name, _)| is_plain(name) && !is_folder(name) && !name.starts_with("fixed: "))
+        .collect()
+}
+
+pub fn options(files: &[(&str, &str)]) -> Options {
+    let written = files.iter().find(|(name, _)| *name == CONFIG_FILE);
+    let config =
+        written.and_then(|(_, text)| Config::parse(Source::new(text.to_string()).text()).ok());
+    Options { config: config.unwrap_or_default(), ..Options::default() }
+}
+
+/// Lints, asks every editor question at `cursors` places of each file, and fixes.
+pub fn exercise(case: &str, cursors: usize) {
+    let files = files_of(case);
+    let mut workspace = Workspace::new(Overlay::from_iter(files.iter().copied()), options(&files));
+    workspace.refresh();
+    // A span out of range or off a character boundary trips an assertion as it is resolved.
+    for diagnostic in workspace.all_diagnostics().iter().take(20) {
+        assert!(!diagnostic.message.contains("changed or vanished"), "{diagnostic:?}");
+        workspace.suppression_for(diagnostic);
+    }
+    for (name, _) in &files {
+        ask_about(&workspace, name, cursors);
+    }
+
+    let broken = |workspace: &Workspace| {
+        files
+            .iter()
+            .filter(|(name, _)| workspace.document(name).is_some_and(|it| it.is_broken()))
+            .count()
+    };
+    let broken_before = broken(&workspace);
+    workspace.fix(Safety::Unsafe, Workspace::all_diagnostics);
+    assert!(broken(&workspace) <= broken_before, "a fix broke a file");
+    let again = workspace.fix(Safety::Unsafe, Workspace::all_diagnostics);
+    assert!(again.files.is_empty(), "fixes do not settle: {again:#?}");
+}
+
+fn ask_about(workspace: &Workspace, name: &str, cursors: usize) {
+    let check = |place: &Place| assert!(workspace.locate(place).is_some(), "{place:?}");
+    workspace.ask(name, |assist, file| {
+        let text = file.text();
+        assist.outline(file).iter().for_each(|it| check(&file.at(it.span)));
+        assist.hints(file).iter().for_each(|it| check(&file.at(Span::empty(it.offset))));
+        for offset in
+            (1..=cursors).map(|step| text.floor_char_boundary(text.len() * step / cursors))
+        {
+            assist.hover(file, offset).iter().for_each(|it| check(&file.at(it.span)));
+            for completion in assist.complete(file, offset) {
+                assert!(
+                    completion.replaces.touches(offset)
+                        && !text[completion.replaces].contains('\n'),
+                    "{completion:?}"
+                );
+            }
+            let symbol = assist.symbol_at(file, offset);
+            symbol
+                .iter()
+                .flat_map(|it| it.definitions.iter().chain(&it.references).chain([&it.at]))
+                .for_each(check);
+            let renamed =
+                symbol.filter(|it| it.can_rename).and_then(|it| assist.rename(&it, "renamed").ok());
+            let changes = assist
+                .actions(file, Span::empty(offset))
+                .into_iter()
+                .map(|it| it.change)
+                .chain(renamed);
+            changes
+                .flat_map(|it| it.edits)
+                .for_each(|(path, edit)| check(&Place { path, span: edit.span }));
+        }
+    });
+}

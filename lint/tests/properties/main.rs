@@ -1,0 +1,160 @@
+//! Seeded properties over damaged copies of the cases in `corpus/`.
+
+mod exercise;
+
+use std::collections::BTreeMap;
+use std::{fs, io, panic};
+
+use exercise::{exercise, files_of, options};
+use fastrand::Rng;
+use spec_lint_core::files::{FilePath, Files, Kind, Overlay, Target};
+use spec_lint_core::workspace::{Diagnostic, Options, Workspace};
+
+const SLIPS: [&str; 24] = [
+    "é",
+    "😀",
+    "İ",
+    "\n",
+    "\r",
+    "\t",
+    " ",
+    ":",
+    "\"",
+    "'",
+    "`",
+    "```",
+    "---",
+    "#",
+    "*",
+    "[",
+    "{",
+    "{{",
+    "\\",
+    "§",
+    "<!--",
+    "- ",
+    "\u{a0}",
+    "<!-- spec-lint: ignore task, gate -->\n",
+];
+
+fn cases() -> Vec<String> {
+    let list =
+        |folder| fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let mut files: Vec<_> = list(concat!(env!("CARGO_MANIFEST_DIR"), "/../corpus/cases").into())
+        .flat_map(list)
+        .collect();
+    files.sort();
+    assert!(files.len() > 100);
+    files.iter().map(|file| fs::read_to_string(file).unwrap()).collect()
+}
+
+fn damaged(text: &str, rng: &mut Rng) -> String {
+    let mut text = text.to_owned();
+    for _ in 0..rng.usize(1..6) {
+        let start = text.floor_char_boundary(rng.usize(..=text.len()));
+        let end = text.floor_char_boundary(start + rng.choice([0, 0, 1, 3, 30]).unwrap());
+        text.replace_range(
+            start..end,
+            if rng.usize(..4) == 0 { "" } else { rng.choice(SLIPS).unwrap() },
+        );
+    }
+    text
+}
+
+fn lint(workspace: &mut Workspace) -> Vec<Diagnostic> {
+    workspace.refresh();
+    workspace.all_diagnostics()
+}
+
+#[test]
+fn no_text_causes_a_panic_a_bad_span_or_a_restless_fix() {
+    for case in cases() {
+        let rng = &mut Rng::with_seed(case.len() as u64);
+        for text in [case.clone(), damaged(&case, rng), damaged(&case, rng)] {
+            assert!(panic::catch_unwind(|| exercise(&text, 12)).is_ok(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn after_any_changes_the_findings_are_those_of_a_fresh_run() {
+    for case in cases() {
+        let (rng, original) = (&mut Rng::with_seed(case.len() as u64), files_of(&case));
+        let mut files: BTreeMap<&str, String> = BTreeMap::new();
+        let mut workspace = Workspace::new(Overlay::default(), options(&original));
+        // What a client would hold, had it asked again only about the files said to have changed.
+        let mut shown: BTreeMap<FilePath, Vec<Diagnostic>> = BTreeMap::new();
+        for step in 0..original.len() + 6 {
+            let (name, text) = original
+                .get(step)
+                .copied()
+                .or_else(|| rng.choice(original.iter().copied()))
+                .unwrap();
+            match rng.usize(..4) {
+                0 if step >= original.len() => files.remove(name),
+                1 | 2 if step >= original.len() => files.insert(name, damaged(text, rng)),
+                _ => files.insert(name, text.to_owned()),
+            };
+            workspace.set_buffer(&name.into(), files.get(name).map(|text| text.clone().into()));
+            for path in workspace.refresh() {
+                shown.insert(path.clone(), workspace.diagnostics(&path));
+            }
+            if step + 1 >= original.len() {
+                let named = files.keys().chain([&""]).map(|name| FilePath::from(*name)).collect();
+                let options = Options { named, ..options(&original) };
+                let fresh = lint(&mut Workspace::new(Overlay::from_iter(files.clone()), options));
+                assert_eq!(
+                    shown.values().flatten().cloned().collect::<Vec<_>>(),
+                    fresh,
+                    "{files:#?}"
+                );
+            }
+        }
+    }
+}
+
+struct Shuffled(Overlay, u64);
+
+impl Files for Shuffled {
+    fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>> {
+        let mut names = self.0.list(folder)?;
+        Rng::with_seed(self.1).shuffle(&mut names);
+        Ok(names)
+    }
+
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        match path.ends_with("vanished/SKILL.md") {
+            true => Err(io::ErrorKind::NotFound.into()),
+            false => self.0.read(path),
+        }
+    }
+
+    fn resolve(&self, path: &str) -> Option<Target> {
+        self.0.resolve(path)
+    }
+}
+
+#[test]
+fn the_order_of_a_listing_changes_nothing() {
+    for case in cases() {
+        let files = files_of(&case);
+        let [first, second] = [1, 2].map(|seed| {
+            let shuffled = Shuffled(Overlay::from_iter(files.clone()), seed);
+            lint(&mut Workspace::new(Overlay::over(shuffled), options(&files)))
+        });
+        assert_eq!(first, second);
+    }
+}
+
+#[test]
+fn a_file_that_vanishes_after_the_walk_is_named_and_the_others_are_checked() {
+    let files =
+        [(".claude/skills/kept/SKILL.md", "---\n"), (".claude/skills/vanished/SKILL.md", "")];
+    let found = lint(&mut Workspace::new(
+        Overlay::over(Shuffled(Overlay::from_iter(files), 1)),
+        options(&[]),
+    ));
+    let rules: Vec<_> = found.iter().map(|it| it.rule.id).collect();
+    assert_eq!(rules, ["syntax/unclosed-frontmatter", "syntax/unreadable-file"]);
+    assert!(found[1].message.contains("not found"), "{}", found[1].message);
+}
