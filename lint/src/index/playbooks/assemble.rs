@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Dialect, Evidence, Guesses, Part, Playbook, Task, TaskId, unprefixed};
+use super::{Dialect, Evidence, Guesses, Part, Playbook, Task, TaskId, is_numbered, unprefixed};
 use crate::files::{Tree, path};
 use crate::model::converge::{Content, ConvergeFile, Home, Listing, TASK_FILE, TaskKind};
 use crate::model::{Document, Spec};
@@ -172,8 +172,7 @@ impl<'p> Playbook<'p> {
             return around == &*self.home.tasks && !(is_listed && self.has_task_list());
         };
         let is_wrapped = path::below(around, parent.folder()) == Some("tasks");
-        let digits = task.name.bytes().take_while(u8::is_ascii_digit).count();
-        let is_numbered = matches!(digits, 2 | 3) && task.name[digits..].starts_with('-');
+        let is_numbered = is_numbered(task.name);
         parent.is_found
             && if is_wrapped {
                 is_numbered || !is_listed

@@ -1,13 +1,10 @@
 //! Which generation of the runtime a playbook was written for.
 
-use std::fmt;
-
 use super::Task;
 use crate::config::TaskDialect;
 use crate::files::path;
 use crate::model::Document;
 use crate::model::converge::{Manifest, Sign};
-use crate::prose::code;
 
 pub type Dialect = TaskDialect;
 
@@ -62,16 +59,16 @@ impl Dialect {
     }
 }
 
-/// Follows "because".
-impl fmt::Display for Evidence<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let folder = |file: &Document| code(path::name(path::parent(&file.path)));
+impl Evidence<'_> {
+    /// Follows "because". `quote` is applied to a user's text.
+    pub fn describe(self, quote: impl Fn(&str) -> String) -> String {
+        let folder = |file: &Document| quote(path::name(path::parent(&file.path)));
         match self {
-            Self::Setting => write!(formatter, "`spec-lint.toml` says so"),
-            Self::Key(file, key) => write!(formatter, "{} has `{key}`", folder(file)),
-            Self::TaskList => write!(formatter, "its manifest has a `tasks` list"),
-            Self::Params(file) => write!(formatter, "{} has a PARAMS.yml", folder(file)),
-            Self::Nothing => write!(formatter, "it has no key that only one runtime reads"),
+            Self::Setting => "`spec-lint.toml` says so".to_owned(),
+            Self::Key(file, key) => format!("{} has `{key}`", folder(file)),
+            Self::TaskList => "its manifest has a `tasks` list".to_owned(),
+            Self::Params(file) => format!("{} has a PARAMS.yml", folder(file)),
+            Self::Nothing => "it has no key that only one runtime reads".to_owned(),
         }
     }
 }

@@ -32,9 +32,9 @@ pub(crate) use guesses::Guesses;
 pub use order::{Edge, EdgeKind};
 pub use orphans::Orphan;
 pub use playbook::Playbook;
-pub(crate) use task::unprefixed;
 pub use task::{Part, Port, Task, TaskId};
-pub(crate) use templates::BUILT_IN_VARS;
+pub(crate) use task::{is_numbered, unprefixed};
+pub(crate) use templates::{BUILT_IN_VARS, ResolvedSpawn};
 
 use super::{Coverage, Project};
 use crate::files::FilePath;

@@ -10,6 +10,7 @@ use super::order::Order;
 use super::{Dependency, Dialect, Evidence, Task, TaskId};
 use crate::model::converge::{ConvergeFile, Home, Manifest, TaskKind};
 use crate::model::{Document, Spec};
+use crate::prose::code;
 
 pub struct Playbook<'p> {
     pub(super) id: usize,
@@ -94,7 +95,8 @@ impl<'p> Playbook<'p> {
 
     /// "this playbook is read as `chained`, because …", for help texts.
     pub(crate) fn dialect_remark(&self) -> String {
-        format!("this playbook is read as `{}`, because {}", self.dialect.name(), self.evidence)
+        let evidence = self.evidence.describe(|it| code(it));
+        format!("this playbook is read as `{}`, because {evidence}", self.dialect.name())
     }
 }
 

@@ -219,3 +219,9 @@ pub(crate) fn unprefixed(name: &str) -> &str {
         .filter(|(prefix, _)| is_number(prefix))
         .map_or(name, |(_, rest)| rest)
 }
+
+/// Whether a loader takes a child of this name for a task.
+pub(crate) fn is_numbered(name: &str) -> bool {
+    let digits = name.bytes().take_while(u8::is_ascii_digit).count();
+    matches!(digits, 2 | 3) && name[digits..].starts_with('-')
+}

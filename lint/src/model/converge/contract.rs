@@ -132,7 +132,7 @@ impl Contract {
             checks: Checks::of_task(&fields, text),
             halt_checks: Checks::of_loop(fields.get("converge"), text),
             scripts: scripts.into_iter().flatten().filter_map(Scalar::new).collect(),
-            spawns: Spawn::in_fields(&fields),
+            spawns: Spawn::in_fields(&fields, text),
             vars: fields.get("vars").map(Var::of_template).unwrap_or_default(),
             other_keys: map
                 .entries()

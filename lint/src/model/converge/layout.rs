@@ -110,9 +110,8 @@ impl Layout {
             return (!is_in_converge && path::name(file) == TASK_FILE).then_some(Role::Lone(kind));
         };
         let inside = path::parent(path::below(file, &home.folder)?);
-        let is_generated =
-            |name: &str| matches!(name, "spawned" | "skills") || name.starts_with('_');
-        let kind = if inside.split('/').any(is_generated) {
+
+        let kind = if inside.split('/').any(is_passed_over) {
             return None;
         } else if holds_templates(inside) {
             TaskKind::Template
@@ -137,6 +136,15 @@ impl Home {
             is_in_converge: converge.is_some(),
         }
     }
+}
+
+/// Whether a folder of this name means something other than a task to the runtime.
+pub fn is_reserved_folder(name: &str) -> bool {
+    name == "tasks" || is_passed_over(name) || holds_templates(name)
+}
+
+fn is_passed_over(name: &str) -> bool {
+    matches!(name, "spawned" | "skills") || name.starts_with('_')
 }
 
 fn holds_templates(folder: &str) -> bool {

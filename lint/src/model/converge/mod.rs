@@ -16,7 +16,7 @@ pub use checks::{CheckCommand, CheckFlaw, Checks, ScriptUse};
 pub use contract::{Contract, Dependency, Mode, PathEntry, Paths, Sign};
 pub use fields::{Misspelling, Scalar};
 pub(crate) use layout::Layout;
-pub use layout::{Home, Role, TASK_FILE, TaskKind};
+pub use layout::{Home, Role, TASK_FILE, TaskKind, is_reserved_folder};
 pub use manifest::{Goal, Listing, Manifest, Params, Var};
 pub use spawn::Spawn;
 pub use task::TaskFile;

@@ -22,12 +22,12 @@ pub struct Spawn {
     /// The `id` of a `spawns` entry.
     pub id: Option<Scalar>,
     /// The vars that it passes, at the place to report one that is missing. `None` if they
-    /// cannot all be known.
+    /// cannot all be known. Each name's span is without quotes.
     pub vars: Option<Spanned<Vec<Spanned<String>>>>,
 }
 
 impl Spawn {
-    pub(super) fn in_fields(fields: &Fields<'_>) -> Vec<Self> {
+    pub(super) fn in_fields(fields: &Fields<'_>, text: &str) -> Vec<Self> {
         let single = fields.at("spawn", "template").and_then(Node::spanned_text);
         let single = single.map(|template| Self { template, id: None, vars: None });
         let entries = fields.get("spawns").into_iter().flat_map(Node::items).filter_map(|entry| {
@@ -37,7 +37,8 @@ impl Spawn {
                 .any(|it| it.get("dynamic").and_then(Node::as_bool) == Some(true));
             let vars = entry.get("vars").filter(|it| !it.is_null());
             let names =
-                vars.into_iter().flat_map(Node::entries).filter_map(|it| it.key.spanned_text());
+                vars.into_iter().flat_map(Node::entries).filter_map(|it| Scalar::new(&it.key));
+            let names = names.map(|it| Spanned::new(it.to_string(), it.inner_span(text)));
             let names = names.collect_vec();
             let is_known = !is_dynamic
                 && vars.is_none_or(Node::is_map)
@@ -52,13 +53,18 @@ impl Spawn {
         Regions::of(text, body).fences.iter().flat_map(|fence| in_fence(text, fence)).collect()
     }
 
-    /// Changes the last `old` in the reference, as it is written in `text`, to `new`.
+    /// Where the last `name` in the reference is written in `text`.
+    pub fn span_of(&self, text: &str, name: &str) -> Option<Span> {
+        let written = &text[self.template.span];
+        // A printed command has one span for all its words.
+        let path = written.split_once("--path").and_then(|(_, rest)| rest.split(" --").next());
+        let (_, found) = path.unwrap_or(written).rmatch_indices(name).next()?;
+        Some(Span::of(found, text))
+    }
+
     pub fn retarget(&self, text: &str, old: &str, new: &str) -> Option<Edit> {
-        let span = self.template.span;
-        let start = span.start + text[span].rfind(old)?;
-        let needs_no_quotes = new.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
-        (needs_no_quotes && edit::yaml_string(new, true) == new)
-            .then(|| Edit::replace(Span::new(start, start + old.len()), new))
+        let fits = paths::needs_no_quotes(new) && edit::yaml_string(new, true) == new;
+        self.span_of(text, old).filter(|_| fits).map(|span| Edit::replace(span, new))
     }
 }
 
@@ -71,7 +77,7 @@ fn in_fence(text: &str, fence: &Fence) -> Vec<Spawn> {
     let mut spawns = Vec::new();
     for line in logical_lines(content).map(str::trim).filter(|it| !it.starts_with('#')) {
         if line.contains(COMMAND) {
-            spawns.extend(commands(line, Span::of(line, text), &constants));
+            spawns.extend(commands(text, line, &constants));
         } else if let Some(rest) = line.trim_start_matches("- ").strip_prefix("template: ")
             && mentions_plan
         {
@@ -92,16 +98,19 @@ fn logical_lines(content: &str) -> impl Iterator<Item = &str> {
     ends.scan(0, |start, end| content.get(std::mem::replace(start, end + 1)..end))
 }
 
-fn commands(line: &str, span: Span, constants: &Constants<'_>) -> Vec<Spawn> {
+fn commands(text: &str, line: &str, constants: &Constants<'_>) -> Vec<Spawn> {
+    let span = Span::of(line, text);
     let place = |word: &Word| Span::from(word.range.clone()).shifted(span.start);
     let mut spawns = Vec::new();
     for command in Script::parse(line).commands {
-        spawns.extend(from_words(&command.words, place, constants));
+        spawns.extend(from_words(text, &command.words, place, constants));
         // A seed often prints its commands for the runtime to run.
         for printed in command.words.iter().filter(|word| word.text.starts_with(COMMAND)) {
             let inner = Script::parse(&printed.text).commands;
             spawns.extend(
-                inner.iter().filter_map(|it| from_words(&it.words, |_| place(printed), constants)),
+                inner
+                    .iter()
+                    .filter_map(|it| from_words(text, &it.words, |_| place(printed), constants)),
             );
         }
     }
@@ -114,6 +123,7 @@ fn commands(line: &str, span: Span, constants: &Constants<'_>) -> Vec<Spawn> {
 }
 
 fn from_words(
+    text: &str,
     words: &[Word],
     place: impl Fn(&Word) -> Span,
     constants: &Constants<'_>,
@@ -133,7 +143,10 @@ fn from_words(
             ("--path", value) => template = value,
             ("--var", Some(pair)) => match pair.split_once('=') {
                 Some((name, _)) if !name.contains(['$', '`', '{', '<']) => {
-                    vars.push(Spanned::new(name.to_owned(), pair.span));
+                    let key = text[pair.span].find(&format!("{name}="));
+                    is_known &= key.is_some();
+                    let start = pair.span.start + key.unwrap_or_default();
+                    vars.push(Spanned::new(name.to_owned(), Span::new(start, start + name.len())));
                 }
                 _ => is_known = false,
             },

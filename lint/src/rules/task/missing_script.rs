@@ -37,8 +37,10 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
         for spec in &playbook.files {
             let (file, text) = (spec.file, spec.file.text());
             for check in spec.checks().flat_map(|it| &it.commands) {
-                for script in
-                    check.scripts.iter().filter(|it| is_missing(index, playbook, file, &it.path))
+                for script in check
+                    .scripts
+                    .iter()
+                    .filter(|it| is_missing(index, playbook, file, &playbook.home.root, &it.path))
                 {
                     let first_line = Span::line_at(text, check.span.start);
                     let word = check
@@ -62,7 +64,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             }
             let task = spec.task().filter(|it| it.kind != TaskKind::Template);
             for script in task.into_iter().flat_map(|it| &it.contract.scripts) {
-                if is_missing(index, playbook, file, script) {
+                if is_missing(index, playbook, file, path::parent(&file.path), script) {
                     let replace = |found: &str| {
                         script.set(
                             path::below(found, path::parent(&file.path))
@@ -77,20 +79,20 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
     }
 }
 
+/// `base` is where the runtime looks first.
 fn is_missing<'p>(
     index: &Playbooks<'p>,
     playbook: &Playbook<'p>,
     file: &Document,
+    base: &str,
     script: &str,
 ) -> bool {
     let (tree, folder) = (index.project.tree(), path::parent(&file.path));
     index.script(playbook, folder, script).is_none()
         && !paths::has_variable(script)
         && !script.split('/').any(|it| matches!(it, "dist" | "build" | "node_modules"))
-        && path::resolve(&playbook.home.root, script).is_some()
-        && !playbook
-            .places(folder, script)
-            .any(|it| tree.is_ignored(&it) || index.is_produced(playbook, &it))
+        && path::resolve(base, script).is_some_and(|it| !tree.is_ignored(&it))
+        && !playbook.places(folder, script).any(|it| index.is_produced(playbook, &it))
 }
 
 struct Missing<'a> {
@@ -117,8 +119,8 @@ impl Missing<'_> {
             finding.help("add the script, or correct its path from the project root");
             return;
         };
-        let needs_no_quotes = found.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
-        let edit = replace(found).filter(|_| needs_no_quotes);
+
+        let edit = replace(found).filter(|_| paths::needs_no_quotes(found));
         finding.help(super::did_you_mean(found)).fix(Fix::new(
             Safety::Unsafe,
             format!("Run {}", code(found)),

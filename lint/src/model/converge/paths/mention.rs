@@ -39,6 +39,31 @@ pub fn mentions(text: &str, voice: Voice) -> impl Iterator<Item = Mention> {
     })
 }
 
+/// The word around `offset`.
+pub fn word_at(text: &str, offset: usize) -> Option<Span> {
+    let start = text[..offset].trim_end_matches(is_word_character).len();
+    let end = text.len() - text[offset..].trim_start_matches(is_word_character).len();
+    words(&text[start..end]).map(|it| Span::of(it, text)).filter(|it| it.touches(offset)).last()
+}
+
+/// Where `text` has `path` from its start, `./` aside. Unless it ends in `/`, it must end there too.
+pub fn occurrences<'a>(text: &'a str, path: &'a str) -> impl Iterator<Item = Span> + 'a {
+    let continues = |c: char| is_word_character(c) && !is_unspaced(c) && !matches!(c, '{' | '}');
+    let found = text.match_indices(path).map(|(_, it)| Span::of(it, text));
+    found.filter(move |it| {
+        let (before, after) = (&text[..it.start], &text[it.end..]);
+        let before = before.strip_suffix("./").or(before.strip_suffix("**")).unwrap_or(before);
+        !before.ends_with(continues)
+            && (path.ends_with('/')
+                || !after.trim_start_matches(['.', '?', '*']).starts_with(continues))
+    })
+}
+
+/// Whether `path` means itself to a shell, in quotes or not.
+pub fn needs_no_quotes(path: &str) -> bool {
+    !path.starts_with('-') && path.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c))
+}
+
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let runs = text.split(|c: char| !is_word_character(c)).filter(|run| !run.is_empty());
     runs.flat_map(|run| std::iter::once(run).chain(unspaced_parts(run))).map(undecorated)
@@ -49,11 +74,15 @@ fn is_word_character(c: char) -> bool {
 }
 
 /// Chinese, Japanese, Korean and Thai put no space between a word and a Latin path.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{eff}' | '\u{2e80}'..='\u{d7ff}')
+}
+
 fn unspaced_parts(run: &str) -> Vec<&str> {
     if run.is_ascii() {
         return Vec::new();
     }
-    let is_unspaced = |c: char| matches!(c, '\u{e00}'..='\u{eff}' | '\u{2e80}'..='\u{d7ff}');
+
     let parts = |a: char, b: char| is_unspaced(a) && b.is_ascii_alphanumeric();
     let pairs = run.char_indices().tuple_windows();
     let cuts = pairs.filter(|((_, a), (_, b))| parts(*a, *b) || parts(*b, *a)).map(|(_, it)| it.0);

@@ -9,6 +9,6 @@ mod set;
 mod tests;
 
 pub use glob::Glob;
-pub use mention::{Mention, NamedPaths, Voice, mentions};
+pub use mention::{Mention, NamedPaths, Voice, mentions, needs_no_quotes, occurrences, word_at};
 pub use pattern::{Change, PathPattern, has_variable, variables};
 pub use set::PathSet;
