@@ -80,6 +80,8 @@ impl Layout {
             nodesep: 24.0,
             edgesep: 16.0,
             ranksep: 44.0,
+            // Keeps siblings in folder order, unless another has fewer crossings.
+            tie_keep_first: true,
             ..LayoutOptions::default()
         };
         dagre::layout(&mut graph, Some(options));
