@@ -44,6 +44,11 @@ impl<'p> Flow<'p> {
         self.readers.overlapping(path)
     }
 
+    /// False if [`Self::producers`] may give outputs that do not overlap.
+    pub fn is_exact(&self) -> bool {
+        self.producers.is_exact()
+    }
+
     pub fn writes(&self, task: &Task<'p>, path: &PathPattern) -> bool {
         match task.products().nth(FEW) {
             None => task.products().any(|it| it.path().overlaps(path)),

@@ -113,8 +113,11 @@ impl<'p> Playbooks<'p> {
 
     fn late_producer(&self, playbook: &Playbook<'p>, input: Port<'p>) -> Option<Port<'p>> {
         let mut best: Option<(bool, Port<'p>)> = None;
-        for output in self.flow(playbook).producers(input.path()) {
-            if !playbook.holds(output.task)
+        let flow = self.flow(playbook);
+        for output in flow.producers(input.path()) {
+            let is_certain = flow.is_exact() && input.path().is_exact && output.path().is_exact;
+            if !is_certain
+                || !playbook.holds(output.task)
                 || !playbook[output.task].is_ordered()
                 || playbook.is_upstream(output.task, input.task)
             {

@@ -15,9 +15,9 @@ use crate::model::converge::{Content, ScriptUse};
 struct Words(Vec<Mention>);
 
 /// Strikes outputs off as it meets texts that name them.
-struct Search<'s, 'p> {
+struct Search<'g, 's, 'p> {
     index: &'s Playbooks<'p>,
-    gatherers: &'s Gatherers<'s, 'p>,
+    gatherers: &'g Gatherers<'s, 'p>,
     paths: NamedPaths<'p>,
     /// For each distinct path, the outputs that are still unnamed.
     unnamed: Vec<Vec<Port<'p>>>,
@@ -27,9 +27,9 @@ struct Search<'s, 'p> {
 }
 
 /// Those of `outputs`, all of one playbook, that no other reader names.
-pub(super) fn unnamed<'p>(
-    index: &Playbooks<'p>,
-    gatherers: &Gatherers<'_, 'p>,
+pub(super) fn unnamed<'s, 'p>(
+    index: &'s Playbooks<'p>,
+    gatherers: &Gatherers<'s, 'p>,
     outputs: Vec<Port<'p>>,
 ) -> Vec<Port<'p>> {
     if outputs.is_empty() {
@@ -49,7 +49,7 @@ pub(super) fn unnamed<'p>(
 /// A text's playbook, and its task if it has one.
 type Speaker<'s, 'p> = (&'s Playbook<'p>, Option<&'s Task<'p>>);
 
-impl<'s, 'p> Search<'s, 'p> {
+impl<'s, 'p> Search<'_, 's, 'p> {
     fn read_playbook(&mut self, playbook: &'s Playbook<'p>) {
         for spec in &playbook.files {
             let (mentions, checks) = match &spec.model.content {

@@ -97,16 +97,17 @@ pub(super) struct Gatherers<'s, 'p> {
     pub playbook: &'s Playbook<'p>,
     flow: &'s Flow<'p>,
     parents: RefCell<FxHashMap<TaskId, bool>>,
-    dependents: OnceCell<Dependents>,
+    dependents: OnceCell<Dependents<'s>>,
 }
 
 /// The tasks that read an output of a task that they have a declared edge to.
 #[derive(Default)]
-struct Dependents {
+struct Dependents<'s> {
     /// Up to two such sources of each: one is enough unless it is the task asked about.
     sources: FxHashMap<TaskId, Vec<TaskId>>,
-    /// Those with an edge to each task, sorted.
-    of: FxHashMap<TaskId, Vec<TaskId>>,
+    /// Those with an edge to each task, and to each tag, sorted.
+    of_task: FxHashMap<TaskId, Vec<TaskId>>,
+    of_tag: FxHashMap<&'s str, Vec<TaskId>>,
 }
 
 impl<'s, 'p> Gatherers<'s, 'p> {
@@ -126,7 +127,11 @@ impl<'s, 'p> Gatherers<'s, 'p> {
 
     fn first(&self, output: Port<'p>) -> Option<TaskId> {
         let parent = lineage(self.playbook, output.task).next();
-        let dependents = self.dependents().of.get(&output.task).into_iter().flatten().copied();
+        let dependents = self
+            .dependents_of(output.task)
+            .take_while(|_| !is_product(output.path()))
+            .flatten()
+            .copied();
         parent.into_iter().chain(dependents).find(|it| self.gathers(*it, output))
     }
 
@@ -134,9 +139,9 @@ impl<'s, 'p> Gatherers<'s, 'p> {
         if lineage(self.playbook, output.task).next() == Some(task) {
             return self.reads_a_child(task);
         }
-        let dependents = self.dependents();
-        dependents.of.get(&output.task).is_some_and(|it| it.binary_search(&task).is_ok())
-            && dependents.sources[&task].iter().any(|it| *it != output.task)
+        task != output.task
+            && self.dependents_of(output.task).any(|it| it.binary_search(&task).is_ok())
+            && self.dependents().sources[&task].iter().any(|it| *it != output.task)
             && !is_product(output.path())
             && !self.playbook.is_ancestor(task, output.task)
     }
@@ -162,24 +167,39 @@ impl<'s, 'p> Gatherers<'s, 'p> {
             .map(|it| it.task)
     }
 
-    fn dependents(&self) -> &Dependents {
+    /// Sorted lists of the tasks that have an edge to `task` and read from one of their edges.
+    fn dependents_of(&self, task: TaskId) -> impl Iterator<Item = &[TaskId]> {
+        let (dependents, tags) = (self.dependents(), &self.playbook[task].own.contract.tags);
+        let by_tag = tags.iter().filter_map(|tag| dependents.of_tag.get(&**tag));
+        dependents.of_task.get(&task).into_iter().chain(by_tag).map(Vec::as_slice)
+    }
+
+    fn dependents(&self) -> &Dependents<'s> {
         self.dependents.get_or_init(|| {
             let mut dependents = Dependents::default();
-            let readers = self
-                .playbook
-                .tasks
-                .iter()
-                .filter(|it| it.is_ordered() && it.inputs().next().is_some());
-            for task in readers.map(|it| it.id) {
-                let targets =
-                    self.playbook.dependencies_of(task).iter().flat_map(|it| it.targets());
-                let targets: FxHashSet<TaskId> = targets.filter(|it| *it != task).collect();
-                if targets.len() < 2 {
+            for task in self.playbook.tasks.iter().filter(|it| it.is_ordered()).map(|it| it.id) {
+                let edges = self.playbook.dependencies_of(task);
+                if edges.iter().flat_map(|it| it.targets()).nth(1).is_none() {
                     continue;
                 }
-                let sources = self.sources(task).filter(|it| targets.contains(it)).unique().take(2);
-                dependents.sources.insert(task, sources.collect());
-                targets.iter().for_each(|it| dependents.of.entry(*it).or_default().push(task));
+                let (tags, named): (Vec<_>, Vec<_>) =
+                    edges.iter().partition(|it| it.tag().is_some());
+                let named: FxHashSet<TaskId> = named.iter().flat_map(|it| it.targets()).collect();
+                let is_target = |it: &TaskId| {
+                    *it != task
+                        && (named.contains(it)
+                            || tags.iter().any(|tag| tag.targets.binary_search(it).is_ok()))
+                };
+                let sources = self.sources(task).filter(is_target).unique().take(2).collect_vec();
+                if !sources.is_empty() {
+                    dependents.sources.insert(task, sources);
+                    named
+                        .iter()
+                        .for_each(|it| dependents.of_task.entry(*it).or_default().push(task));
+                    tags.iter()
+                        .filter_map(|it| it.tag())
+                        .for_each(|it| dependents.of_tag.entry(it).or_default().push(task));
+                }
             }
             dependents
         })

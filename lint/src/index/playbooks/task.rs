@@ -97,6 +97,11 @@ impl<'p> Task<'p> {
         }
     }
 
+    /// Stands for the task in a fingerprint, which must survive the renaming of its folder.
+    pub(crate) fn subject(&self) -> &'p str {
+        if self.model.is_some() { "task" } else { self.name }
+    }
+
     pub fn inputs(&self) -> impl Iterator<Item = Port<'p>> + use<'p> {
         let part = self.inputs_part();
         self.ports(part.file, &part.contract.inputs.entries)

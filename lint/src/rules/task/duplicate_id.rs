@@ -52,7 +52,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                 );
                 report
                     .add(task.place(), message)
-                    .subject(task.name)
+                    .subject(task.subject())
                     .related(first.place(), "the other task")
                     .help("rename one of the two folders");
             }

@@ -51,7 +51,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             };
             report
                 .add(task.place(), format!("{} has {problem}", code(task.name)))
-                .subject(task.name)
+                .subject(task.subject())
                 .help(help);
         }
     }

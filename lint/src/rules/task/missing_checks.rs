@@ -39,7 +39,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
         );
         report
             .add(task.outputs_key().unwrap_or_else(|| task.place()), message)
-            .subject(task.name)
+            .subject(task.subject())
             .help("add `checks`, each with an `id` and a `cmd` that fails until the work is right");
     }
 }

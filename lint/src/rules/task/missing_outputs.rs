@@ -54,7 +54,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             "leaky contract (outputs): {} declares no outputs, so nothing shows what it delivers",
             code(task.name)
         );
-        let finding = report.add(task.place(), message).subject(task.name);
+        let finding = report.add(task.place(), message).subject(task.subject());
         if task.has_checks() && only_verifies(task) {
             finding
                 .severity(Severity::Info)

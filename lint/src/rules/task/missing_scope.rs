@@ -38,7 +38,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
         );
         report
             .add(task.place(), message)
-            .subject(task.name)
+            .subject(task.subject())
             .related(outputs, "what it must produce")
             .help("describe the work below the frontmatter, or name a `skill` that does");
     }

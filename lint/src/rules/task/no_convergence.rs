@@ -45,7 +45,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                 "leaky contract (acceptance): {} neither integrates nor checks what its children produce",
                 code(task.name)
             );
-            report.add(task.place(), message).subject(task.name).help("give it `outputs` and `checks` for the combined result, or move its children up a level");
+            report.add(task.place(), message).subject(task.subject()).help("give it `outputs` and `checks` for the combined result, or move its children up a level");
         }
     }
 }

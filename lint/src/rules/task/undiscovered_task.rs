@@ -89,14 +89,14 @@ fn check_top_level(
         );
         report
             .add(task.place(), message)
-            .subject(task.name)
+            .subject(task.subject())
             .severity(severity(playbook))
             .help("move it up, or add a TASK.md to the folder around it");
         return;
     };
     let entry = playbook.entry_path(task);
     let message = format!("{} is not in the manifest's `tasks`, so it never runs", code(&entry));
-    let finding = report.add(task.place(), message).subject(task.name);
+    let finding = report.add(task.place(), message).subject(task.subject());
     if is_mistyped {
         finding.help("correct the entry that probably means it");
     } else {
@@ -131,7 +131,7 @@ fn check_children(
     };
     report
         .add(first.place(), message)
-        .subject(parent.name)
+        .subject(parent.subject())
         .severity(severity(playbook))
         .help(format!("{help}; {}", playbook.dialect_remark()));
 }

@@ -1,5 +1,8 @@
 //! One glob without braces, and the exact test of whether two can match the same path.
 
+use std::cell::Cell;
+use std::str::Split;
+
 /// Segments of literal text, `*` and `?`, or `**` for any number of segments, none included.
 /// It is stored between two slashes, so that its literal ends stop at segment boundaries.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,7 +19,7 @@ impl Glob {
         Self(text.into())
     }
 
-    pub(super) fn segments(&self) -> std::str::Split<'_, char> {
+    pub(super) fn segments(&self) -> Split<'_, char> {
         self.0[1..self.0.len() - 1].split('/')
     }
 
@@ -48,18 +51,22 @@ impl Glob {
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        paths_meet(self.segments(), path.split('/'))
+        paths_meet(self.segments(), path.split('/'), &Cell::default())
     }
 
-    pub(super) fn overlaps(&self, other: &Self) -> bool {
-        self == other || paths_meet(self.segments(), other.segments())
+    /// `steps` is raised by the number of comparisons that it took.
+    pub(super) fn overlaps(&self, other: &Self, steps: &Cell<usize>) -> bool {
+        steps.set(steps.get() + self.0.len() + other.0.len());
+        self == other || paths_meet(self.segments(), other.segments(), steps)
     }
 }
 
-fn paths_meet<'s>(a: std::str::Split<'s, char>, b: std::str::Split<'s, char>) -> bool {
-    meet(a, b, "**", |a, b| {
-        a == b || meet(a.chars(), b.chars(), '*', |a, b| a == b || a == '?' || b == '?')
-    })
+fn paths_meet<'s>(a: Split<'s, char>, b: Split<'s, char>, steps: &Cell<usize>) -> bool {
+    let characters_agree = |a: char, b: char| {
+        steps.set(steps.get() + 1);
+        a == b || a == '?' || b == '?'
+    };
+    meet(a, b, "**", |a, b| a == b || meet(a.chars(), b.chars(), '*', characters_agree))
 }
 
 /// Whether some sequence fits both, where `star` stands for any run and every other item for one.

@@ -1,5 +1,6 @@
 //! An `inputs` or `outputs` entry, read as the set of files that it stands for.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -7,9 +8,10 @@ use itertools::Itertools;
 use super::glob::{Glob, WILDCARDS};
 use crate::files::path;
 
-/// Past either limit a glob counts as all of its folder, which can only make rules quieter.
+/// Past one of these limits a glob counts as all of its folder.
 const MOST_ALTERNATIVES: usize = 64;
 const LONGEST_GLOB: usize = 512;
+const LONGEST_EXPANSION: usize = 4096;
 /// Stands in for a variable while braces are expanded.
 const VARIABLE: &str = "\0";
 
@@ -28,6 +30,8 @@ pub struct PathPattern {
     pub change: Change,
     pub has_variable: bool,
     pub has_glob: bool,
+    /// False past the limits, where it covers more than was written.
+    pub is_exact: bool,
     /// Absolute, a URL, or above the project root.
     pub is_outside: bool,
 }
@@ -46,6 +50,7 @@ impl PathPattern {
         Self {
             globs,
             change,
+            is_exact: alternatives.is_some(),
             has_variable: masked.contains(VARIABLE),
             has_glob: masked.contains(WILDCARDS) || alternatives.is_none_or(|it| it.len() > 1),
             is_outside: written.contains("://")
@@ -75,7 +80,9 @@ impl PathPattern {
 
     /// Whether some file could match both.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.globs.iter().any(|mine| other.globs.iter().any(|theirs| mine.overlaps(theirs)))
+        self.globs
+            .iter()
+            .any(|mine| other.globs.iter().any(|theirs| mine.overlaps(theirs, &Cell::default())))
     }
 }
 
@@ -159,7 +166,8 @@ fn alternatives(text: &str) -> Option<Vec<String>> {
             return None;
         }
     }
-    Some(done)
+    (done.len() == 1 || done.iter().map(String::len).sum::<usize>() <= LONGEST_EXPANSION)
+        .then_some(done)
 }
 
 /// Where the braces and commas are of the first `{a,b}` to close.

@@ -1,6 +1,6 @@
 //! Many path patterns, searchable by overlap.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -13,6 +13,9 @@ use super::{Glob, PathPattern};
 
 /// So few candidates are quicker to test than to narrow further.
 const FEW: usize = 4;
+/// What a set may spend on candidates that do not overlap, and how much more for each glob.
+const STEPS: usize = 10_000_000;
+const STEPS_PER_GLOB: usize = 4_000;
 
 /// A search narrows the candidates by their literal start, end or middle, and tests those exactly.
 pub struct PathSet<'p, T> {
@@ -22,6 +25,7 @@ pub struct PathSet<'p, T> {
     heads: Affixes<'p>,
     tails: OnceCell<Affixes<'p>>,
     middles: OnceCell<Middles>,
+    wasted_steps: Cell<usize>,
 }
 
 impl<'p, T: Copy> PathSet<'p, T> {
@@ -40,6 +44,7 @@ impl<'p, T: Copy> PathSet<'p, T> {
             globs,
             tails: OnceCell::new(),
             middles: OnceCell::new(),
+            wasted_steps: Cell::new(0),
         }
     }
 
@@ -47,9 +52,23 @@ impl<'p, T: Copy> PathSet<'p, T> {
     pub fn overlapping<'s>(&'s self, path: &'s PathPattern) -> impl Iterator<Item = T> + 's {
         path.globs().iter().flat_map(move |glob| {
             let candidates = self.candidates(glob).into_iter().flatten().map(|id| &self.globs[*id]);
-            let found = candidates.filter(move |(candidate, _)| candidate.overlaps(glob));
+            let found = candidates.filter(move |(candidate, _)| self.overlap(candidate, glob));
             found.flat_map(|(_, values)| self.values[values.clone()].iter().copied())
         })
+    }
+
+    /// False once searches have cost too much. From then on every candidate counts as overlapping.
+    pub fn is_exact(&self) -> bool {
+        self.wasted_steps.get() <= STEPS + STEPS_PER_GLOB * self.globs.len()
+    }
+
+    fn overlap(&self, a: &Glob, b: &Glob) -> bool {
+        let steps = Cell::new(self.wasted_steps.get());
+        let overlap = !self.is_exact() || a.overlaps(b, &steps);
+        if !overlap {
+            self.wasted_steps.set(steps.get());
+        }
+        overlap
     }
 
     fn candidates(&self, glob: &Glob) -> Vec<&[usize]> {

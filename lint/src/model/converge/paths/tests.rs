@@ -1,3 +1,4 @@
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
@@ -83,7 +84,7 @@ fn overlap_agrees_with_trying_every_path() {
         let globs = globs.filter(|it| gap == "/" || !it.contains("**")).unique();
         let globs = globs.map(|it| (Glob::new(it.split('/')), matching(&it, &paths))).collect_vec();
         for ((a, of_a), (b, of_b)) in globs.iter().cartesian_product(&globs) {
-            assert_eq!(a.overlaps(b), !of_a.is_disjoint(of_b), "{a:?} {b:?}");
+            assert_eq!(a.overlaps(b, &Cell::default()), !of_a.is_disjoint(of_b), "{a:?} {b:?}");
         }
     }
 }
@@ -127,4 +128,14 @@ fn a_text_names_a_path_by_its_end_or_by_overlap() {
     assert!(names("ls work", Voice::Command, "work/a/b.json"));
     assert!(!names("ls . ./", Voice::Command, "work/a/b.json"));
     assert!(names("see `work/my notes.md`", Voice::Prose, "work/my notes.md"));
+}
+
+#[test]
+fn a_set_that_no_index_can_narrow_gives_up_on_the_side_of_overlap() {
+    let long = "a".repeat(400);
+    let files = (0..50).map(|it| PathPattern::parse(&format!("{long}{it}.md"))).collect_vec();
+    let set = PathSet::new(files.iter().zip(0..));
+    let glob = PathPattern::parse(&format!("*{}b*", &long[..200]));
+    assert_eq!((set.overlapping(&glob).count(), set.is_exact()), (0, true));
+    assert!((0..10).any(|_| set.overlapping(&glob).count() == files.len()) && !set.is_exact());
 }
