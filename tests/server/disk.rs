@@ -1,0 +1,108 @@
+//! Changes that the client does not report, and the files that configure a project.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::client::{Client, text};
+use crate::sandbox::Sandbox;
+use crate::{BAD_MODEL, ORPHAN, PROJECT, SCOUT, SURVEY, WRITE, agent};
+
+const CONFIG: &str = "spec-lint.toml";
+
+#[test]
+fn files_are_followed_as_they_appear_change_move_and_go() {
+    let mut client = Client::on(PROJECT);
+    let [new, moved] = ["deep/er/.claude/agents/a.md", "moved/er/.claude/agents/a.md"];
+    client.sandbox.write(new, agent("a", "model: sonet"));
+    client.until(|it| it.has(new, BAD_MODEL));
+    fs::rename(client.sandbox.path("deep"), client.sandbox.path("moved")).unwrap();
+    client.until(|it| it.has(moved, BAD_MODEL) && !it.has(new, BAD_MODEL));
+    client.sandbox.write(moved, agent("a", "model: sonnet"));
+    client.until(|it| !it.has(moved, BAD_MODEL));
+    fs::remove_file(client.sandbox.path(SCOUT)).unwrap();
+    client.until(|it| !it.has(SCOUT, BAD_MODEL));
+}
+
+#[test]
+fn a_folder_that_a_checkout_replaces_is_still_watched() {
+    let mut client = Client::on(PROJECT);
+    fs::remove_dir_all(client.sandbox.path(".claude")).unwrap();
+    client.sandbox.write(SCOUT, agent("scout", "model: sonnet"));
+    client.until(|it| !it.has(SCOUT, BAD_MODEL));
+    client.sandbox.write(SCOUT, agent("scout", "model: sonet"));
+    client.until(|it| it.has(SCOUT, BAD_MODEL));
+}
+
+#[test]
+fn gitignore_hides_and_uncovers() {
+    let mut client = Client::on(PROJECT);
+    client.sandbox.write(".gitignore", ".claude/\n");
+    client.until(|it| !it.has(SCOUT, BAD_MODEL));
+    client.sandbox.write(".gitignore", "");
+    client.until(|it| it.has(SCOUT, BAD_MODEL));
+    client.sandbox.write(SCOUT, agent("scout", "model: sonnet"));
+    client.until(|it| !it.has(SCOUT, BAD_MODEL));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ignored_folders_are_not_watched() {
+    let files = "-- .gitignore --\nbuild/\n-- build/a/b --\n-- node_modules/a/b --\n-- .git/a/b --\n-- docs/a --\n";
+    assert_eq!(Client::on(files).connection.watches(), 2);
+}
+
+#[test]
+fn a_configuration_takes_effect_and_a_bad_one_leaves_the_last_good_in_force() {
+    let mut client = Client::on(PROJECT);
+    client.sandbox.write(CONFIG, "[rules]\nagent = 'off'\n");
+    client.until(|it| !it.has(SCOUT, BAD_MODEL));
+
+    client.replace(CONFIG, "agent", "agnet");
+    assert_eq!(client.findings(), [format!("{SURVEY} {ORPHAN}"), format!("{CONFIG} -")]);
+    let (_, mistake) = client.diagnostics().last().unwrap();
+    assert_eq!(client.text_at(CONFIG, &mistake["range"]), "agnet");
+    assert!(text(&mistake["message"]).contains("`agent`"), "{mistake}");
+
+    client.replace(CONFIG, "agnet", "task");
+    assert_eq!(client.findings(), [format!("{SCOUT} {BAD_MODEL}")]);
+    client.close(CONFIG);
+    assert_eq!(client.findings(), [format!("{SURVEY} {ORPHAN}")]);
+    fs::remove_file(client.sandbox.path(CONFIG)).unwrap();
+    client.until(|it| it.has(SCOUT, BAD_MODEL));
+}
+
+#[test]
+fn a_folder_becomes_a_project_of_its_own_and_ceases_to_be_one() {
+    let inner = "inner/.claude/agents/a.md";
+    let sandbox = Sandbox::new("-- spec-lint.toml --\n[rules]\nagent = 'off'\n");
+    sandbox.write(inner, agent("a", "model: sonet"));
+    let mut client = Client::new(sandbox).started(&[""], json!({}));
+    client.open(inner);
+    assert!(!client.has(inner, BAD_MODEL));
+    fs::create_dir(client.sandbox.path("inner/.git")).unwrap();
+    client.until(|it| it.has(inner, BAD_MODEL));
+    fs::remove_dir(client.sandbox.path("inner/.git")).unwrap();
+    client.until(|it| !it.has(inner, BAD_MODEL));
+}
+
+#[test]
+fn a_baseline_hides_what_it_records_also_in_a_nested_project() {
+    let (sandbox, inner) = (Sandbox::new(PROJECT), "inner/.claude/agents/a.md");
+    sandbox.write(CONFIG, "baseline = 'known.json'\n");
+    sandbox.write("inner/spec-lint.toml", "");
+    sandbox.write(inner, agent("a", "model: sonet"));
+    let mut client = Client::new(sandbox).started(&[""], json!({}));
+    let (_, missing) = client.diagnostics().find(|(path, _)| *path == CONFIG).unwrap();
+    assert_eq!(client.text_at(CONFIG, &missing["range"]), "baseline = 'known.json'");
+    assert!(client.has(inner, BAD_MODEL));
+
+    assert_eq!(client.sandbox.run(&["--write-baseline", "known.json"]).status, 0);
+    client.until(|it| it.findings().is_empty());
+    client.replace(SCOUT, "name:", "# Moved down.\nname:");
+    client.replace(WRITE, "  - work/trails.json", "  - work/hazards.md");
+    assert_eq!(client.findings(), [format!("{SURVEY} {ORPHAN}")]);
+
+    client.sandbox.write("known.json", r#"{"version": 1, "findings": []}"#);
+    client.until(|it| it.has(SCOUT, BAD_MODEL) && it.has(inner, BAD_MODEL));
+}

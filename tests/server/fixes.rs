@@ -1,0 +1,68 @@
+//! Code actions.
+
+use serde_json::{Value, json};
+
+use crate::client::{Client, each, every_capability};
+use crate::positions::Encoding;
+use crate::sandbox::Sandbox;
+use crate::{BAD_MODEL, ORPHAN, PROJECT, SCOUT, SURVEY, WRITE, agent};
+
+#[test]
+fn a_quick_fix_edits_another_file_and_keeps_its_line_breaks() {
+    for capabilities in [every_capability(Encoding::Utf8), json!({})] {
+        let sandbox = Sandbox::new(PROJECT);
+        sandbox.write(WRITE, format!("\u{feff}{}", sandbox.read(WRITE).replace('\n', "\r\n")));
+        let mut client = Client::new(sandbox).started(&[""], capabilities);
+        client.open(SURVEY);
+        let actions = client.actions(SURVEY, "- work/haz|ards", Some("quickfix"));
+        assert!(each(&actions, "title")[0].ends_with("(unsafe)"), "{actions}");
+        assert_eq!(actions[0]["isPreferred"], false);
+        assert_eq!(actions[0]["diagnostics"][0], *client.diagnostic(SURVEY, ORPHAN).unwrap());
+        client.apply(&actions[0]["edit"]);
+        assert!(client.text(WRITE).contains("trails.json\r\n  - work/hazards.md\r\noutputs"));
+        assert!(!client.has(SURVEY, ORPHAN));
+    }
+}
+
+#[test]
+fn a_finding_can_be_ignored() {
+    let mut client = Client::on(PROJECT);
+    client.open(SCOUT);
+    let actions = client.actions(SCOUT, "so|net", None);
+    assert_eq!(each(&actions, "title")[1], "Ignore `agent/invalid-model` here");
+    client.apply(&actions[1]["edit"]);
+    assert!(client.text(SCOUT).contains("# spec-lint: ignore agent/invalid-model"));
+    assert_eq!(client.findings(), [format!("{SURVEY} {ORPHAN}")]);
+}
+
+#[test]
+fn actions_are_those_of_the_cursor_and_of_the_diagnostics_named() {
+    let mut client = Client::on(PROJECT);
+    assert_eq!(client.actions(SCOUT, "|model", None), json!([]));
+    assert_eq!(client.actions(SCOUT, "so|net", Some("refactor")), json!([]));
+    let (mut params, start) = (client.document(SCOUT), json!({"line": 3, "character": 0}));
+    params["range"] = json!({"start": start, "end": start});
+    params["context"] = json!({"diagnostics": [client.diagnostic(SCOUT, BAD_MODEL)]});
+    assert_eq!(each(&client.request("textDocument/codeAction", params), "kind"), ["quickfix"; 2]);
+}
+
+#[test]
+fn fix_all_applies_the_safe_fixes_and_nothing_until_the_client_does() {
+    let mut client = Client::on(PROJECT);
+    let idle = "# spec-lint: ignore agent/unknown-tool\n";
+    let [before, after] = [idle, ""].map(|idle| {
+        let lines = format!("{idle}model: sonet\ncolor: red # 😀\n{idle}tools: Read");
+        format!("\u{feff}{}", agent("scout", &lines).replace('\n', "\r\n"))
+    });
+    client.open_with(SCOUT, &before);
+    let findings = client.findings();
+    let actions = client.actions(SCOUT, "|name", Some("source.fixAll"));
+    assert_eq!(each(&actions, "kind"), ["source.fixAll.spec-lint"]);
+    assert_eq!(client.actions(SCOUT, "|name", None), actions);
+    assert_eq!(client.findings(), findings);
+
+    assert_eq!(each(&actions[0]["edit"]["documentChanges"][0]["edits"], "newText"), ["", ""]);
+    client.apply(&actions[0]["edit"]);
+    assert_eq!(client.text(SCOUT), after);
+    assert_eq!(client.actions(SCOUT, "|name", Some("source")), Value::Array(Vec::new()));
+}
