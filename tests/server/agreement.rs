@@ -64,7 +64,9 @@ fn checked(files: &Files, encoding: Encoding) -> Vec<Value> {
     let range = |it: &Value| {
         let [start, end] =
             ["start", "end"].map(|end| it["range"][end]["offset"].as_u64().unwrap() as usize);
-        encoding.range(&sandbox.read(text(&it["path"])), start..end)
+        // A finding can be about a folder that has a spec's name.
+        let content = fs::read_to_string(sandbox.path(text(&it["path"]))).unwrap_or_default();
+        encoding.range(&content, start..end)
     };
     let shown = |words: &Value| words.as_str().map(prose::printable);
     let report = sandbox.run(&["--show", "info", "--format", "json"]).json();

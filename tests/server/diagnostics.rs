@@ -157,10 +157,13 @@ fn a_folder_inside_a_project_is_reported_alone() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_note_in_the_home_folder_does_not_make_it_a_project() {
-    let sandbox = Sandbox::new("-- home/note.md --\n-- home/work/.claude/agents/a.md --\n");
+fn a_stray_note_does_not_make_its_folder_a_project() {
+    let sandbox = Sandbox::new(
+        "-- home/TASK.md --\n-- home/work/note.md --\n-- home/work/.claude/agents/a.md --\n",
+    );
     let mut client = Client::new(sandbox).started(&[], json!({}));
-    client.open("home/note.md");
+    client.open("home/TASK.md");
+    client.open("home/work/note.md");
     assert_eq!(client.connection.watches(), 0);
     client.open("home/work/.claude/agents/a.md");
     assert_eq!(client.connection.watches(), 3);

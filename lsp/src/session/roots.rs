@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use spec_lint_core::files::{FilePath, ROOT_MARKERS, Root, path};
+use spec_lint_core::files::{Disk, FilePath, Overlay, ROOT_MARKERS, Root, path};
+use spec_lint_core::workspace::{Options, Workspace};
 
 /// What is wanted of one project.
 #[derive(Default)]
@@ -31,8 +32,7 @@ pub fn locate(path: &Path, folders: &BTreeSet<PathBuf>) -> (Root, FilePath) {
     let root = match folders.iter().find(|folder| path.starts_with(folder)) {
         Some(folder) => {
             let (outer, own) = (Root::of(folder, folder), Root::of(path, folder));
-            let is_marked = ROOT_MARKERS.iter().any(|marker| own.folder.join(marker).exists());
-            if own.folder != outer.folder && is_marked { own } else { outer }
+            if own.folder != outer.folder && is_marked(&own) { own } else { outer }
         }
         None => of_lone_file(path),
     };
@@ -40,12 +40,21 @@ pub fn locate(path: &Path, folders: &BTreeSet<PathBuf>) -> (Root, FilePath) {
     (root, inside)
 }
 
-/// Opening a note in the home or the temporary folder must not walk and watch all that is there.
+/// Opening a stray file must not walk and watch all that happens to lie around it.
 fn of_lone_file(file: &Path) -> Root {
-    let mut root = Root::of(file, file.parent().unwrap_or(file));
+    let folder = file.parent().unwrap_or(file);
+    let root = Root::of(file, folder);
+    let path = FilePath::under(&root.folder, file).unwrap_or_default();
     let mut catch_alls = env::home_dir().into_iter().chain([env::temp_dir()]);
-    if root.walked.is_empty() && catch_alls.any(|folder| folder.starts_with(&root.folder)) {
-        root.walked = FilePath::under(&root.folder, file).unwrap_or_default();
-    }
-    root
+    let is_catch_all = root.walked.is_empty() && catch_alls.any(|it| it.starts_with(&root.folder));
+    let is_spec = || {
+        let options = Options { walked: path.clone(), ..Options::default() };
+        Workspace::new(Overlay::over(Disk::new(folder)), options).document(&path).is_some()
+    };
+    let is_stray = is_catch_all || root.folder == folder && !is_marked(&root) && !is_spec();
+    if is_stray { Root { walked: path, ..root } } else { root }
+}
+
+fn is_marked(root: &Root) -> bool {
+    ROOT_MARKERS.iter().any(|marker| root.folder.join(marker).exists())
 }
