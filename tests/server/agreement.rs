@@ -1,51 +1,19 @@
 //! The server and `check --show info` find the same.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use spec_lint_core::files::path;
-use spec_lint_core::{prose, rules};
+use spec_lint_core::prose;
+use spec_lint_core::span::Span;
 
 use crate::client::{Client, every_capability, items, text};
+use crate::corpus::{Files, corpus, sandbox_of};
 use crate::positions::Encoding;
-use crate::sandbox::Sandbox;
-
-type Files = Vec<(String, String)>;
 
 /// Text that changes what a line means, or how wide it is.
 const TYPED: [&str; 12] =
     ["", "\n", "😀", "é", "\u{2028}", ": ", "  - ", "---\n", "```", "\"", "# ", "x"];
-
-fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
-    paths.sort();
-    paths.into_iter().flat_map(|it| if it.is_dir() { files_in(&it) } else { vec![it] }).collect()
-}
-
-/// The demo and every case, by name.
-fn corpus() -> Vec<(String, Files)> {
-    let [corpus, demo] =
-        ["corpus", "corpus/demo"].map(|it| Path::new(env!("CARGO_MANIFEST_DIR")).join(it));
-    let cases =
-        files_in(&corpus).into_iter().filter(|it| it.extension().is_some_and(|it| it == "case"));
-    let cases = cases.map(|file| {
-        let case = fs::read_to_string(&file).unwrap();
-        let files =
-            rules::files_of(&case).into_iter().filter(|(path, _)| !path.starts_with("fixed: "));
-        (file.display().to_string(), files.map(|(path, text)| (path.into(), text.into())).collect())
-    });
-    let read = |it: PathBuf| {
-        (path::slashed(it.strip_prefix(&demo).unwrap()), fs::read_to_string(it).unwrap())
-    };
-    cases.chain([("demo".into(), files_in(&demo).into_iter().map(read).collect())]).collect()
-}
-
-fn sandbox_of(files: &Files) -> Sandbox {
-    let sandbox = Sandbox::new("");
-    files.iter().for_each(|(path, text)| sandbox.write(path, text));
-    sandbox
-}
 
 fn served(client: &Client) -> Vec<Value> {
     let described = client.diagnostics().map(|(path, it)| {
@@ -184,7 +152,7 @@ fn type_at_random(client: &mut Client, path: &str, other: &str, random: &mut fas
         let end = text.floor_char_boundary(start + random.usize(..4));
         client.splice(path, start..end, random.choice(TYPED).unwrap());
     } else {
-        let line = spec_lint_core::span::Span::empty(start).whole_lines(&text);
+        let line = Span::empty(start).whole_lines(&text);
         let lines: Vec<&str> = other.split_inclusive('\n').collect();
         client.splice(
             path,

@@ -233,24 +233,6 @@ impl Client {
         json!({"textDocument": {"uri": self.uri(path)}})
     }
 
-    /// The place that `|` marks in `around`, a piece of the file.
-    pub fn at(&self, path: &str, around: &str) -> Value {
-        let text = self.text(path);
-        let start = text
-            .find(&around.replace('|', ""))
-            .unwrap_or_else(|| panic!("no {around:?} in {path}"));
-        let position = self.encoding.position(&text, start + around.find('|').unwrap());
-        json!({"textDocument": {"uri": self.uri(path)}, "position": position})
-    }
-
-    pub fn actions(&mut self, path: &str, around: &str, only: Option<&str>) -> Value {
-        let (mut params, position) =
-            (self.document(path), self.at(path, around)["position"].take());
-        params["range"] = json!({"start": position, "end": position});
-        params["context"] = json!({"diagnostics": [], "only": only.map(|kind| [kind])});
-        self.request("textDocument/codeAction", params)
-    }
-
     /// Applies a workspace edit. What it moves is saved first.
     pub fn apply(&mut self, edit: &Value) {
         for (uri, edits) in edit["changes"].as_object().into_iter().flatten() {

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::client::{Client, each, every_capability};
+use crate::client::{Client, each, every_capability, items, text};
 use crate::positions::Encoding;
 use crate::sandbox::Sandbox;
-use crate::{BAD_MODEL, ORPHAN, PROJECT, SCOUT, SURVEY, WRITE, agent};
+use crate::*;
 
 #[test]
 fn a_quick_fix_edits_another_file_and_keeps_its_line_breaks() {
@@ -65,4 +65,31 @@ fn fix_all_applies_the_safe_fixes_and_nothing_until_the_client_does() {
     client.apply(&actions[0]["edit"]);
     assert_eq!(client.text(SCOUT), after);
     assert_eq!(client.actions(SCOUT, "|name", Some("source")), Value::Array(Vec::new()));
+}
+
+#[test]
+fn an_editor_only_action_inserts_a_trace_and_the_finding_stays() {
+    let mut client = every_format();
+    let actions = client.actions(HIKER, "P2 — F|og", Some("quickfix"));
+    let trace =
+        items(&actions).iter().find(|it| text(&it["title"]).contains("source trace")).unwrap();
+    client.apply(&trace["edit"]);
+    assert!(client.text(HIKER).contains("> *Source trace: TODO*"));
+    assert!(client.has(HIKER, "persona/missing-evidence-trace"));
+}
+
+#[test]
+fn an_editor_only_action_moves_a_file() {
+    let mut client = every_format();
+    client.replace(HIKER, "slug: hiker", "slug: walker");
+    let actions = client.actions(HIKER, "wal|ker", None);
+    let rename =
+        items(&actions).iter().find(|it| text(&it["title"]).starts_with("Rename")).unwrap();
+    client.apply(&rename["edit"]);
+    assert!(client.text("docs/personas/walker.md").contains("slug: walker"));
+    assert!(
+        client
+            .diagnostics()
+            .all(|(path, it)| path != HIKER && it["code"] != "persona/slug-mismatch")
+    );
 }

@@ -1,22 +1,40 @@
 //! The language server, driven through the protocol against the real binary.
 
 mod agreement;
+mod anywhere;
 mod client;
+mod completion;
 mod connection;
+mod corpus;
 mod diagnostics;
 mod disk;
 mod fixes;
+mod hover;
 mod lifecycle;
+mod names;
 mod positions;
+mod questions;
 #[expect(dead_code, reason = "the command line's tests use the rest")]
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
+mod symbols;
 
 /// Two tasks with an orphan output, and an agent with a misspelt model.
 const PROJECT: &str = include_str!("../../editors/project.txt");
 const SURVEY: &str = ".converge/playbooks/guide/tasks/survey/TASK.md";
 const WRITE: &str = ".converge/playbooks/guide/tasks/write/TASK.md";
 const SCOUT: &str = ".claude/agents/scout.md";
+
+/// Files of the other formats, to add to it.
+const OTHERS: &str = include_str!("others.txt");
+const MAPPER: &str = ".claude/agents/mapper.md";
+const RANGER: &str = ".claude/agents/ranger.md";
+const PHASE: &str = ".claude/agents/specific_instructions/ranger/phase-1.md";
+const SKILL: &str = ".claude/skills/contours/SKILL.md";
+const ROUTING: &str = "config/model-routing.yaml";
+const HIKER: &str = "docs/personas/hiker.md";
+const DRAW: &str = "adapters/draw.md";
+const JUDGE: &str = "adapters/map-judge.md";
 
 const ORPHAN: &str = "task/orphan-output";
 const BAD_MODEL: &str = "agent/invalid-model";
@@ -26,4 +44,8 @@ fn agent(name: &str, lines: &str) -> String {
     format!(
         "---\nname: {name}\ndescription: Walks a trail. Use for a survey.\n{lines}\n---\nWalk.\n"
     )
+}
+
+fn every_format() -> client::Client {
+    client::Client::on(&[PROJECT, OTHERS].concat())
 }

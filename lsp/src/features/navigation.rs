@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use spec_lint_core::finding::Place;
 use spec_lint_core::ide::{Assist, Symbol};
+use spec_lint_core::near::squashed;
 use tower_lsp_server::ls_types::{GotoDefinitionResponse, Location, ReferenceContext};
 
 use super::File;
@@ -41,9 +42,13 @@ pub fn for_each_view<T>(
         defined.filter(|(symbol, place)| symbol.at != **place).unique_by(|(_, place)| *place);
     for (symbol, place) in elsewhere {
         let there = file.view.project.workspace.ask(&place.path, |format, document| {
-            document.text().get(place.span.range())?;
-            let other = format.symbol_at(document, place.span.start)?;
-            (other.kind == symbol.kind && other.name == symbol.name).then(|| each(format, &other))
+            // The ends of the place may be quotes.
+            let written = document.text().get(place.span.range())?;
+            let middle = place.span.start + written.floor_char_boundary(written.len() / 2);
+            let other = format.symbol_at(document, middle)?;
+            let is_same =
+                other.kind == symbol.kind && squashed(&other.name) == squashed(&symbol.name);
+            is_same.then(|| each(format, &other))
         });
         results.extend(there.into_iter().flatten());
     }

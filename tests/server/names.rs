@@ -1,0 +1,109 @@
+//! Definition, references and rename.
+
+use serde_json::{Value, json};
+
+use crate::client::Client;
+use crate::sandbox::Sandbox;
+use crate::*;
+
+#[test]
+fn every_format_leads_to_a_definition() {
+    let mut client = every_format();
+    for (path, around, target, line) in [
+        (WRITE, "[sur|vey]", SURVEY, 1),
+        (WRITE, "- work/tra|ils", SURVEY, 4),
+        (MAPPER, "[cont|ours]", SKILL, 2),
+        (RANGER, "(map|per)", MAPPER, 2),
+        (MAPPER, "capa|ble", ROUTING, 6),
+        ("substrate.config.md", "anth|ropic", ROUTING, 3),
+        (HIKER, "path van|ishes", "docs/research/walks.md", 5),
+        (DRAW, "map-ju|dge", JUDGE, 2),
+        (PHASE, "\"map|per", MAPPER, 2),
+        (RANGER, "pha|se-1", PHASE, 1),
+    ] {
+        assert_eq!(client.definitions(path, around), [format!("{target}:{line}")], "{around}");
+    }
+}
+
+#[test]
+fn references_come_from_every_format_wherever_they_are_asked_for() {
+    let mut client = every_format();
+    let all = [format!("{MAPPER}:2"), format!("{RANGER}:5"), format!("{PHASE}:3")];
+    for (path, around) in [(MAPPER, "\"map|per"), (RANGER, "(map|per"), (PHASE, "\"map|per")] {
+        assert_eq!(client.references(path, around, true), all, "{path}");
+        assert_eq!(client.references(path, around, false), all[1..], "{path}");
+    }
+    assert!(client.references(SURVEY, "- work/tra|ils", false).contains(&format!("{WRITE}:5")));
+    assert_eq!(
+        client.references(MAPPER, "capa|ble", false),
+        [format!("{MAPPER}:4"), format!("{RANGER}:4")]
+    );
+}
+
+#[test]
+fn an_agent_is_renamed_once_in_every_format_from_any_of_them() {
+    for (path, around) in [(MAPPER, "\"map|per"), (RANGER, "(map|per"), (PHASE, "\"map|per")] {
+        let mut client = every_format();
+        let before = [MAPPER, RANGER, PHASE].map(|it| client.text(it).replace("mapper", "drafter"));
+        let prepared = client.request("textDocument/prepareRename", client.at(path, around));
+        assert_eq!(prepared["placeholder"], "mapper");
+        assert_eq!(client.text_at(path, &prepared["range"]), "mapper");
+        client.rename(path, around, "drafter").unwrap();
+        assert_eq!([MAPPER, RANGER, PHASE].map(|it| client.text(it)), before, "{path}");
+    }
+}
+
+#[test]
+fn a_task_is_renamed_with_its_folder() {
+    let mut client = Client::on(PROJECT);
+    client.rename(WRITE, "[sur|vey]", "scan").unwrap();
+    assert!(client.text(WRITE).contains("depends_on: [scan]"));
+    assert_eq!(
+        client.findings(),
+        [format!("{SCOUT} {BAD_MODEL}"), format!("{} {ORPHAN}", SURVEY.replace("survey", "scan"))]
+    );
+}
+
+#[test]
+fn a_path_is_renamed_in_inputs_outputs_and_checks() {
+    let mut client = Client::on(PROJECT);
+    let expected = [SURVEY, WRITE].map(|it| client.text(it).replace("trails.json", "routes.json"));
+    client.rename(WRITE, "work/tra|ils", "work/routes.json").unwrap();
+    assert_eq!([SURVEY, WRITE].map(|it| client.text(it)), expected);
+}
+
+#[test]
+fn a_skill_and_an_adapter_are_renamed_and_a_side_effect_is_told() {
+    let mut client = every_format();
+    client.rename(MAPPER, "[cont|ours]", "relief").unwrap();
+    assert!(client.text(".claude/skills/relief/SKILL.md").contains("name: relief"));
+    assert!(client.text(MAPPER).contains("[relief]"));
+    assert!(client.take("window/showMessage")[0]["message"].to_string().contains("`/contours`"));
+    client.rename(DRAW, "map-ju|dge", "critic").unwrap();
+    assert!(
+        client.text(DRAW).contains("adapter/critic\"")
+            && client.text(JUDGE).contains("slug: critic\n")
+    );
+}
+
+#[test]
+fn a_rename_that_cannot_be_done_says_why() {
+    let mut client = every_format();
+    assert!(client.rename(RANGER, "(map|per", "scout").unwrap_err().contains("scout"));
+    assert_eq!(
+        client.rename(MAPPER, "capa|ble", "big").unwrap_err(),
+        "`capable` cannot be renamed."
+    );
+    assert_eq!(
+        client.request("textDocument/prepareRename", client.at(MAPPER, "capa|ble")),
+        Value::Null
+    );
+
+    let mut client = Client::new(Sandbox::new(PROJECT)).started(&[""], json!({}));
+    assert!(
+        client
+            .rename(WRITE, "[sur|vey]", "scan")
+            .unwrap_err()
+            .starts_with("This editor cannot move")
+    );
+}
