@@ -55,7 +55,7 @@ fn ask_everything(client: &mut Client, path: &str, offset: usize) {
             "{completion}"
         );
     }
-    for answer in [hover, prepared].iter().filter(|it| !it.is_null()) {
+    for answer in [hover, prepared].iter().filter(|it| !it["range"].is_null()) {
         let span = encoding.span(&text, &answer["range"]);
         assert!(span.start <= offset && offset <= span.end, "{answer}");
     }

@@ -14,9 +14,9 @@ pub fn hover(file: &File<'_>, offset: usize) -> Option<Hover> {
         reasons.map(|it| (it.location.span, format!("**`{}`**: {}", it.rule.id, it.rule.why)));
     let (spans, parts): (Vec<_>, Vec<_>) =
         answers.into_iter().map(|it| (it.span, it.markdown)).chain(reasons).unzip();
-    let span = spans.into_iter().min_by_key(|span| span.len())?;
+    let span = spans.into_iter().filter(|span| span.touches(offset)).min_by_key(|span| span.len());
     let contents = HoverContents::Markup(markdown(parts.iter().unique().join("\n\n---\n\n")));
-    Some(Hover { contents, range: Some(file.text.range(span)) })
+    (!parts.is_empty()).then(|| Hover { contents, range: span.map(|span| file.text.range(span)) })
 }
 
 pub fn markdown(value: String) -> MarkupContent {

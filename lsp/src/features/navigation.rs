@@ -1,5 +1,7 @@
 //! Definition and references.
 
+use std::cmp::min_by_key;
+
 use itertools::Itertools;
 use spec_lint_core::finding::Place;
 use spec_lint_core::ide::{Assist, Symbol};
@@ -22,7 +24,7 @@ pub fn references(
         let definitions = symbol.definitions.iter().filter(|_| context.include_declaration);
         definitions.chain(&symbol.references).cloned().collect_vec()
     });
-    locations(file, places.into_iter().flatten().sorted())
+    locations(file, places.into_iter().flatten())
 }
 
 /// Calls `each` with every format's view of the name at `offset`. An agent's name is used by
@@ -56,7 +58,12 @@ pub fn for_each_view<T>(
 }
 
 fn locations(file: &File<'_>, places: impl Iterator<Item = Place>) -> Option<Vec<Location>> {
-    let distinct = places.map(|it| (file.view.spelling(&it.path), it.span)).unique();
+    let places = places.map(|it| (file.view.spelling(&it.path), it.span)).sorted();
+    // One format's place may take in the quotes that another's leaves out.
+    let distinct = places.coalesce(|first, next| {
+        let overlaps = first.0 == next.0 && (first.1 == next.1 || next.1.start < first.1.end);
+        if overlaps { Ok(min_by_key(first, next, |it| it.1.len())) } else { Err((first, next)) }
+    });
     let locations =
         distinct.filter_map(|(path, span)| file.view.location(&path, span)).collect_vec();
     (!locations.is_empty()).then_some(locations)
