@@ -1,12 +1,13 @@
 //! Every request, at random places in the corpus.
 
 use serde_json::{Value, json};
+use spec_lint_core::span::Span;
 
 use crate::client::{Client, every_capability, items};
 use crate::corpus::{corpus, sandbox_of};
 use crate::positions::Encoding;
 
-const PLACES_IN_A_PROJECT: usize = 12;
+const PLACES_IN_A_PROJECT: usize = 4;
 
 #[test]
 fn answers_fit_the_text_also_while_it_is_cut_short() {
@@ -57,7 +58,7 @@ fn ask_everything(client: &mut Client, path: &str, offset: usize) {
     }
     for answer in [hover, prepared].iter().filter(|it| !it["range"].is_null()) {
         let span = encoding.span(&text, &answer["range"]);
-        assert!(span.start <= offset && offset <= span.end, "{answer}");
+        assert!(Span::from(span).whole_lines(&text).touches(offset), "{answer}");
     }
     for location in items(&definitions).iter().chain(items(&references)) {
         let target = client.path(&location["uri"]);

@@ -46,12 +46,10 @@ impl Session {
         let new = self.diagnostics(&file);
         let (old_uri, old) = self.outbox.published.remove(&file).unzip();
         let buffer = self.buffers.get(&file);
-        // A client that keys by the URI's text must hear of a file under one spelling only.
-        let uri = buffer.map(|it| it.uri.clone()).or(old_uri.clone()).or_else(|| self.uri(&file));
+        // A file that was just closed is cleared under the client's own spelling.
+        let uri =
+            buffer.map(|it| it.uri.clone()).or(old_uri).or_else(|| Uri::from_file_path(&file));
         let Some(uri) = uri else { return true };
-        if let Some(old_uri) = old_uri.filter(|old_uri| *old_uri != uri) {
-            self.editor.publish(old_uri, Vec::new(), None);
-        }
         if is_due || new != old.unwrap_or_default() {
             self.editor.publish(uri.clone(), new.clone(), buffer.map(|it| it.version));
         }

@@ -46,13 +46,19 @@ fn of_lone_file(file: &Path) -> Root {
     let root = Root::of(file, folder);
     let path = FilePath::under(&root.folder, file).unwrap_or_default();
     let mut catch_alls = env::home_dir().into_iter().chain([env::temp_dir()]);
-    let is_catch_all = root.walked.is_empty() && catch_alls.any(|it| it.starts_with(&root.folder));
+    let is_catch_all = root.folder.parent().is_none() || catch_alls.any(|it| it == root.folder);
     let is_spec = || {
         let options = Options { walked: path.clone(), ..Options::default() };
-        Workspace::new(Overlay::over(Disk::new(folder)), options).document(&path).is_some()
+        Workspace::new(Overlay::over(Disk::new(&root.folder)), options).document(&path).is_some()
     };
-    let is_stray = is_catch_all || root.folder == folder && !is_marked(&root) && !is_spec();
-    if is_stray { Root { walked: path, ..root } } else { root }
+    let is_no_project = is_catch_all || root.folder == folder && !is_marked(&root);
+    let walked = match path::prefixes(&path).next() {
+        _ if !root.walked.is_empty() => root.walked.clone(),
+        _ if is_no_project && !is_spec() => path.clone(),
+        Some(outermost) if is_catch_all => outermost.into(),
+        _ => FilePath::default(),
+    };
+    Root { walked, ..root }
 }
 
 fn is_marked(root: &Root) -> bool {
