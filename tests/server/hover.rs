@@ -19,7 +19,7 @@ fn every_format_explains_what_is_under_the_cursor() {
         (WRITE, "- work/tra|ils", "`survey`"),
         (SURVEY, "- work/tra|ils", "`write`"),
         (WRITE, "depen|ds_on", "depends_on"),
-        (".converge/playbooks/guide/playbook.yml", "na|me", "dialect"),
+        (".converge/playbooks/guide/playbook.yml", "na|me", "Dialect `plain`"),
         (RANGER, "to|ols", "`Read`"),
         (MAPPER, "capa|ble", "`capable` → `anthropic` → `claude-opus-4-7`"),
         (HIKER, "path van|ishes", "**Verbatim**"),
