@@ -31,6 +31,12 @@ pub(super) fn find(text: &str, body: usize) -> Vec<Link> {
             return None;
         };
         let target: Box<str> = file_target(&dest_url)?.into();
+        // `handlers[name](event.data)` is code, though nobody marked it so.
+        let is_call = text[..span.start].ends_with(|c: char| c.is_ascii_alphanumeric())
+            && text[span].starts_with('[');
+        if is_call && !path::is_markdown(&target) {
+            return None;
+        }
         let start = text[span].rfind(&*dest_url).map(|at| span.start + at);
         let span = start.map_or(span, |at| Span::new(at, at + dest_url.len()));
         Some(Link { is_literal: text[span].starts_with(&*target), target, span })
@@ -70,8 +76,9 @@ fn file_target(destination: &str) -> Option<Cow<'_, str>> {
         return None;
     }
     let target = percent_decode_str(written).decode_utf8().ok()?;
-    let is_placeholder =
-        target.contains(['{', '}', '<', '>', '$', '*', '[', '…']) || target.contains("...");
+    let is_placeholder = target.contains(['{', '}', '<', '>', '$', '*', '[', '…'])
+        || target.contains("...")
+        || target.contains("path/to/");
     let is_installed = match first {
         ".." => !path::is_markdown(&target),
         _ => first.starts_with('.'),

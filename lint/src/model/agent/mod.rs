@@ -7,6 +7,7 @@ mod layout;
 mod links;
 mod long_description;
 mod manifest;
+mod misspelling;
 mod models;
 mod naming;
 mod repair;

@@ -26,6 +26,8 @@ pub enum ToolDoubt {
         edit: Option<Edit>,
     },
     Unbalanced,
+    /// A specifier that a space parts from its tool.
+    Detached,
     /// No tool's name could look like this.
     NotAName,
     /// A comment that became a part of the list.
@@ -109,12 +111,14 @@ fn doubt(
     settings: &Settings,
 ) -> Option<ToolDoubt> {
     let name = word.name();
-    if is_placeholder(name) || name == "}}" || settings.agent.tools.iter().any(|it| it == word.text)
-    {
+    if is_placeholder(name) || settings.agent.tools.iter().any(|it| it == word.text) {
         return None;
     }
     if !word.is_balanced() {
         return Some(ToolDoubt::Unbalanced);
+    }
+    if name.is_empty() {
+        return Some(ToolDoubt::Detached);
     }
     if is_known_tool(word, settings) {
         return None;

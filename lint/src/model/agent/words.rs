@@ -128,16 +128,18 @@ fn words_of<'a>(file: &'a str, node: &'a Node) -> impl Iterator<Item = Word<'a>>
     })
 }
 
-/// Splits at commas and white space outside parentheses.
+/// Splits at commas and white space outside parentheses and `{{ placeholders }}`.
 fn split(list: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0_usize;
+    let (mut depth, mut in_placeholder, mut previous) = (0_usize, false, ' ');
     let words = list.split(move |c: char| {
-        match c {
-            '(' => depth += 1,
-            ')' => depth = depth.saturating_sub(1),
+        match (std::mem::replace(&mut previous, c), c) {
+            ('{', '{') if depth == 0 => in_placeholder = true,
+            ('}', '}') => in_placeholder = false,
+            (_, '(') => depth += 1,
+            (_, ')') => depth = depth.saturating_sub(1),
             _ => {}
         }
-        depth == 0 && (c == ',' || c.is_whitespace())
+        depth == 0 && !in_placeholder && (c == ',' || c.is_whitespace())
     });
     words.map(str::trim_end).filter(|word| !word.is_empty())
 }

@@ -33,6 +33,8 @@ model: claude-opus-4-8
     check: Check::File(check),
 };
 
+const GATEWAY: &str = "if your gateway takes this name, add it to `[agent] models`";
+
 fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<Definition>() else { return };
     let Some((doubt, entry)) = spec.model_doubt.as_ref().zip(spec.entry("model")) else { return };
@@ -44,11 +46,11 @@ fn check(file: &Document, report: &mut Report<'_>) {
     };
     let help = match (meant, spec.advice_on_comment(&entry.value)) {
         (_, Some(advice)) => advice.to_owned(),
-        (Some(meant), _) => format!("write {}", code(meant)),
+        (Some(meant), _) => format!("write {}; {GATEWAY}", code(meant)),
         _ if *doubt == ModelDoubt::TierName => {
             "put the tier in `model_tier`, and an alias such as `sonnet` here".to_owned()
         }
-        _ => "write an alias such as `sonnet`, or a model id".to_owned(),
+        _ => format!("write an alias such as `sonnet`, or a model id; {GATEWAY}"),
     };
     let fix = meant.map(|meant| {
         Fix::new(

@@ -53,16 +53,11 @@ fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
             };
             let finding = report.add(agent.place_of(key), format!("{cause}, so {outcome}"));
             finding.subject(key);
-            let misspelled =
-                agent.entries().find(|it| super::misspelled_key::meant_key(agent, it) == Some(key));
             let is_written = agent
                 .entry(key)
                 .is_some_and(|it| !it.value.is_null() && it.value.as_str().is_none());
-            match misspelled {
-                Some(entry) => {
-                    finding.help(format!("rename {} to {}", code(entry.name()), code(key)))
-                }
-                None if let Some(advice) = agent.advice_on_colons() => finding.help(advice),
+            match agent.advice_on_missing(key) {
+                Some(advice) => finding.help(advice),
                 None if is_written => finding.help("put the value in quotes"),
                 None if key == "name" => finding
                     .help("give it the name by which it is to be called")

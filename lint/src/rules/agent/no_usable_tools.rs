@@ -31,6 +31,9 @@ tools: [Read, Edit]
     check: Check::File(check),
 };
 
+const HOW_TO_LIST: &str =
+    "list tools such as `Read, Grep`; leave the key out for all tools, or write `[]` for none";
+
 fn check(file: &Document, report: &mut Report<'_>) {
     let Some(agent) = super::agent_in(file) else { return };
     let Some(entry) = agent.entry("tools").filter(|_| agent.tool_review.grants_nothing) else {
@@ -48,10 +51,10 @@ fn check(file: &Document, report: &mut Report<'_>) {
         _ => None,
     });
     let (meant, edits): (Vec<_>, Vec<_>) = mended.collect::<Option<_>>().unwrap_or_default();
-    let help = match meant.is_empty() {
- _ if let Some(advice) = agent.advice_on_comment(&entry.value) => advice.to_owned(),
-        true => "list tools such as `Read, Grep`; leave the key out for all tools, or write `[]` for none".to_owned(),
-        false => format!("did you mean {}?", prose::all_of(&meant)),
+    let help = match agent.advice_on_comment(&entry.value) {
+        Some(advice) => advice.to_owned(),
+        None if meant.is_empty() => HOW_TO_LIST.to_owned(),
+        None => format!("did you mean {}?", prose::all_of(&meant)),
     };
     report
         .add(

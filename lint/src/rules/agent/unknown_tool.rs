@@ -8,9 +8,9 @@ pub static RULE: Rule = Rule {
     fixes: Fixes::Mixed,
     summary: "An entry of a tool list that cannot be a tool.",
     why: "Claude Code drops an entry that it does not know, and case matters, so the tool is \
-          neither granted nor denied. This finds near misses and unbalanced parentheses in \
-          agents, skills and commands, and in agents also entries that do not start with a \
-          capital. The fix mends a near miss; it is unsafe in `allowed-tools`, where it lifts \
+          neither granted nor denied. This finds near misses and parentheses that are unbalanced \
+          or stand apart from their tool, in agents, skills and commands, and in agents also \
+          entries that do not start with a capital. The fix mends a near miss; it is unsafe in `allowed-tools`, where it lifts \
           a permission prompt.",
     silent: "The entry is known, listed in `[agent] tools`, an MCP tool or `*`. It is merely \
           unknown, and may be new. `agent/no-usable-tools` covers the list.",
@@ -40,6 +40,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
         let Some((cause, help)) = explain(tool) else { continue };
         let outcome = match tool.key {
             _ if tool.doubt == ToolDoubt::Comment => "each of its words counts as a tool",
+            _ if tool.doubt == ToolDoubt::Detached => "it limits nothing",
             "tools" => "the agent does not get it",
             "allowed-tools" => "it approves nothing",
             _ => "it denies nothing",
@@ -66,12 +67,24 @@ fn check(file: &Document, report: &mut Report<'_>) {
 /// The cause and the help.
 fn explain(tool: &DoubtfulTool) -> Option<(&'static str, String)> {
     Some(match &tool.doubt {
+        ToolDoubt::NearMiss { .. } if tool.text.contains(['[', ']']) => (
+            "is not a tool",
+            "write the list as `[Read, Grep]`, without quotes around it, or as `Read, Grep`".into(),
+        ),
         ToolDoubt::NearMiss { meant, .. } => {
             ("is not a tool", format!("did you mean {}?", prose::one_of(meant)))
         }
         ToolDoubt::Unbalanced => (
             "has an unbalanced parenthesis",
             "write `Name(specifier)`, in quotes if it has a comma and stands in `[…]`".into(),
+        ),
+        ToolDoubt::Detached => (
+            "is an entry of its own",
+            "write `Name(specifier)` with no space before the `(`, or take the remark out".into(),
+        ),
+        ToolDoubt::NotAName if tool.text == "-" => (
+            "is not a tool",
+            "list the tools either on the key's line or each on a `- ` line below it".into(),
         ),
         ToolDoubt::NotAName => (
             "is not a tool",

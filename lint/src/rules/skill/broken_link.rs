@@ -12,8 +12,8 @@ pub static RULE: Rule = Rule {
           it when that fails. A link may start from the file's folder, the plugin's or the \
           project's. Letter case counts.",
     silent: "The link is in code or a comment, is a URL, starts with `/`, `~` or a dot-folder, \
-          has no extension, or holds a placeholder. It goes up with `../` to something other \
-          than Markdown, leaves the project, or leads to a path that git ignores.",
+          has no extension, or holds a placeholder such as `{name}` or `path/to/`. It goes up \
+          with `../` to something other than Markdown, leaves the project, or leads to a path that git ignores.",
     bad: "\
 -- .claude/skills/proofread/SKILL.md --
 ---

@@ -68,7 +68,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
             (format!("`description` is {}, not text", value.describe()), "put the value in quotes")
         }
     };
-    let help = spec.advice_on_colons().unwrap_or(help);
+    let help = spec.advice_on_missing("description").unwrap_or_else(|| help.to_owned());
     let place = entry.map_or_else(|| file.first_line(), |entry| file.at(entry.key.span));
     report
         .add(place, format!("{cause}, so {outcome}"))

@@ -51,14 +51,18 @@ fn check(file: &Document, report: &mut Report<'_>) {
     let finding =
         report.add(spec.place_of("name"), format!("{cause}, so strict clients refuse the skill"));
     finding.subject("name");
-    if !folder.is_empty() && portable_name_objection(folder).is_none() {
+    if let Some(advice) = spec.advice_on_missing("name") {
+        finding.help(advice);
+    } else if !folder.is_empty() && portable_name_objection(folder).is_none() {
         let fix = Fix::new(
             Safety::Unsafe,
             format!("Name it {}", code(folder)),
             file,
             spec.set_name(folder),
         );
-        finding.help(format!("name it {}, after its folder", code(folder))).fix(fix);
+        finding
+            .help(format!("the skill and its folder, {}, must share one name", code(folder)))
+            .fix(fix);
     } else {
         finding.help(
             "give the skill and its folder one name of lower-case letters, digits and hyphens",

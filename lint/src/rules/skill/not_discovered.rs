@@ -31,12 +31,14 @@ description: Proofreads a chapter.
 fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<Definition>() else { return };
     let Host::Undiscovered(stray) = spec.host else { return };
+    let stem = path::stem(&file.path);
     let (cause, name) = match stray {
         Stray::TooDeep => ("it looks only one folder deep", spec.name()),
         Stray::Miscased => ("the file must be named `SKILL.md`, in exactly that case", spec.name()),
-        Stray::Loose => {
-            ("it reads only a `SKILL.md` in a folder of its own", path::stem(&file.path))
-        }
+        Stray::Loose => (
+            "it reads only a `SKILL.md` in a folder of its own",
+            if stem.eq_ignore_ascii_case("skill") { "NAME" } else { stem },
+        ),
     };
     report
         .add(file.first_line(), format!("Claude Code does not load this skill: {cause}"))

@@ -46,12 +46,18 @@ fn advice(kind: Kind, text: &str, offset: usize) -> &'static str {
     let line = Span::line_at(text, offset);
     let known_key =
         text[line].split_once([':', '：']).filter(|(key, _)| kind.field(key.trim()).is_some());
+    let value = text[line].split_once(": ").map_or("", |(_, value)| value.trim());
+    let is_wrapped = |quote: char| value.strip_prefix(quote).is_some_and(|it| it.ends_with(quote));
     match known_key {
         Some((key, _)) if key.starts_with(' ') => "line this key up with the others",
         Some(_) if !text[line].contains(": ") && !text[line].ends_with(':') => COLON_ADVICE,
         None if text[..line.start].ends_with("\n\n") && !text[line].starts_with(' ') => {
             "if the body starts here, close the frontmatter with a `---` line above it"
         }
-        _ => "put a value in single quotes if it holds `: ` or starts with a quote or bracket",
+        _ if is_wrapped('\'') => "within single quotes, write each `'` twice",
+        _ if is_wrapped('"') => "within double quotes, put a `\\` before each `\"` and `\\`",
+        _ => {
+            "put a value in single quotes if it holds `: `, ends with `:`, or starts with a quote or bracket"
+        }
     }
 }

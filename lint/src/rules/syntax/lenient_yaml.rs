@@ -40,19 +40,19 @@ fn check(file: &Document, report: &mut Report<'_>) {
         spec.header.repairs.iter().partition(|it| it.is_needed());
     let mut prose = others.into_iter().filter(|it| is_prose_that_would_change(text, it));
     let outcome = match spec.host {
-        Host::Portable => "a client that does not repair it, as Claude Code does, skips the skill",
+        Host::Portable => "Claude Code repairs it, but a strict client skips the skill",
         _ => "Claude Code repairs it, but other tools may not",
     };
     for repair in needed {
         let (cause, help, title) = match repair.kind {
             RepairKind::Tabs => (
                 "YAML cannot be indented with tabs".to_owned(),
-                "indent with spaces",
+                "write two spaces for each leading tab",
                 "Indent with spaces",
             ),
             RepairKind::Value { key, .. } => (
                 format!("the value of {} is not valid YAML without quotes", code(&text[key])),
-                "put the value in quotes",
+                "put `'` around the value, and double each `'` within it",
                 "Quote the value",
             ),
         };
