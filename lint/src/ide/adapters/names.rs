@@ -2,8 +2,10 @@
 
 use itertools::Itertools;
 
+use crate::files::path;
 use crate::finding::Place;
 use crate::ide::{Change, Symbol, SymbolKind};
+use crate::index::Project;
 use crate::index::adapters::{Adapters, Entry};
 use crate::model::Spec;
 use crate::model::adapter::slug::{self, Name};
@@ -45,8 +47,21 @@ pub fn symbol_at(adapters: &Adapters<'_>, entry: &Entry<'_>, offset: usize) -> O
         let spans = used_in(adapters, adapter).filter(|it| it.slug == *slug).map(|it| it.slug_span);
         symbol.references.extend(spans.sorted().dedup().map(|span| adapter.file.at(span)));
     }
+    symbol.references.extend(uris_elsewhere(adapters.project, slug));
     symbol.can_rename = !symbol.definitions.is_empty();
     (!slug.is_empty()).then_some(symbol)
+}
+
+/// The URIs with this slug in Markdown that is no adapter, such as a skill that starts one.
+fn uris_elsewhere(project: &Project<'_>, wanted: &str) -> Vec<Place> {
+    let tree = project.tree();
+    let others = tree.files().filter(|file| path::is_markdown(file) && tree.real(file) == &***file);
+    let places = others.filter(|file| project.get::<Adapter>(file).is_none()).flat_map(|file| {
+        let uris = project.derive(file, |text| slug::uris(text).collect_vec()).unwrap_or_default();
+        let named = uris.iter().filter(|uri| uri.slug == wanted);
+        named.map(|uri| Place { path: file.clone(), span: uri.slug_span }).collect_vec()
+    });
+    places.collect()
 }
 
 pub fn rename(adapters: &Adapters<'_>, symbol: &Symbol, new: &str) -> Result<Change, String> {

@@ -173,6 +173,19 @@ fn rename_reaches_contracts_prose_and_frontmatter() {
 }
 
 #[test]
+fn rename_reaches_uris_in_markdown_that_is_no_adapter() {
+    let guide = "map-judge is at squadrules://adapter/map-judge, not kairos://adapter/map-judge-2.";
+    let files = [("judge.md", JUDGE), ("README.md", guide), ("docs/guide.md", guide)];
+    let workspace = Workspace::new(files.into_iter().collect(), Options::default());
+    let changes = workspace.ask("judge.md", |assist, file| {
+        assist.rename(&assist.symbol_at(file, 3).unwrap(), "audit")
+    });
+    let edits = &changes[0].as_ref().unwrap().edits[1..];
+    let uses = edits.iter().map(|(path, edit)| (&**path, edit.span.range())).collect_vec();
+    assert_eq!(uses, [("README.md", 37..46), ("docs/guide.md", 37..46)]);
+}
+
+#[test]
 fn the_outline_has_a_layer_for_each_contract() {
     let editor = Editor::new("", &format!("{TO_JUDGE}\n## No proof\n## Gate\n{GATE}"));
     let outline = editor.ask(|assist, file, _| assist.outline(file));

@@ -5,6 +5,7 @@ use crate::ide::{Change, Symbol, SymbolKind};
 use crate::index::gates::{Agent, File, Gates, Root};
 use crate::prose::code;
 use crate::span::Span;
+use crate::syntax::Node;
 use crate::syntax::edit::{self, Edit};
 
 pub fn at(root: &Root<'_>, file: &File<'_>, offset: usize) -> Option<Symbol> {
@@ -12,9 +13,10 @@ pub fn at(root: &Root<'_>, file: &File<'_>, offset: usize) -> Option<Symbol> {
     if let Some(name) = file.consultations.iter().find(|name| name.span.touches(offset)) {
         return agent(root, root.agent(name)?, here(name.span));
     }
-    let own_name = file.as_agent().and_then(|it| Some((it, name_span(it)?)));
-    if let Some((it, name)) = own_name.filter(|(_, name)| name.touches(offset)) {
-        return agent(root, it, here(name));
+    // With its quotes: that is where the `agent/` format says an agent is defined.
+    let is_here = |name: &Node| name.span.touches(offset);
+    if let Some(it) = file.as_agent().filter(|it| it.profile.name_node.iter().any(is_here)) {
+        return agent(root, it, here(name_span(it)?));
     }
     let link = root.links(file).find(|link| link.written.span.touches(offset))?;
     let others = root.all_links().filter(|(_, other)| other.target == link.target);

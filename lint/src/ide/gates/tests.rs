@@ -136,6 +136,31 @@ fn an_agent_is_renamed_from_a_consultation_or_from_its_name() {
 }
 
 #[test]
+fn renaming_an_installed_agent_reaches_consultations_and_leaves_its_path_alone() {
+    const SCOUT: &str = ".claude/agents/scout.md";
+    let files = [
+        (SCOUT, "---\nname: \"scout\"\ndescription: Walks trails.\n---\n"),
+        (
+            ".claude/agents/specific_instructions/lead/plan.md",
+            "Read `.claude/agents/scout.md`, then call Task(subagent_type='scout').",
+        ),
+    ];
+    let workspace = Workspace::new(Overlay::from_iter(files), Options::default());
+    let symbols = workspace.ask(SCOUT, |format, file| format.symbol_at(file, 12));
+    // A rename that starts in another file goes on from each format's definition.
+    for definition in symbols.into_iter().flatten().flat_map(|it| it.definitions) {
+        let changes = workspace.ask(SCOUT, |format, file| {
+            format.rename(&format.symbol_at(file, definition.span.start)?, "ranger").ok()
+        });
+        let changes: Vec<_> = changes.into_iter().flatten().collect();
+        assert!(changes.iter().all(|it| it.moves.is_empty()));
+        let edits = changes.iter().flat_map(|it| &it.edits).filter(|(path, _)| **path != *SCOUT);
+        let before: Vec<_> = edits.map(|(_, edit)| &files[1].1[..edit.span.start]).collect();
+        assert!(matches!(before[..], [it] if it.ends_with("subagent_type='")), "{before:?}");
+    }
+}
+
+#[test]
 fn hover_says_what_the_hook_does() {
     for (marked, expected) in [
         ("::GA^TE:: id=a", "Confirming it advances the phase"),

@@ -17,6 +17,7 @@ use crate::model::adapter::{Adapter, Contract, Dialect, slug};
 use critics::Critics;
 
 pub struct Adapters<'p> {
+    pub(crate) project: &'p Project<'p>,
     pub(crate) settings: &'p AdapterSettings,
     pub(crate) dialect: Dialect,
     pub(crate) files: Vec<Entry<'p>>,
@@ -61,7 +62,7 @@ impl<'p> Adapters<'p> {
                 if critic.is_some() { Vec::new() } else { hops::of(adapter.model, &critics) };
             Entry { adapter, critic, hops }
         });
-        Self { settings, dialect, files: files.collect(), by_slug, critics }
+        Self { project, settings, dialect, files: files.collect(), by_slug, critics }
     }
 
     pub(crate) fn cover(&self, coverage: &mut Coverage) {

@@ -45,17 +45,30 @@ pub fn is_about_verdict(text: &str) -> bool {
 impl Gate {
     /// `script` is `cmd` parsed, if it is shell.
     pub(super) fn of(cmd: &str, script: Option<&Script>) -> Self {
-        let Some(script) =
-            script.filter(|it| it.is_parsed && !cmd.contains("[[") && !cmd.contains("case "))
-        else {
-            // No list of commands tells the whole story here, so only the words can.
-            let rest = EITHER.iter().fold(cmd.to_owned(), |rest, either| rest.replace(either, ""));
-            let is_either =
-                rest.len() < cmd.len() && !names_outcome(&rest) && !cmd.contains("case ");
-            return if is_either && !cmd.contains("&&") { Self::TakesEither } else { Self::Sound };
-        };
+        match script.filter(|it| it.is_parsed && !cmd.contains("case ")) {
+            Some(script) if !cmd.contains("[[") => Self::of_script(cmd, script),
+            // `[[` is no command to the parser. With no outcome to match, `[` means the same.
+            Some(_) if !names_outcome(cmd) => {
+                let plain = cmd.replace("[[", "[ ").replace("]]", " ]");
+                Self::of(&plain, Some(&Script::parse(&plain)))
+            }
+            _ => Self::of_words(cmd),
+        }
+    }
+
+    /// Where no list of commands tells the whole story.
+    fn of_words(cmd: &str) -> Self {
+        let rest = EITHER.iter().fold(cmd.to_owned(), |rest, either| rest.replace(either, ""));
+        let is_either = rest.len() < cmd.len() && !names_outcome(&rest) && !cmd.contains("case ");
+        if is_either && !cmd.contains("&&") { Self::TakesEither } else { Self::Sound }
+    }
+
+    fn of_script(cmd: &str, script: &Script) -> Self {
         let picks_lines = |it: &&Command| matches!(it.name(), "head" | "tail");
-        let is_narrowed = script.commands.iter().any(|it| picks_lines(&it));
+        let reads_file = script.commands.iter().any(|it| it.name() == "cat")
+            || cmd.replace("<<<", "").contains('<');
+        // Whether a `grep` that names no file is given less than a whole one.
+        let is_narrowed = !reads_file || script.commands.iter().any(|it| picks_lines(&it));
         let mut weakest = Self::Blind;
         for command in script.commands.iter().filter(|it| !picks_lines(it)) {
             match Self::of_command(command, is_narrowed) {
@@ -75,6 +88,7 @@ impl Gate {
             || !command.has_flag(&['x', 'v'], &["--line-regexp", "--invert-match"]);
         match (command.name(), &arguments[..]) {
             ("cat" | "echo", _)
+            | ("exit", ["0" | "1"])
             | ("test", ["-e" | "-f" | "-s", _])
             | ("[", ["-e" | "-f" | "-s", _, "]"]) => Self::Blind,
             ("grep" | "egrep" | "rg", _) => match operands[..] {
@@ -97,6 +111,13 @@ mod tests {
         for (cmd, expected) in [
             ("test -f $V && cat $V && echo PASS", Gate::Blind),
             ("[ -s \"$V\" ]", Gate::Blind),
+            ("[[ -f $V ]] && [[ -s $V ]]", Gate::Blind),
+            ("test -f $V || { echo missing; exit 1; }", Gate::Blind),
+            ("[[ -f $V && $(head -1 $V) == $WANTED ]]", Gate::Sound),
+            ("grep -qx PASS $V || exit 1", Gate::Sound),
+            ("grep -q PASS < $V", Gate::Unanchored),
+            ("grep -q PASS <<< $VERDICT", Gate::Sound),
+            ("echo $VERDICT | grep -q PASS", Gate::Sound),
             ("head -n 1 $V | grep -Eqx 'PASS|FAIL'", Gate::TakesEither),
             ("[[ $(head -1 $V) =~ ^(FAIL|PASS)$ ]]", Gate::TakesEither),
             ("test -s $V && grep -q PASS $V", Gate::Unanchored),

@@ -1,6 +1,6 @@
 //! The keys of a contract, from `schemas/contract.json`, and how one contract departs from them.
-//! A table read once stands in for a schema validator, which knows no dialects and would cost
-//! more to compile than a run on one file takes.
+//! Completion and hover need the table anyway. A schema validator would add only the test of
+//! types: it knows neither dialects nor misspellings, nor that `cmd` may stand in two places.
 
 use std::sync::LazyLock;
 

@@ -30,15 +30,19 @@ pub fn is_negated(before: &str) -> bool {
         before[at + 1..].trim_start_matches(['*', '_', '"', ')']).starts_with(char::is_whitespace)
     };
     let start = before.rmatch_indices(['.', '!', '?']).map(|(at, _)| at).find(ends_sentence);
-    let negations = ["never", "not", "don't", "don’t", "without", "instead of", "rather than"];
-    has_any(&before[start.unwrap_or(0)..], &negations)
+    let sentence = &before[start.unwrap_or(0)..];
+    words(sentence).any(is_not) || has_any(sentence, &["without", "instead of", "rather than"])
+}
+
+fn is_not(word: &str) -> bool {
+    let contraction = word.rsplit_once(['\'', '’']);
+    is_any(word, &["never", "not", "cannot"])
+        || contraction.is_some_and(|(verb, end)| verb.ends_with(['n', 'N']) && is_any(end, &["t"]))
 }
 
 /// Whether a paragraph such as `**Must never:**` makes each item of the next list a ban.
 pub fn introduces_bans(paragraph: &str) -> bool {
-    words(paragraph)
-        .next_back()
-        .is_some_and(|last| is_any(last, &["never", "not", "don't", "don’t"]))
+    words(paragraph).next_back().is_some_and(is_not)
 }
 
 /// The word after each "run", "call the" and the like: it may be an adapter's slug.
@@ -82,8 +86,14 @@ mod tests {
 
     #[test]
     fn negation_ends_with_its_sentence() {
-        for before in ["Do NOT call ", "Don’t use v1.2 of ", "Ask, rather\nthan call ", "_Never_ "]
-        {
+        for before in [
+            "Do NOT call ",
+            "Don’t use v1.2 of ",
+            "Ask, rather\nthan call ",
+            "_Never_ ",
+            "You cannot ",
+            "You MUSTN'T ",
+        ] {
             assert!(is_negated(before), "{before}");
         }
         for before in ["Do not wait. Call ", "**Never skip it.** Call ", "Note the knot, then "] {

@@ -27,6 +27,8 @@ pub struct Marker {
     pub label_end: Option<usize>,
     /// What follows on its line, trimmed.
     pub rest: Span,
+    /// Whether that only ends a sentence or clause.
+    pub has_full_stop: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -182,8 +184,9 @@ fn marker(body: &Body<'_>, line: &str) -> Option<(Word, Marker)> {
     let span = body.span(written);
     let prefix = Span::new(body.span(line).start, span.start);
     let label_end = label.map(|it| body.span(it).end);
+    let has_full_stop = matches!(rest, "." | "," | ";" | "。");
     let rest = if rest.is_empty() { Span::empty(span.end) } else { body.span(rest) };
-    counts.then_some((word, Marker { span, prefix, label_end, rest }))
+    counts.then_some((word, Marker { span, prefix, label_end, rest, has_full_stop }))
 }
 
 /// The marker that `content` starts with, however it is spelled, and its length.

@@ -40,10 +40,12 @@ fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
             };
             let message = format!("{fault}, so {} cannot run this layer", dialect.server());
             let finding = report.add(file.at(span), message);
-            if let Some(remedy) = remedy {
-                let title = remedy[..1].to_uppercase() + &remedy[1..];
-                finding.help(remedy).fix(Fix::new(Safety::Safe, title, file, edit));
-            }
+            let Some(remedy) = remedy else { continue };
+            let title = remedy[..1].to_uppercase() + &remedy[1..];
+            match edit {
+                Some(edit) => finding.fix(Fix::new(Safety::Safe, title, file, [edit])),
+                None => finding.help(remedy),
+            };
         }
     }
 }

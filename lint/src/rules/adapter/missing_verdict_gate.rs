@@ -12,8 +12,8 @@ pub static RULE: Rule = Rule {
           contract that fails on anything but `PASS` keeps the agent from going on. One that is \
           optional, only looks for the file, accepts `PASS|FAIL` or finds `PASS` anywhere in the \
           report does not.\n\n\
-          The fix adds a step that tests line 1 of `$VERDICT_FILE`, with a limit of three rounds \
-          if the adapter states none. A weak gate is left for its author to mend.",
+          The fix adds a step that tests line 1 of `$VERDICT_FILE`. A weak gate, and the \
+          limit on rounds, are left to the author.",
     silent: "A gate comes before the next hop to the same critic, with or without other contracts \
              between; or the adapter `inherits`, and its parent may hold the gate.",
     bad: adapter!(contract!(review)),
@@ -94,12 +94,11 @@ fn add_gate(text: &str, adapter: &Adapter, hop: &Hop<'_>) -> Edit {
     // No H2 may follow the closing section, or come before the opening one.
     let is_step = section.is_some_and(|it| it.level == 2 && it.fixed.is_none());
     let heading = if is_step { "## Check the verdict\n\n" } else { "" };
-    let ceiling = if adapter.states_ceiling { "" } else { ", for at most three rounds" };
     Edit::insert(
         at,
         format!(
             "\n\n{heading}Go on only if line 1 of `$VERDICT_FILE` is `PASS`. Otherwise address the \
-             findings and\nrepeat the review{ceiling}.\n\n```json\n{json}\n```"
+             findings and\nrepeat the review.\n\n```json\n{json}\n```"
         ),
     )
 }

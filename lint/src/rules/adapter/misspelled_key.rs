@@ -29,7 +29,7 @@ fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
                         adapter.file.at(entry.key.span),
                         format!("the server drops {written}: it reads {meant}"),
                     )
-                    .help(format!("rename it to {meant}"))
+                    .help(format!("{meant}: {}", key.description))
                     .fix(Fix::new(Safety::Safe, format!("Rename to {meant}"), adapter.file, edit));
             }
         }

@@ -134,7 +134,8 @@ fn number(
 ) {
     let (effective, is_digits) =
         (limit.effective(value), value.bytes().all(|it| it.is_ascii_digit()));
-    if is_digits && value.parse() == Ok(effective) {
+    // A marker in prose may end its sentence, and the hook reads the number all the same.
+    if value.trim_end_matches('.').parse() == Ok(effective) {
         return;
     }
     report

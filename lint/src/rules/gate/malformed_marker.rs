@@ -1,6 +1,7 @@
 use crate::index::gates::Gates;
 use crate::model::gate::{CLOSER, Gate, Marker, OPENER};
 use crate::rules::prelude::*;
+use crate::span::Span;
 use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
@@ -47,11 +48,15 @@ fn check(index: &Gates<'_>, report: &mut Report<'_>) {
         let Some(closer) = gate.closer() else { continue };
         misplaced(file, gate, closer, CLOSER, report);
         if !closer.rest.is_empty() {
-            let edit = Edit::replace((closer.span.end..closer.rest.start).into(), "\n");
+            let gap = Span::new(closer.span.end, closer.rest.start);
+            let (title, edit) = match closer.has_full_stop {
+                true => ("Remove the punctuation", Edit::delete(gap.join(closer.rest))),
+                false => ("Move the text to the next line", Edit::replace(gap, "\n")),
+            };
             report
                 .add(file.at(closer.rest), format!("text follows `{CLOSER}`, {CONSEQUENCE}"))
                 .help("leave the closer alone on its line")
-                .fix(Fix::new(Safety::Safe, "Move the text to the next line", file, [edit]));
+                .fix(Fix::new(Safety::Safe, title, file, [edit]));
         }
         if closer.prefix.start == gate.head_end + 1 {
             report
