@@ -21,7 +21,7 @@ const BUNDLED_IN_BOTH: [&str; 5] = [
 ];
 
 /// The KAIROS slug, and the one that SquadRules has in its place.
-const RENAMED: [(&str, &str); 3] = [
+pub const RENAMED: [(&str, &str); 3] = [
     ("create-new-protocol", "author-adapter"),
     ("phase-critic", "critic-loop"),
     ("phase-critic-guide", "critic-loop-guide"),

@@ -18,7 +18,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
-    let near = std::cell::LazyCell::new(|| NearSlugs::new(adapters.known_slugs()));
+    let known = adapters.known_slugs().chain(slug::RENAMED.map(|(retired, _)| retired));
+    let near = std::cell::LazyCell::new(|| NearSlugs::new(known));
     for Entry { adapter, .. } in &adapters.files {
         let links = adapter.model.contracts.iter().flat_map(|it| &it.links).map(|link| &link.name);
         let names = links.filter(|name| name.scheme.is_some()).chain(adapter.model.header.names());
