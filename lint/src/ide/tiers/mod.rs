@@ -2,17 +2,17 @@
 
 mod complete;
 mod hover;
+mod map_keys;
 #[cfg(test)]
 mod tests;
 
 use super::yaml_cursor::Cursor;
-use super::{Assist, Completion, Hint, Hover, Outline, Symbol, SymbolKind};
+use super::{Assist, Change, Completion, Hint, Hover, Outline, Symbol, SymbolKind};
 use crate::finding::Place;
-use crate::index::tiers::{Holder, Mode, Tiers, Use, Written};
+use crate::index::tiers::{Holder, Mode, Tiers, Use};
 use crate::model::agent::{Definition, Kind};
 use crate::model::tier::{Provider, RoutingFile, SCHEMA, TierFile};
 use crate::model::{Document, Spec};
-use crate::near;
 use crate::prose::printable;
 use crate::span::Span;
 
@@ -26,7 +26,7 @@ enum Target<'a> {
         key: Span,
     },
     Provider(&'a str, Span),
-    /// A key of the tier map.
+    /// An agent's `name`, or a key of the tier map.
     Agent(&'a str, Span),
 }
 
@@ -48,16 +48,12 @@ impl Assist for Tiers<'_> {
                     ..Symbol::new(SymbolKind::Provider, name, file.at(span))
                 }
             }
-            Target::Agent(name, span) => {
-                let agents =
-                    self.agents().filter(|it| near::squashed(it.name()) == near::squashed(name));
-                Symbol {
-                    definitions: agents.map(name_of).collect(),
-                    references: vec![file.at(span)],
-                    ..Symbol::new(SymbolKind::Agent, name, file.at(span))
-                }
-            }
+            Target::Agent(name, span) => self.agent_symbol(name, file.at(span)),
         })
+    }
+
+    fn rename(&self, symbol: &Symbol, new_name: &str) -> Result<Change, String> {
+        self.rename_keys(&symbol.name, new_name)
     }
 
     fn hover(&self, file: &Document, offset: usize) -> Option<Hover> {
@@ -129,6 +125,11 @@ impl<'p> Tiers<'p> {
         if let Some(it) = settings.find(|it| *it.path == *file.path && it.span.touches(offset)) {
             return Some(Target::Provider(it.text?, it.span));
         }
+        if let Some(agent) = self.agents().find(|it| it.file.path == file.path) {
+            let span = agent.entry("name")?.value.span;
+            let is_mapped = self.tier_map.is_some() && self.assists();
+            return (is_mapped && span.touches(offset)).then(|| Target::Agent(agent.name(), span));
+        }
         match file.spec::<TierFile>().filter(|_| self.assists())?.model {
             TierFile::Configs(map) => {
                 let entry = map.entries.iter().find(|it| it.key.span.touches(offset))?;
@@ -169,12 +170,8 @@ impl<'p> Tiers<'p> {
             .resolve(tier, None)
             .model
             .map_or(tier.to_owned(), |model| format!("{tier} → {model}"));
-        Some(Hint { offset: name_of(agent).span.end, label: printable(&label) })
+        Some(Hint { offset: agent.place_of("name").span.end, label: printable(&label) })
     }
-}
-
-fn name_of(agent: Spec<'_, Definition>) -> Place {
-    Written::in_frontmatter(agent, "name").map_or_else(|| agent.file.first_line(), |it| it.place())
 }
 
 fn provider_outline((name, provider): (&String, &Provider)) -> Outline {

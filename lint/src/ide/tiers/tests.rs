@@ -1,5 +1,6 @@
 use crate::ide::personas::editor::{Editor, type_out};
 use crate::model::Format;
+use crate::model::tier::BASSCLEF_CONFIGS;
 
 const ROUTING: &str = "\
 -- config/model-routing.yaml --
@@ -116,4 +117,42 @@ fn every_half_typed_state_is_answered() {
     ] {
         assert!(type_out(Format::Tier, &files.concat()) > 10);
     }
+}
+
+/// The tier map after the agent at the cursor is renamed.
+fn renamed(files: &[&str], new: &str) -> Result<String, String> {
+    let editor = open(files);
+    let symbol = editor.symbol();
+    assert!(symbol.can_rename && symbol.name == "trail-scout");
+    let change = editor.ask(|assist, _| assist.rename(&symbol, new))?;
+    let mut text = editor.workspace.source(BASSCLEF_CONFIGS).unwrap().text().to_owned();
+    for (path, edit) in change.edits.iter().rev() {
+        assert_eq!(&**path, BASSCLEF_CONFIGS);
+        text.replace_range(edit.span.range(), &edit.text);
+    }
+    Ok(text.trim_end().to_owned())
+}
+
+#[test]
+fn a_renamed_agent_keeps_its_entry_in_the_tier_map() {
+    let on_name = agent("").replace("trail-", "trail-‸");
+    let editor = open(&[MAP, &on_name]);
+    assert_eq!(
+        editor.shown(&editor.symbol().references),
+        [".claude/bassclef-configs.jsonc:1 \"TrailScout\""]
+    );
+    for files in [[MAP, &on_name], [&MAP.replace("Scout", "‸Scout"), &agent("")]] {
+        assert_eq!(
+            renamed(&files, "ranger").unwrap(),
+            r#"{"model_tier": {"ranger": "cheap-fast"}}"#
+        );
+    }
+    let namesake = agent("").replace(".claude/", "app/.claude/");
+    assert_eq!(
+        renamed(&[MAP, &on_name, &namesake], "ranger").unwrap(),
+        r#"{"model_tier": {"ranger": "cheap-fast", "TrailScout": "cheap-fast"}}"#
+    );
+    let taken = MAP.replace("}}", r#", "Ranger": "capable"}}"#);
+    assert!(renamed(&[&taken, &on_name], "ranger").unwrap_err().contains("`Ranger`"));
+    assert!(!open(&[&MAP.replace("Scout", "‸Scout")]).symbol().can_rename);
 }

@@ -1,6 +1,7 @@
 //! The personas of a project, by the base they are compared in, and the files that they cite.
 
 mod library;
+mod origins;
 
 use std::sync::OnceLock;
 
@@ -8,6 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 pub use library::{Found, Library, cited_as};
+pub use origins::Origins;
 
 use super::{Coverage, Project};
 use crate::files::path;

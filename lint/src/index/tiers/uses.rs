@@ -44,7 +44,9 @@ pub enum Holder {
 
 impl<'a> Written<'a> {
     pub(super) fn new(path: &'a str, file: Option<&'a Document>, node: &'a Node) -> Self {
-        let text = node.as_text().filter(|it| !it.trim().is_empty());
+        // A block scalar ends in a line break that nobody means.
+        let text =
+            node.as_text().map(|it| it.trim_end_matches('\n')).filter(|it| !it.trim().is_empty());
         Self {
             path,
             file,
@@ -138,9 +140,11 @@ fn declared(spec: Spec<'_, Definition>) -> Option<Use<'_>> {
     Some(Use { tier: Written::in_frontmatter(spec, KEY)?, holder, name: spec.name() })
 }
 
-/// Whether `key` is `model_tier`, whatever its case and separator.
+/// Whether `key` is `model_tier`, but for its case, its separator and one slip.
 pub(super) fn is_like_key(key: &str) -> bool {
-    matches!(key.len(), 9 | 10) && key.ends_with(['r', 'R']) && near::squashed(key) == "modeltier"
+    matches!(key.len(), 9..=11)
+        && key.starts_with(['m', 'M'])
+        && near::within_edits(&near::squashed(key), "modeltier", 1)
 }
 
 /// In a file without `model_tier`, the entry that has a tier under another key, and that tier.

@@ -38,6 +38,7 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
+const DASHES: [char; 3] = ['-', '–', '—'];
 const LONGEST_PATH_BYTES: usize = 512;
 const MOST_WORDS_IN_A_PATH: usize = 8;
 
@@ -94,32 +95,63 @@ pub(super) fn read(prose: &str, value: &str, definitions: &Definitions) -> Vec<C
     parts(value).flat_map(|part| citations(prose, words::unemphasised(part), definitions)).collect()
 }
 
-/// Splits at each `;` that is outside quotes and addresses.
+/// Splits at each `;` that is outside quotes and addresses, and between one quote and the file or
+/// address of the next.
 fn parts(value: &str) -> impl Iterator<Item = &str> {
     let (mut in_quote, mut in_address, mut previous) = (false, false, ' ');
-    let mut ends = value.char_indices().filter(move |&(at, c)| {
+    let mut cuts = value.char_indices().filter_map(move |(at, c)| {
         in_quote ^= QUOTE_MARKS.contains(&c);
         in_address = !c.is_whitespace() && (in_address || (previous, c) == (':', '/'));
         previous = c;
-        c == ';' && !in_quote && (!in_address || value[at + 1..].starts_with(char::is_whitespace))
+        let next = at + c.len_utf8();
+        let rest = &value[next..];
+        match c {
+            _ if in_quote => None,
+            ';' => (!in_address || rest.starts_with(char::is_whitespace)).then_some((at, next)),
+            _ => (QUOTE_MARKS.contains(&c) && starts_citation(rest)).then_some((next, next)),
+        }
     });
     let mut start = Some(0);
     std::iter::from_fn(move || {
-        let (from, end) = (start?, ends.next().map(|(at, _)| at));
-        start = end.map(|at| at + 1);
-        Some(&value[from..end.unwrap_or(value.len())])
+        let (from, cut) = (start?, cuts.next());
+        start = cut.map(|(_, next)| next);
+        Some(&value[from..cut.map_or(value.len(), |(end, _)| end)])
     })
+}
+
+/// Whether `text` is a file or an address, then a dash and a quote.
+fn starts_citation(text: &str) -> bool {
+    text.split_once(QUOTE_MARKS).is_some_and(|(reference, _)| {
+        let is_file = |token: &str| has_known_extension(token.split('#').next().unwrap_or(token));
+        let ends_link_text = reference.matches(['[', ']']).next() == Some("]");
+        !reference.contains(';')
+            && !ends_link_text
+            && words::unemphasised(reference).ends_with(DASHES)
+            && tokens(reference).any(|token| is_file(token) || is_address(token))
+    })
+}
+
+/// The reference, and what follows the opening quotation mark. Marks in a link enclose a title.
+fn split_at_quote(part: &str) -> Option<(&str, &str)> {
+    let first = part.find(QUOTE_MARKS)?;
+    let link_end = part[..first].rfind('[').and_then(|open| {
+        let close = open + part[open..].find(']')?;
+        Some(close + part[close..].find(')').filter(|_| part[close..].starts_with("]("))?)
+    });
+    let from = link_end.map_or(first, |end| end.max(first));
+    let (before, rest) = part[from..].split_once(QUOTE_MARKS)?;
+    Some((&part[..from + before.len()], rest))
 }
 
 fn citations(prose: &str, part: &str, definitions: &Definitions) -> Vec<Citation> {
     let nothing = &part[part.len()..];
-    let (before, rest) = part.split_once(QUOTE_MARKS).unwrap_or((part, nothing));
+    let (before, rest) = split_at_quote(part).unwrap_or((part, nothing));
     let (quoted, after) = rest.rsplit_once(QUOTE_MARKS).unwrap_or((rest, nothing));
     let quote = Quote::new(quoted, prose).filter(|_| !is_placeholder(quoted));
     let has_words = |text: &&str| text.contains(char::is_alphanumeric);
     let reference = [before, after].into_iter().find(has_words);
     let mut sources = match reference
-        .map(|it| it.trim_end_matches(|c| is_emphasis_or_space(c) || "-–—".contains(c)))
+        .map(|it| it.trim_end_matches(|c| is_emphasis_or_space(c) || DASHES.contains(&c)))
     {
         None => {
             Vec::from_iter(quote.is_some().then_some(Source::Unacceptable(Weakness::OnlyAQuote)))
@@ -299,6 +331,9 @@ fn judged(reference: &str) -> Source {
     let is_metric = words::has_any(&words, &["analytics", "dashboard", "dashboards"]);
     let hearsay =
         HEARSAY.into_iter().find(|it| phrase.contains(&format!(" {it}"))).map(Weakness::Hearsay);
+    // A dated interview is a source, whatever it was about and however its guest is described.
+    let is_interview = has_timeframe && words.first().is_some_and(|it| it == "interview");
+    let hearsay = hearsay.filter(|_| !is_interview);
     let unattributed =
         UNATTRIBUTED.into_iter().find(|it| phrase[1..] == **it).map(Weakness::Unattributed);
     let undated = (is_metric && !has_timeframe).then_some(Weakness::NoTimeframe);

@@ -6,7 +6,7 @@ use super::body::{Body, Heading, RunKind, starting_in};
 use super::fields::paragraph_after;
 use super::quote::Quote;
 use super::traces::{Evidence, Trace, lists_sources};
-use super::words::{QUOTE_MARKS, has_any, is_placeholder, on_one_line, unemphasised};
+use super::words::{QUOTE_MARKS, has_any, is_placeholder, on_one_line, unemphasised, words};
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 
@@ -50,8 +50,11 @@ impl Claim {
     /// Gives the claim the trace `value`: in place of a bare placeholder, or else at its end.
     pub fn add_trace(&self, text: &str, traces: &[Trace], value: &str) -> Edit {
         let placeholder = self.unfilled.map(|index| traces[index].value);
-        let is_bare =
-            |it: &Span| self.span.contains(it.start) && !text[*it].contains(char::is_whitespace);
+        let is_bare = |it: &Span| {
+            let written = &text[*it];
+            self.span.contains(it.start)
+                && (!written.contains(char::is_whitespace) || is_schema_example(written))
+        };
         let line = format!("> *Source trace: {value}*");
         match (placeholder.filter(is_bare), self.shape) {
             (Some(span), _) if span.is_empty() => Edit::insert(span.start, format!(" {value}")),
@@ -65,6 +68,12 @@ impl Claim {
             }
         }
     }
+}
+
+/// Whether a placeholder is the schema's own, copied with nothing filled in.
+fn is_schema_example(trace: &str) -> bool {
+    let words = words(trace).filter(|it| it != "n" && !it.starts_with(char::is_numeric)).join(" ");
+    ["source reference", "source reference direct quote or close paraphrase"].contains(&&*words)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::body::{Body, Heading, RunKind};
 use super::claims::is_numbered_pain;
 use super::frontmatter::Head;
-use super::words::{self, bare, has_any, is_placeholder, key_words, label};
+use super::words::{self, COLONS, bare, has_any, is_placeholder, key_words, label};
 use crate::span::{Span, Spanned};
 use crate::syntax::Node;
 use crate::syntax::edit::{self, Edit};
@@ -19,6 +19,8 @@ pub const RECOMMENDED: [(&str, &[&str]); 6] = [
     ("knowledge", &["knowledge", "expertise"]),
     ("biography", &["biography", "bio", "background"]),
 ];
+
+const LONGEST_NAME_WORDS: usize = 4;
 
 pub struct Fields {
     pub slug: Option<Spanned<String>>,
@@ -153,8 +155,11 @@ fn carrier<'a>(body: &'a Body<'_>, key: Vec<String>, value: &'a str) -> Carrier<
 }
 
 fn labels<'a>(body: &'a Body<'_>) -> impl Iterator<Item = Carrier<'a>> {
-    let lines =
-        body.runs.iter().flat_map(|run| body.at(run.span).lines().map(move |line| (line, run)));
+    // Several short fields may share a line.
+    let lines = body
+        .runs
+        .iter()
+        .flat_map(|run| body.at(run.span).split(['\n', '·', '|']).map(move |line| (line, run)));
     let mut lines = lines.filter(|(line, _)| !line.trim().is_empty()).peekable();
     std::iter::from_fn(move || {
         let (run, (key, value)) = lines.find_map(|(line, run)| {
@@ -185,8 +190,12 @@ fn sections<'a>(body: &'a Body<'_>) -> impl Iterator<Item = Carrier<'a>> {
 /// The slug in a value that may go on with a remark or another field.
 fn slug_in(value: &str) -> &str {
     let value = value.trim_start_matches("- ");
-    let parts = value.split(['\n', '`', '(', '|', '·', '*']).map(bare);
-    parts.into_iter().find(|part| !part.is_empty()).unwrap_or(value)
+    let value = value.strip_prefix('[').and_then(|it| it.split_once("](")).map_or(value, |it| it.0);
+    let parts = value.split(['\n', '`', '(', '|', '·', '*', ',', ';', '—']).map(bare);
+    let part = parts.into_iter().find(|part| !part.is_empty()).unwrap_or(value);
+    let remark = [" #", " - ", " – "].into_iter().filter_map(|it| part.find(it)).min();
+    let slug = bare(&part[..remark.unwrap_or(part.len())]);
+    slug.strip_suffix('.').filter(|it| is_valid_slug(it)).unwrap_or(slug)
 }
 
 /// `written` is the slug, or the place left for one.
@@ -206,12 +215,12 @@ fn set_slug(
             Some(Edit::insert(span.end, format!("{gap}{slug}")))
         }
         (Some(span), _) => {
-            // Below an empty label there may be a sentence, which is not ours to delete.
+            // A note, or a sentence below an empty label, is not ours to delete.
             let value = body.at(span);
-            let is_sentence = value.ends_with('.') || value.matches(' ').count() > 3;
-            (value == &text[span]
-                && !value.contains('\n')
-                && (is_placeholder(value) || !is_sentence))
+            let is_beside_key = text[Span::line_at(text, span.start).start..span.start]
+                .contains(|c| COLONS.contains(&c) || c == '|');
+            let most_words = if is_beside_key { LONGEST_NAME_WORDS } else { 1 };
+            (value == &text[span] && value.split_whitespace().count() <= most_words)
                 .then(|| Edit::replace(span, slug))
         }
         (None, Some(root)) => {

@@ -1,8 +1,10 @@
 //! A quotation, and the words that it and a research file are compared by.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -56,6 +58,20 @@ impl Quote {
     pub fn word_count(&self) -> usize {
         self.parts.iter().map(Vec::len).sum()
     }
+
+    /// A file that has the quote word for word has all of these in [`super::Research::phrases`].
+    pub fn phrases(&self) -> impl Iterator<Item = u64> {
+        self.parts.iter().flat_map(|part| phrases(part.iter().map(|word| word_hash(word))))
+    }
+}
+
+pub(super) fn word_hash(word: &str) -> u64 {
+    FxBuildHasher.hash_one(word)
+}
+
+/// A hash of every three words in a row.
+pub(super) fn phrases(word_hashes: impl Iterator<Item = u64>) -> impl Iterator<Item = u64> {
+    word_hashes.tuple_windows().map(|phrase: (_, _, _)| FxBuildHasher.hash_one(phrase))
 }
 
 /// The words of `text`. In scripts that are written without spaces, each character is one.

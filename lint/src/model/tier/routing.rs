@@ -79,7 +79,9 @@ impl Routing {
         // A block may hold settings, such as an address or a timeout, beside its tiers.
         let own = mapped.filter(|(name, route)| {
             let is_id = |id: &String| id.contains(char::is_alphabetic) && !id.contains("://");
-            Tier::named(name).is_none() && route.model.as_ref().is_some_and(is_id)
+            Tier::named(name).is_none()
+                && !is_setting(name)
+                && route.model.as_ref().is_some_and(is_id)
         });
         providers.values().any(is_bassclefs).then_some(())?;
         Some(Self {
@@ -125,6 +127,12 @@ impl Route {
         let is_mapped = model.is_some() || !value.items().is_empty() || !value.entries().is_empty();
         is_mapped.then(|| Self { key: entry.key.span, model: model.map(str::to_owned) })
     }
+}
+
+fn is_setting(key: &str) -> bool {
+    let last_word = key.rsplit(['_', '-']).next().unwrap_or(key);
+    ["name", "description", "env", "key", "url", "endpoint", "region", "version"]
+        .contains(&last_word)
 }
 
 /// A mapping's entries by key, with `<<` merges resolved.

@@ -17,9 +17,13 @@ pub(super) fn model_provider(text: &str) -> Option<Node> {
     let regions = Regions::of(text, 0);
     let value = values.find(|value| !regions.in_comment(Span::of(value, text).start))?;
     let uncommented = value.split('#').next()?.split("<!--").next()?;
-    let name = uncommented.trim_matches(|c: char| c.is_whitespace() || "\"'`".contains(c));
+    let name = uncommented.trim_matches(|c: char| c.is_whitespace() || "\"'`*".contains(c));
     let value = Value::Scalar(ScalarKind::String, name.into());
-    (!name.is_empty()).then(|| Node { value, span: Span::of(name, text), style: Style::Plain })
+    (!["", "null", "~"].contains(&name)).then(|| Node {
+        value,
+        span: Span::of(name, text),
+        style: Style::Plain,
+    })
 }
 
 /// The `model_tier` object of `.claude/bassclef-configs.jsonc`.

@@ -1,5 +1,6 @@
 use crate::index::tiers::{Tiers, misplaced_tier};
 use crate::model::tier::KEY;
+use crate::near::squashed;
 use crate::rules::prelude::*;
 use crate::syntax::edit;
 
@@ -7,9 +8,10 @@ pub static RULE: Rule = Rule {
     id: "model/misplaced-tier",
     severity: Some(Severity::Warning),
     fixes: Fixes::Mixed,
-    summary: "A model tier stands under `model-tier`, `modelTier` or `tier`.",
+    summary: "A model tier stands under `model-tier`, `modelTier`, `tier` or a misspelt key.",
     why: "Only `model_tier` is read, so the tier has no effect. The fix renames the key. That \
-          is unsafe for `tier`, which bassclef uses to say who receives a file.",
+          is safe only if its case or separator differs: bassclef uses `tier` to say who receives \
+          a file.",
     silent: "The file also has a `model_tier`, or the value is not one of the four tiers, as in \
           `tier: lite`.",
     bad: "\
@@ -39,11 +41,18 @@ fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
             code(tier),
             code(entry.name())
         );
-        let safety = if entry.name() == "tier" { Safety::Unsafe } else { Safety::Safe };
+        let is_respelled = squashed(entry.name()) == squashed(KEY);
+        let safety = if is_respelled { Safety::Safe } else { Safety::Unsafe };
+        let help = match entry.name() {
+            "tier" => "keep `tier` for who receives the file: `lite`, `standard` or `upstream`",
+            _ => "the key is read only in exactly that spelling",
+        };
         let edit = edit::set_string(&entry.key, KEY);
-        report
-            .add(spec.file.at(entry.key.span), message)
-            .help(format!("rename the key to `{KEY}`"))
-            .fix(Fix::new(safety, format!("Rename the key to `{KEY}`"), spec.file, edit));
+        report.add(spec.file.at(entry.key.span), message).help(help).fix(Fix::new(
+            safety,
+            format!("Rename the key to `{KEY}`"),
+            spec.file,
+            edit,
+        ));
     }
 }

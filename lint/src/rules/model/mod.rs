@@ -20,13 +20,25 @@ use crate::syntax::edit;
 /// No project has more tiers or providers, and thousands of misses must stay cheap.
 const MOST_CANDIDATES: usize = 64;
 
-/// The one of `known` that `word` is a slip for: safely so if only case or separators differ.
-fn meant<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<(&'a str, Safety)> {
-    let known: Vec<&str> = known.take(MOST_CANDIDATES).collect();
-    let squashed = near::squashed(word);
-    let respelled = near::only(known.iter().copied().filter(|it| near::squashed(it) == squashed));
-    let mistyped = || near::only_within(2, &word.to_lowercase(), known.iter().copied());
-    respelled.map(|it| (it, Safety::Safe)).or_else(|| Some((mistyped()?, Safety::Unsafe)))
+/// The tiers or providers that an unknown name may be a slip for, each with its squashed form.
+struct Candidates<'a>(Vec<(&'a str, String)>);
+
+impl<'a> Candidates<'a> {
+    fn new(known: impl Iterator<Item = &'a str>) -> Self {
+        Self(known.take(MOST_CANDIDATES).map(|it| (it, near::squashed(it))).collect())
+    }
+
+    fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.0.iter().map(|(name, _)| *name)
+    }
+
+    /// Safe if only case or separators differ.
+    fn meant_by(&self, word: &str) -> Option<(&'a str, Safety)> {
+        let squashed = near::squashed(word);
+        let respelled = near::only(self.0.iter().filter(|it| it.1 == squashed).map(|it| it.0));
+        let mistyped = || near::only_within(2, &word.to_lowercase(), self.names());
+        respelled.map(|it| (it, Safety::Safe)).or_else(|| Some((mistyped()?, Safety::Unsafe)))
+    }
 }
 
 /// The unsafe fix that adds `entry`, a `key: value` line, after `key` in the frontmatter.

@@ -47,7 +47,7 @@ fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
         );
         report
             .add(place, message)
-            .help(format!("add {}", code(entry.as_deref().unwrap_or("model"))))
+            .help("give it a `model` as well, which is the key that Claude Code reads")
             .fix(entry.and_then(|entry| super::add_after(agent, key, &entry)));
     }
 }

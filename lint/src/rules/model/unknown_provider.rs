@@ -34,7 +34,7 @@ fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
         let Some(name) = written.literal().filter(|it| !routing.providers.contains_key(*it)) else {
             continue;
         };
-        let meant = super::meant(name, providers());
+        let meant = super::Candidates::new(providers()).meant_by(name);
         let help = match meant {
             Some((provider, _)) => format!("did you mean {}?", code(provider)),
             None => format!(

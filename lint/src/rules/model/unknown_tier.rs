@@ -1,3 +1,4 @@
+use super::Candidates;
 use crate::index::tiers::{Mode, Tiers, Use};
 use crate::model::tier::Tier;
 use crate::prose;
@@ -34,6 +35,7 @@ model_tier: capable
 };
 
 fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
+    let known = Candidates::new(tiers.known_tiers());
     for used in tiers.uses().filter(|it| !it.tier.is_template) {
         let name = used.tier.text;
         if name.is_some_and(|name| tiers.is_known(name)) {
@@ -46,12 +48,11 @@ fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
             }
             None => "the model tier is empty".to_owned(),
         };
-        let meant = name.and_then(|name| meant(tiers, &used, name));
+        let meant = name.and_then(|name| meant(&known, &used, name));
         let mut help = match (meant, name) {
             (Some((tier, _)), _) => format!("did you mean {}?", code(tier)),
             (None, name) => {
-                let allowed =
-                    tiers.known_tiers().take(super::MOST_CANDIDATES).filter(|it| used.allows(it));
+                let allowed = known.names().filter(|it| used.allows(it));
                 let aside = name.filter(|it| DISTRIBUTION_TIERS.contains(it));
                 let aside = aside.map(|it| {
                     format!("{} belongs to `tier`, which says who receives the file; ", code(it))
@@ -74,12 +75,12 @@ fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
 /// The values of bassclef's other key, `tier`.
 const DISTRIBUTION_TIERS: [&str; 3] = ["lite", "standard", "upstream"];
 
-fn meant<'a>(tiers: &'a Tiers<'_>, used: &Use<'_>, name: &str) -> Option<(&'a str, Safety)> {
+fn meant<'a>(known: &Candidates<'a>, used: &Use<'_>, name: &str) -> Option<(&'a str, Safety)> {
     let by_meaning = || match &*name.to_lowercase() {
         "cheap" | "fast" => Some("cheap-fast"),
         model => Tier::of_model(model).map(|tier| tier.name),
     };
-    let by_spelling = super::meant(name, tiers.known_tiers());
+    let by_spelling = known.meant_by(name);
     by_spelling
         .or_else(|| Some((by_meaning()?, Safety::Unsafe)))
         .filter(|(tier, _)| used.allows(tier))

@@ -1,10 +1,6 @@
-use std::cell::LazyCell;
-
-use itertools::Itertools;
-
-use crate::index::personas::{Found, Personas, cited_as};
+use crate::index::personas::{Found, Origins, Personas, cited_as};
 use crate::model::Spec;
-use crate::model::persona::{Claim, Persona, can_be_cited};
+use crate::model::persona::{Claim, Persona, Quote, can_be_cited};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -47,14 +43,10 @@ Biography: Grew up on a farm
 };
 
 const FEWEST_QUOTED_WORDS: usize = 6;
-/// Of a quote in a file. Past this, claims are reported without a fix.
-const MOST_LOOKUPS: usize = 1_000_000;
 
 fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
-    let library = &personas.library;
-    let research =
-        LazyCell::new(|| library.research_files().map(|it| library.open(it)).collect_vec());
-    let mut lookups = 0;
+    let claims = personas.readable().flat_map(|persona| &persona.model.claims);
+    let origins = Origins::new(&personas.library, claims.flat_map(long_quotes));
     for persona in personas.readable() {
         for claim in persona.claims.iter().filter(|claim| !claim.is_traced) {
             let lacks = if claim.unfilled.is_some() {
@@ -67,20 +59,18 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
             let finding = report.add(persona.file.at(claim.at), message).subject(&claim.label).help(
                 "cite research, an interview, a URL or a dated metric: `> *Source trace: REFERENCE — \"QUOTE\"*`",
             );
-            if !claim.quotes.is_empty() && lookups < MOST_LOOKUPS {
-                lookups += claim.quotes.len() * research.len();
-                finding.fix(cite_quoted_file(persona, claim, &research));
-            }
+            finding.fix(cite_quoted_file(persona, claim, &origins));
         }
     }
 }
 
-fn cite_quoted_file(persona: Spec<'_, Persona>, claim: &Claim, files: &[Found]) -> Option<Fix> {
-    let mut quotes = claim.quotes.iter().filter(|it| it.word_count() >= FEWEST_QUOTED_WORDS);
-    quotes.find_map(|quote| {
-        let holding =
-            files.iter().filter(|file| file.research().is_some_and(|it| it.is_verbatim(quote)));
-        let Found::File(path, Some(research)) = holding.exactly_one().ok()? else { return None };
+fn long_quotes(claim: &Claim) -> impl Iterator<Item = &Quote> {
+    claim.quotes.iter().filter(|it| it.word_count() >= FEWEST_QUOTED_WORDS)
+}
+
+fn cite_quoted_file(persona: Spec<'_, Persona>, claim: &Claim, origins: &Origins) -> Option<Fix> {
+    long_quotes(claim).find_map(|quote| {
+        let Found::File(path, Some(research)) = origins.of(quote)? else { return None };
         let path = Some(cited_as(persona, path, false)).filter(|it| can_be_cited(it))?;
         let number = research.section_with(quote).and_then(|it| it.number.as_ref());
         let section = number.map(|it| format!(" §{it}")).unwrap_or_default();

@@ -38,7 +38,10 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
         for persona in base.readable() {
             let (fields, stem) = (&persona.fields, path::stem(&persona.file.path));
             let add_slug = match is_valid_slug(stem) {
-                true => format!("add {}", code(format!("slug: {stem}"))),
+                true => format!(
+                    "write {} in the frontmatter or on a line of its own, outside any code block",
+                    code(format!("slug: {stem}"))
+                ),
                 false => "name the file in lowercase letters, digits and hyphens, \
                           and add that name as `slug`"
                     .to_owned(),

@@ -44,7 +44,9 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
             };
             let help = match (is_valid_slug(stem), is_valid_slug(slug)) {
                 (true, true) => format!("set it to {}, or rename the file", code(stem)),
-                (true, false) => format!("set it to {}", code(stem)),
+                (true, false) => {
+                    format!("a slug is the file's name without `.md`, here {}", code(stem))
+                }
                 (false, true) => {
                     format!("rename the file to {}", code(format!("{}.md", slug.value)))
                 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::model::persona::quote::{Quote, folded, stem};
+use crate::model::persona::quote::{Quote, folded, stem, word_hash};
 
 pub(super) const PHRASE_WORDS: usize = 3;
 /// Enough for every distinct word of the largest file that is read.
@@ -25,6 +25,8 @@ pub(super) struct Concordance {
     words: Vec<u32>,
     /// By word id.
     stem_of: Vec<Option<u32>>,
+    /// By word id.
+    hash_of: Vec<u64>,
     /// By stem id.
     stem_places: Vec<Vec<u32>>,
     /// The phrase that starts at each place, sorted.
@@ -64,8 +66,13 @@ impl Concordance {
         self.stem_of
             .push(stem(&word).map(|it| *self.stem_ids.entry(it.into()).or_insert(next_stem)));
         self.stem_places.resize(self.stem_ids.len(), Vec::new());
+        self.hash_of.push(word_hash(&word));
         self.word_ids.insert(word.into(), id);
         id
+    }
+
+    pub fn word_hashes(&self) -> impl Iterator<Item = u64> {
+        self.words.iter().map(|id| self.hash_of[*id as usize])
     }
 
     /// A place from `from` on where `part` stands: the first, if it is at least a phrase long.

@@ -79,6 +79,10 @@ impl Research {
         &self.sections.headings
     }
 
+    pub fn phrases(&self) -> impl Iterator<Item = u64> {
+        quote::phrases(self.concordance.word_hashes())
+    }
+
     pub fn is_verbatim(&self, quote: &Quote) -> bool {
         quote.parts.iter().all(|part| self.concordance.find(part, 0).is_some())
     }
