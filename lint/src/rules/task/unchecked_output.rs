@@ -32,13 +32,16 @@ Draw the map and its key.
     check: Check::Playbooks(check),
 };
 
+/// Later checks are found by their words alone, which needs no search of each for each output.
+const MOST_SEARCHED: usize = 32;
+
 fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
     for task in index.tasks().filter(|it| it.is_leaf()) {
         let checks = &task.checks_part().contract.checks;
         let is_unseen = |output: &Port<'_>| {
             let path = output.path().text().trim_end_matches('/');
             output.path().change != Change::Deleted
-                && !checks.commands.iter().any(|it| it.cmd.contains(path))
+                && !checks.commands.iter().take(MOST_SEARCHED).any(|it| it.cmd.contains(path))
         };
         let unseen = task.outputs().filter(is_unseen).collect_vec();
         if unseen.is_empty() || checks.commands.is_empty() {

@@ -1,7 +1,10 @@
+use std::cell::LazyCell;
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::index::playbooks::{BUILT_IN_VARS, Dialect, Guesses, Playbook, Playbooks, Task};
+use crate::index::playbooks::{BUILT_IN_VARS, Dialect, Guesses, Playbook, Playbooks, Task, TaskId};
 use crate::rules::prelude::*;
 use crate::syntax::edit::Edit;
 
@@ -40,72 +43,73 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
     for playbook in
         index.playbooks.iter().filter(|it| it.dialect != Dialect::Wbs && it.has_sound_manifest())
     {
-        let everywhere: FxHashSet<&str> =
+        let everywhere: Names<'_> =
             playbook.vars().chain(BUILT_IN_VARS).chain(["else", "this"]).collect();
+        let supplied = LazyCell::new(|| complete_spawns(index, playbook));
         for template in playbook.templates() {
-            if template
-                .params
-                .map_or(template.own.contract.vars.is_empty(), |(_, it)| !it.is_read())
-            {
-                continue;
-            }
-            let other_keys = template.own.contract.other_keys.iter();
-            let declared: FxHashSet<&str> =
-                template.vars().map(|(_, it)| &it.name).chain(other_keys).map(|it| &**it).collect();
+            let Some(declared) = declared_by(template) else { continue };
             let uses = template.model.iter().flat_map(|it| &it.placeholders);
             let undeclared =
                 uses.filter(|it| !declared.contains(&*it.name) && !everywhere.contains(&*it.name));
-            for (name, uses) in undeclared
-                .into_group_map_by(|it| &*it.name)
-                .into_iter()
-                .sorted_by_key(|(_, uses)| uses[0].span)
-            {
-                let file = template.own.file;
-                let message = format!(
-                    "{} is not declared, so no spawn is asked to fill it in",
-                    code(format!("{{{{{name}}}}}"))
-                );
+            let by_name = undeclared.into_group_map_by(|it| &*it.name).into_iter();
+            for (name, uses) in by_name.sorted_by_key(|(_, uses)| uses[0].span) {
+                let (file, placeholder) = (template.own.file, code(["{{", name, "}}"].concat()));
+                let message =
+                    format!("{placeholder} is not declared, so no spawn is asked to fill it in");
                 let finding = report.add(file.at(uses[0].span), message);
-                match guesses.near(name, declared.iter().chain(&everywhere).copied()) {
-                    Some(meant) => {
-                        let edits = uses.iter().map(|it| Edit::replace(it.span, meant));
-                        finding.help(super::did_you_mean(meant)).fix(Fix::new(
-                            Safety::Unsafe,
-                            format!("Use {}", code(meant)),
-                            file,
-                            edits,
-                        ))
-                    }
-                    None => finding
-                        .help(format!(
-                            "declare it in {}",
-                            if template.params.is_some() { "PARAMS.yml" } else { "`vars`" }
-                        ))
-                        .fix(declare(index, playbook, template, name)),
-                };
+                let title = format!("Declare {}", code(name));
+                if let Some(meant) = guesses.near(name, declared.iter().chain(&everywhere).copied())
+                {
+                    let edits = uses.iter().map(|it| Edit::replace(it.span, meant));
+                    let fix = Fix::new(Safety::Unsafe, format!("Use {}", code(meant)), file, edits);
+                    finding.help(super::did_you_mean(meant)).fix(fix);
+                } else if let Some((file, params)) = template.params {
+                    let fix =
+                        Fix::new(Safety::Unsafe, title, file, params.declare(file.text(), name));
+                    finding.help("declare it in PARAMS.yml").fix(fix);
+                } else if supplied
+                    .get(&template.id)
+                    .into_iter()
+                    .flatten()
+                    .all(|it| it.contains(name))
+                {
+                    let edit = template.own.contract.declare_var(file.text(), name);
+                    finding.help("declare it in `vars`").fix(Fix::new(
+                        Safety::Unsafe,
+                        title,
+                        file,
+                        edit,
+                    ));
+                } else {
+                    finding.help(
+                        "declare it in `vars`, and give it a default or pass it in each spawn",
+                    );
+                }
             }
         }
     }
 }
 
-fn declare<'p>(
+type Names<'p> = FxHashSet<&'p str>;
+
+/// `None` if the template does not say which vars it takes.
+fn declared_by<'p>(template: &Task<'p>) -> Option<Names<'p>> {
+    let contract = template.own.contract;
+    let declares = template.params.map_or(!contract.vars.is_empty(), |(_, it)| it.is_read());
+    let names = template.vars().map(|(_, it)| &it.name).chain(&contract.other_keys);
+    declares.then(|| names.map(|it| &**it).collect())
+}
+
+/// For each template, what each spawn that lacks nothing gives it. A var declared with no value is
+/// required, so a fix must not add one that they do not give.
+fn complete_spawns<'p>(
     index: &Playbooks<'p>,
     playbook: &Playbook<'p>,
-    template: &Task<'p>,
-    name: &str,
-) -> Option<Fix> {
-    let title = format!("Declare {}", code(name));
-    if let Some((file, params)) = template.params {
-        return Some(Fix::new(Safety::Unsafe, title, file, params.declare(file.text(), name)));
-    }
-    // A var with no value is required, which a spawn that is complete today must be able to meet.
-    let breaks_a_spawn = index.spawns(playbook).any(|it| {
-        it.template.is_some_and(|it| it.id == template.id)
-            && it.spawn.vars.as_ref().is_some_and(|passed| passed.iter().all(|it| it.value != name))
-            && !playbook.inherited_vars(it.spawner).contains(name)
-            && it.missing_vars(playbook).is_empty()
+) -> HashMap<TaskId, Vec<Names<'p>>> {
+    let complete = index.spawns(playbook).filter(|it| it.missing_vars(playbook).is_empty());
+    let supplied = complete.filter_map(|it| {
+        let passed = it.spawn.vars.as_ref()?.value.iter().map(|it| it.value.as_str());
+        Some((it.template?.id, passed.chain(playbook.inherited_vars(it.spawner)).collect()))
     });
-    let (file, contract) = (template.own.file, template.own.contract);
-    (!breaks_a_spawn)
-        .then(|| Fix::new(Safety::Unsafe, title, file, contract.declare_var(file.text(), name)))
+    supplied.into_group_map()
 }
