@@ -18,6 +18,8 @@ mod playbook;
 mod resources;
 mod task;
 mod templates;
+#[cfg(test)]
+mod tests;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -37,9 +39,9 @@ pub(crate) use task::{is_numbered, unprefixed};
 pub(crate) use templates::{BUILT_IN_VARS, ResolvedSpawn};
 
 use super::{Coverage, Project};
-use crate::files::FilePath;
+use crate::files::{FilePath, path};
 use crate::model::Spec;
-use crate::model::converge::{Content, ConvergeFile, Home, TaskKind};
+use crate::model::converge::{Content, ConvergeFile, Home, TASK_FILE, TaskKind};
 
 pub struct Playbooks<'p> {
     pub project: &'p Project<'p>,
@@ -146,8 +148,15 @@ impl<'p> Playbooks<'p> {
             "in no playbook, so dependencies and hand-offs were not checked; \
              add a `playbook.yml` in a folder above",
         );
+        let (tasks, misnamed): (Vec<&Spec<'_, _>>, Vec<_>) =
+            self.skipped.iter().partition(|it| path::name(&it.file.path) == TASK_FILE);
+        coverage.note(
+            misnamed.iter().map(|it| &it.file.path),
+            "playbook file",
+            "skipped, as Converge reads only the exact names `playbook.yml` and `PARAMS.yml`",
+        );
         let (inside, outside): (Vec<&Spec<'_, _>>, Vec<_>) =
-            self.skipped.iter().partition(|it| it.home.is_some());
+            tasks.into_iter().partition(|it| it.home.is_some());
         coverage.note(
             inside.iter().map(|it| &it.file.path),
             "TASK.md file",

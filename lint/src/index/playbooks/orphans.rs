@@ -52,6 +52,9 @@ impl<'p> Playbooks<'p> {
         let gatherers = Gatherers::new(playbook, flow);
         let tasks =
             playbook.tasks.iter().filter(|it| it.is_ordered() && !it.own.contract.has_handoff);
+        let is_shared_with_another_playbook = |path| {
+            flow.playbooks.len() > 1 && flow.producers(path).any(|it| !playbook.holds(it.task))
+        };
         let unread = tasks.flat_map(Task::outputs).filter(|output| {
             let path = output.path();
             path.change == Change::New
@@ -59,8 +62,7 @@ impl<'p> Playbooks<'p> {
                 && flow.readers(path).next().is_none()
                 && !lineage(playbook, output.task).any(|it| flow.writes(&playbook[it], path))
                 && !gatherers.is_final(*output)
-                && !(flow.playbooks.len() > 1
-                    && flow.producers(path).any(|it| !playbook.holds(it.task)))
+                && !is_shared_with_another_playbook(path)
         });
         let unread = unread.unique_by(|it| (it.task, it.path().text())).collect();
         let orphans = naming::unnamed(self, &gatherers, unread).into_iter().map(|output| {

@@ -108,7 +108,9 @@ pub(super) fn misspellings(map: &Node, text: &str) -> Vec<Misspelling> {
         }
         let is_near = |key: &str| {
             near::is_near_miss(key, meant)
-                || (meant == "depends_on" && matches!(key, "dependsOn" | "depends" | "deps"))
+                || (meant == "depends_on"
+                    && key.starts_with(['d', 'D'])
+                    && matches!(&*near::squashed(key), "dependson" | "depends" | "deps"))
         };
         let entry = map.entries().iter().rev().find(|entry| is_near(entry.name()))?;
         let is_var = text.contains(&format!("{{{{{}}}}}", entry.name()));

@@ -35,8 +35,8 @@ pub enum Role {
     Task(Home, TaskKind),
     /// A TASK.md in no playbook.
     Lone(TaskKind),
-    /// A TASK.md of a playbook that keeps its tasks elsewhere.
-    OutsideTasks(Home),
+    /// A TASK.md of a playbook that keeps its tasks elsewhere, or a misnamed manifest or PARAMS.yml.
+    Unread(Home),
     Manifest(Home),
     Params(Home),
     Goal(Home),
@@ -88,13 +88,19 @@ impl Layout {
         let (name, folder) = (path::name(file), path::parent(file));
         let is_task = name == TASK_FILE
             || (name.eq_ignore_ascii_case(TASK_FILE) && !self.task_folders.contains(folder));
+        let is_any_of = |names: &[&str]| names.iter().any(|it| name.eq_ignore_ascii_case(it));
         if MANIFESTS.contains(&name) {
             self.homes.get(folder).cloned().map(Role::Manifest)
         } else if is_task {
             self.task_role(file)
-        } else if name == "PARAMS.yml" && self.task_folders.contains(folder) {
-            let Role::Task(home, _) = self.task_role(file)? else { return None };
-            Some(Role::Params(home))
+        } else if is_any_of(&MANIFESTS) {
+            self.homes.get(folder).cloned().map(Role::Unread)
+        } else if is_any_of(&["PARAMS.yml", "PARAMS.yaml"]) && self.task_folders.contains(folder) {
+            let Role::Task(home, kind) = self.task_role(file)? else { return None };
+            match name {
+                "PARAMS.yml" => Some(Role::Params(home)),
+                _ => (kind == TaskKind::Template).then_some(Role::Unread(home)),
+            }
         } else if path::name(folder) == "goals" && path::is_markdown(file) {
             self.homes.get(path::parent(folder)).cloned().map(Role::Goal)
         } else {
@@ -120,7 +126,7 @@ impl Layout {
         } else if path::is_within(folder, &home.tasks) {
             TaskKind::Static
         } else {
-            return (path::name(file) == TASK_FILE).then(|| Role::OutsideTasks(home.clone()));
+            return (path::name(file) == TASK_FILE).then(|| Role::Unread(home.clone()));
         };
         Some(Role::Task(home.clone(), kind))
     }

@@ -33,10 +33,10 @@ pub struct ConvergeFile {
 
 pub enum Content {
     Task(Box<TaskFile>),
-    Manifest(Manifest),
+    Manifest(Box<Manifest>),
     Params(Params),
     Goal(Goal),
-    /// A TASK.md that no runtime would run.
+    /// A file that no runtime would read.
     Skipped,
 }
 
@@ -80,8 +80,10 @@ pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<ConvergeFile> 
         Role::Task(..) => return None,
         Role::Lone(kind) if task::has_contract_keys(input.text) => (None, task(input, *kind)),
         Role::Lone(_) => (None, Content::Skipped),
-        Role::OutsideTasks(home) => (Some(home), Content::Skipped),
-        Role::Manifest(home) => (Some(home), Content::Manifest(Manifest::parse(input, &mut flaws))),
+        Role::Unread(home) => (Some(home), Content::Skipped),
+        Role::Manifest(home) => {
+            (Some(home), Content::Manifest(Box::new(Manifest::parse(input, &mut flaws))))
+        }
         Role::Params(home) => (Some(home), Content::Params(Params::parse(input, &mut flaws))),
         Role::Goal(home) => (Some(home), Content::Goal(Goal::parse(input))),
     };

@@ -52,6 +52,10 @@ fn flaw(violation: Violation<'_>, root: &Node) -> FieldFlaw {
         _ if node.entries().first().is_some_and(|it| it.key.is_map()) => {
             (Vec::new(), Some("put it in quotes: YAML reads a bare `{{` as a mapping".to_owned()))
         }
+        _ if node.is_list() && keys.last() == Some(&"cmd") => (
+            Vec::new(),
+            Some("write it as one quoted string: YAML reads a bare `[` as a list".to_owned()),
+        ),
         _ => (Vec::new(), None),
     };
     let slip = Scalar::new(node).zip(near::near_miss(written, choices));

@@ -42,6 +42,15 @@ fn did_you_mean(meant: &str) -> String {
     format!("did you mean {}?", code(meant))
 }
 
+/// What to say of a name that nothing resolves: `otherwise`, unless it looks like several.
+fn unresolved(name: &str, otherwise: &'static str) -> &'static str {
+    if name.contains(", ") {
+        "this is read as one name: write a list, as in `[a, b]`"
+    } else {
+        otherwise
+    }
+}
+
 fn respell(safety: Safety, file: &Document, written: &Scalar, meant: &str) -> Fix {
     Fix::new(safety, format!("Change it to {}", code(meant)), file, written.set(meant))
 }

@@ -54,7 +54,8 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             );
             let finding = report.add(dependency.place(), message);
             let Some(meant) = dependency.guess.map(|it| &playbook[it]) else {
-                finding.help("use the name of a task's folder, or remove it");
+                finding
+                    .help(super::unresolved(name, "use the name of a task's folder, or remove it"));
                 continue;
             };
             let (safety, help) = match meant.own.contract.id.as_deref() == Some(name) {

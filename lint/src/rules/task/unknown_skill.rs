@@ -48,10 +48,13 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                     code(&**skill)
                 );
                 let finding = report.add(part.file.at(skill.span()), message);
-                match guesses.near(skill, index.skills(playbook).keys().map(String::as_str)) {
-                    Some(meant) => finding.fix(super::respell(Safety::Unsafe, part.file, skill, meant)).help(super::did_you_mean(meant)),
-                    None => finding.help("add a folder of that name to the playbook's `skills/` or to `.converge/skills/`"),
+                let known = index.skills(playbook).keys().map(String::as_str);
+                let Some(meant) = guesses.near(skill, known) else {
+                    finding.help(super::unresolved(skill, "add it to the playbook's `skills/`"));
+                    continue;
                 };
+                let fix = super::respell(Safety::Unsafe, part.file, skill, meant);
+                finding.help(super::did_you_mean(meant)).fix(fix);
             }
         }
     }

@@ -48,7 +48,8 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
         );
         let finding = report.add(input.place(), message);
         let Some(output) = unproduced.meant else {
-            finding.help("add the file, list it in an earlier task's `outputs`, or remove it here");
+            let help = "add the file, list it in an earlier task's `outputs`, or remove it here";
+            finding.help(super::unresolved(input.path().text(), help));
             continue;
         };
         let meant = output.path().text();
