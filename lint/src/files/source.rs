@@ -74,7 +74,7 @@ impl Source {
 
     /// `text` with this file's line breaks.
     pub fn with_line_breaks(&self, text: &str) -> String {
-        let first_break = self.stored().find(['\r', '\n']).map(|at| &self.stored()[at..]);
+        let first_break = self.line(0).map(|line| &self.stored()[self.stored_offset(line.end)..]);
         match first_break {
             Some(rest) if rest.starts_with("\r\n") => text.replace('\n', "\r\n"),
             Some(rest) if rest.starts_with('\r') => text.replace('\n', "\r"),

@@ -116,7 +116,7 @@ const MASKS: [(&str, &str); 2] = [("{{", "ǁ"), ("}}", "ǂ")];
 
 fn mask(text: &str) -> String {
     static PLACEHOLDER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\{\{(\w+)\}\}").expect("a valid pattern"));
+        LazyLock::new(|| Regex::new(r"\{\{([\w .]+)\}\}").expect("a valid pattern"));
     PLACEHOLDER.replace_all(text, format!("{}${{1}}{}", MASKS[0].1, MASKS[1].1)).into_owned()
 }
 
