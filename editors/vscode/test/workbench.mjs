@@ -1,0 +1,97 @@
+// Real VS Code: code-server on loopback, shown in Chromium. Both are found on PATH.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+const PATIENCE_MS = 30_000;
+const SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "extensions.autoCheckUpdates": false,
+  "files.autoSave": "off",
+  "files.hotExit": "off",
+  "git.enabled": false,
+  "json.schemaDownload.enable": false,
+  "security.workspace.trust.startupPrompt": "never",
+};
+
+function which(program) {
+  return execFileSync("which", [program], { encoding: "utf8" }).trim();
+}
+
+export class Workbench {
+  #home = mkdtempSync(path.join(tmpdir(), "spec-lint-vscode-"));
+  #server;
+  #browser;
+  #address;
+  page;
+
+  async start(vsix, { isTrusted }) {
+    const inHome = (name) => path.join(this.#home, name);
+    mkdirSync(inHome("data/User"), { recursive: true });
+    writeFileSync(inHome("data/User/settings.json"), JSON.stringify(SETTINGS));
+    // It needs the Node.js that was installed beside it.
+    const PATH = [path.dirname(which("code-server")), process.env.PATH].join(path.delimiter);
+    const env = { ...process.env, PATH, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: this.#home };
+    const folders = ["--config", inHome("config.yaml"), "--user-data-dir", inHome("data"), "--extensions-dir", inHome("extensions")];
+    execFileSync("code-server", [...folders, "--install-extension", vsix], { env });
+
+    const flags = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
+    const trust = isTrusted ? ["--disable-workspace-trust"] : [];
+    this.#server = spawn("code-server", [...folders, ...flags, ...trust], { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
+    for await (const line of createInterface(this.#server.stdout)) {
+      this.#address = /listening on http:\/\/(127\.0\.0\.1:\d+)/.exec(line)?.[1];
+      if (this.#address) break;
+    }
+    if (!this.#address) throw new Error("code-server ended before it listened");
+    this.#server.stdout.resume();
+
+    this.#browser = await chromium.launch({
+      executablePath: which("chromium"),
+      args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    });
+  }
+
+  /** Opens a new window on `file`, with `folder` as its workspace if there is one. */
+  async open(file, folder) {
+    await this.page?.close();
+    this.page = await this.#browser.newPage({ viewport: { width: 1180, height: 640 } });
+    this.page.setDefaultTimeout(PATIENCE_MS);
+    const payload = JSON.stringify([["openFile", `vscode-remote://${this.#address}${encodeURI(file)}`]]);
+    const query = new URLSearchParams({ ...(folder ? { folder } : { ew: "true" }), payload });
+    await this.page.goto(`http://${this.#address}/?${query}`);
+    await this.page.locator(".editor-instance .view-line").first().waitFor();
+  }
+
+  async command(title) {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(`>${title}`);
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first().click();
+  }
+
+  /** The row of one of our rules in the Problems panel. VS Code has warnings of its own there. */
+  problem(rule) {
+    return this.page.locator(".markers-panel .monaco-list-row", { hasText: `spec-lint${rule}` });
+  }
+
+  async showProblems() {
+    await this.command("Problems: Focus on Problems View");
+  }
+
+  async stop() {
+    await this.#browser?.close();
+    if (this.#server?.exitCode === null) {
+      // The launcher is a script, so its whole process group has to go.
+      process.kill(-this.#server.pid, "SIGKILL");
+      await once(this.#server, "exit");
+    }
+    rmSync(this.#home, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
