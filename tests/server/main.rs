@@ -27,6 +27,9 @@ const SCOUT: &str = ".claude/agents/scout.md";
 
 /// Files of the other formats, to add to it.
 const OTHERS: &str = include_str!("others.txt");
+const CARDS: &str = ".converge/playbooks/guide/tasks/cards/TASK.md";
+const CARD: &str = ".converge/playbooks/guide/templates/card/TASK.md";
+const TIER_MAP: &str = ".claude/bassclef-configs.jsonc";
 const MAPPER: &str = ".claude/agents/mapper.md";
 const RANGER: &str = ".claude/agents/ranger.md";
 const PHASE: &str = ".claude/agents/specific_instructions/ranger/phase-1.md";

@@ -12,6 +12,10 @@ fn every_format_leads_to_a_definition() {
     for (path, around, target, line) in [
         (WRITE, "[sur|vey]", SURVEY, 1),
         (WRITE, "- work/tra|ils", SURVEY, 4),
+        (CARDS, "template: ca|rd", CARD, 1),
+        (CARDS, "cou|nt.sh", "scripts/count.sh", 1),
+        (CARD, "{{tr|ail", CARD, 3),
+        (TIER_MAP, "sc|out", SCOUT, 2),
         (MAPPER, "[cont|ours]", SKILL, 2),
         (RANGER, "(map|per)", MAPPER, 2),
         (MAPPER, "capa|ble", ROUTING, 6),
@@ -51,6 +55,17 @@ fn an_agent_is_renamed_once_in_every_format_from_any_of_them() {
         client.rename(path, around, "drafter").unwrap();
         assert_eq!([MAPPER, RANGER, PHASE].map(|it| client.text(it)), before, "{path}");
     }
+}
+
+#[test]
+fn a_rename_reaches_the_tier_map_and_the_spawns_of_a_template() {
+    let mut client = every_format();
+    client.rename(SCOUT, "name: sc|out", "tracker").unwrap();
+    assert!(client.text(TIER_MAP).contains(r#"{ "tracker": "#));
+    client.rename(CARD, "{{tr|ail", "walk").unwrap();
+    assert!(
+        client.text(CARDS).contains("{walk: ridge}") && client.text(CARD).contains("  walk:\n")
+    );
 }
 
 #[test]

@@ -80,9 +80,13 @@ describe("in a trusted workspace", () => {
     await code.open(scout, project);
     await code.showProblems();
     await code.problem("agent/invalid-model").waitFor();
-    await code.command("spec-lint: Show Output");
     const starts = code.page.locator(".output-view .view-line", { hasText: /Starting\sspec-lint/ });
-    await starts.first().waitFor();
+    // VS Code takes a moment to list a new log, and until then shows nothing.
+    for (let tries = 0; tries < 20 && (await starts.count()) === 0; tries++) {
+      await code.command("spec-lint: Show Output");
+      await code.page.waitForTimeout(2000);
+    }
+    assert.equal(await starts.count(), 1);
     await code.command("spec-lint: Restart Server");
     await starts.nth(1).waitFor();
     await code.showProblems();
