@@ -5,8 +5,10 @@
 //! [`Playbooks::readers`] connect a task's [`Task::inputs`] and [`Task::outputs`] to other tasks.
 
 mod assemble;
+mod closure;
 mod dependencies;
 mod dialect;
+mod disk;
 mod flow;
 mod graph;
 mod guesses;
@@ -16,6 +18,7 @@ mod order;
 mod orphans;
 mod playbook;
 mod resources;
+mod slips;
 mod task;
 mod templates;
 #[cfg(test)]
@@ -53,6 +56,7 @@ pub struct Playbooks<'p> {
     flows: BTreeMap<FilePath, Flow<'p>>,
     skipped: Vec<Spec<'p, ConvergeFile>>,
     unproduced: OnceCell<Vec<inputs::Unproduced<'p>>>,
+    slips: OnceCell<BTreeMap<task::PortKey<'p>, slips::Slip<'p>>>,
 }
 
 impl<'p> Playbooks<'p> {
@@ -78,7 +82,15 @@ impl<'p> Playbooks<'p> {
         let flows =
             by_root.into_iter().map(|(root, playbooks)| (root, Flow::new(&playbooks))).collect();
         let lone = Playbook::of_lone_tasks(playbooks.len(), lone);
-        Self { project, playbooks, lone, flows, skipped, unproduced: OnceCell::new() }
+        Self {
+            project,
+            playbooks,
+            lone,
+            flows,
+            skipped,
+            unproduced: OnceCell::new(),
+            slips: OnceCell::new(),
+        }
     }
 
     /// The outputs of other tasks and templates that overlap `input`, in any playbook of its project.
@@ -142,6 +154,16 @@ impl<'p> Playbooks<'p> {
         for playbook in self.playbooks.iter().filter(|it| !it.is_complete()) {
             coverage.unsure.extend(playbook.files.iter().map(|it| it.file.path.clone()));
         }
+        let tangled = self.playbooks.iter().filter(|it| it.is_too_tangled());
+        coverage.note(
+            tangled
+                .flat_map(|it| &it.files)
+                .filter(|it| it.task().is_some())
+                .map(|it| &it.file.path),
+            "task",
+            "in a playbook with too many crossing dependencies to follow, so the run order was \
+             checked only for cycles; split it into playbooks of under 5,000 tasks",
+        );
         coverage.note(
             self.lone.files.iter().map(|it| &it.file.path),
             "task",

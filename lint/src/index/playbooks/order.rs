@@ -8,7 +8,8 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graph::{Closure, Wait, Waits};
+use super::closure::Closure;
+use super::graph::{Wait, Waits};
 use super::{Dependency, Dialect, Playbook, TaskId};
 
 /// Tasks that depend on a tag of their own family need an edge to each other bearer. Two of them
@@ -45,7 +46,7 @@ pub(super) struct Order {
     links: Vec<(TaskId, TaskId)>,
     follows_folders: bool,
     declared: Declared,
-    closure: OnceCell<Closure>,
+    closure: OnceCell<Option<Closure>>,
     first_downstream: OnceCell<Vec<Option<usize>>>,
 }
 
@@ -93,7 +94,7 @@ impl<'p> Playbook<'p> {
         task != of
             && self.holds(task)
             && self.holds(of)
-            && self.closure().holds((of.task, task.task))
+            && self.closure().is_some_and(|it| it.holds((of.task, task.task)))
     }
 
     /// Whether siblings run in the order of their folder names.
@@ -103,22 +104,28 @@ impl<'p> Playbook<'p> {
 
     /// Sorts a task after those upstream of it.
     pub(crate) fn rank(&self, task: TaskId) -> usize {
-        self.closure().rank(task.task)
+        self.closure().map_or(0, |it| it.rank(task.task))
     }
 
     /// In path order, and other than its ancestors.
     pub(crate) fn first_downstream(&self, of: TaskId) -> Option<TaskId> {
         let id = |task| TaskId { playbook: self.id, task };
+        let closure = self.closure()?;
         let first = self.order.first_downstream.get_or_init(|| {
             let waiters = self.tasks.iter().filter(|it| it.is_ordered()).map(|it| it.id.task);
-            self.closure().first_waiters(waiters, |(waiter, awaited)| {
+            closure.first_waiters(waiters, |(waiter, awaited)| {
                 waiter != awaited && !self.is_ancestor(id(waiter), id(awaited))
             })
         });
         first[of.task].map(id)
     }
 
-    /// Whether a file that does not parse may hold edges that put more upstream of `task`.
+    /// Whether it has too many crossing dependencies to work out what is upstream of what.
+    pub(crate) fn is_too_tangled(&self) -> bool {
+        self.closure().is_none()
+    }
+
+    /// Whether more may be upstream of `task` than is known, as when a file does not parse.
     pub(crate) fn may_wait_for_more(&self, task: TaskId) -> bool {
         let may_hide_edges = |unread: &TaskId| {
             self[*unread].model.is_some_and(|it| !it.lacks_frontmatter)
@@ -127,6 +134,7 @@ impl<'p> Playbook<'p> {
                     || self.is_ancestor(*unread, task))
         };
         !self.has_sound_manifest()
+            || self.is_too_tangled()
             || self.unread.len() > MOST_UNREAD
             || self.unread.iter().any(may_hide_edges)
     }
@@ -152,8 +160,11 @@ impl<'p> Playbook<'p> {
         bare.into_iter().zip(with_waits).map(|(a, b)| a && b).collect()
     }
 
-    fn closure(&self) -> &Closure {
-        self.order.closure.get_or_init(|| self.order.waits.closure(self.tasks.len()))
+    fn closure(&self) -> Option<&Closure> {
+        self.order
+            .closure
+            .get_or_init(|| Closure::new(&self.order.waits, self.tasks.len()))
+            .as_ref()
     }
 
     fn start(&self, task: TaskId) -> usize {

@@ -53,6 +53,9 @@ pub struct Port<'p> {
     pub entry: &'p PathEntry,
 }
 
+/// Tells ports apart, and sorts them by task and position.
+pub(crate) type PortKey<'p> = (TaskId, Span, &'p str);
+
 impl<'p> Port<'p> {
     pub fn path(&self) -> &'p PathPattern {
         &self.entry.path
@@ -62,7 +65,7 @@ impl<'p> Port<'p> {
         self.file.at(self.entry.written.span())
     }
 
-    pub(crate) fn key(&self) -> (TaskId, Span, &'p str) {
+    pub(crate) fn key(&self) -> PortKey<'p> {
         (self.task, self.entry.written.span(), self.entry.path.text())
     }
 }

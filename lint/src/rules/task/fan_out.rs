@@ -37,16 +37,22 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
         let count = playbook.top_level.len();
         if let Some((file, _)) = playbook.manifest.filter(|_| count > MOST_CHILDREN) {
             let message = format!(
-                "the playbook has {count} top-level tasks, where at most {MOST_CHILDREN} are advised"
+                "the playbook has {count} top-level tasks, so more than {MOST_CHILDREN} results must fit together with no parent to integrate them"
             );
             report.add(file.first_line(), message).subject("tasks").help(GROUP);
         }
         for task in playbook.statics().filter(|it| !it.is_spawner()) {
             let (problem, help) = match task.children.len() {
-                1 => ("only one child, so it divides nothing".to_owned(), "merge the two tasks"),
-                count if count > MOST_CHILDREN => {
-                    (format!("{count} children, where at most {MOST_CHILDREN} are advised"), GROUP)
-                }
+                1 => (
+                    "only one child, so it adds a step to the run and divides nothing".to_owned(),
+                    "merge the two tasks",
+                ),
+                count if count > MOST_CHILDREN => (
+                    format!(
+                        "{count} children, so one step must integrate more than {MOST_CHILDREN} results"
+                    ),
+                    GROUP,
+                ),
                 _ => continue,
             };
             report

@@ -35,7 +35,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
     let folder = path::name(path::parent(&file.path));
     if ![folder, unprefixed(folder)].contains(&&**id) && !paths::has_variable(id) {
         let message = format!(
-            "the runtime knows this task as {}, its folder, and not as {}",
+            "the runtime knows this task as {}, its folder, so a dependency on {} finds nothing",
             code(folder),
             code(&**id)
         );

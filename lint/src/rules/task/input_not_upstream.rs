@@ -47,9 +47,10 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             let (reader, producer) = (&playbook[late.input.task], &playbook[late.output.task]);
             let (reader_name, producer_name) = (code(reader.name), code(producer.name));
             let runs_later = playbook.is_upstream(reader.id, producer.id);
-            let when = if runs_later { "runs after" } else { "need not end before" };
+            let (when, outcome) =
+                if runs_later { ("runs after", "is") } else { ("need not end before", "may be") };
             let message = format!(
-                "leaky contract (dependencies): {} comes from {producer_name}, which {when} {reader_name}",
+                "leaky contract (dependencies): {} comes from {producer_name}, which {when} {reader_name}, so that task {outcome} blocked",
                 code(late.input.path().text())
             );
             let finding = report.add(late.input.place(), message);

@@ -29,7 +29,8 @@ mode: spawner
 fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<ConvergeFile>() else { return };
     for flaw in &spec.flaws {
-        let finding = report.add(file.at(flaw.span), &flaw.message);
+        let message = format!("{}; the runtime refuses the file or drops the field", flaw.message);
+        let finding = report.add(file.at(flaw.span), message);
         finding.help = flaw.help.clone();
         if let Some((written, meant)) = &flaw.slip {
             finding.fix(super::respell(Safety::Unsafe, file, written, meant));

@@ -51,7 +51,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             continue;
         }
         let message = format!(
-            "leaky contract (outputs): {} declares no outputs, so nothing shows what it delivers",
+            "leaky contract (outputs): {} declares no outputs, so it can pass without delivering a file",
             code(task.name)
         );
         let finding = report.add(task.place(), message).subject(task.subject());

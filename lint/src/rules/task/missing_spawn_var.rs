@@ -47,7 +47,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             };
             let names = prose::all_of(missing.iter().map(|(_, var)| &*var.name));
             let message = format!(
-                "the template {} requires {names}, which this spawn does not pass",
+                "the template {} requires {names}, which this spawn does not pass, so the child is refused or runs with blanks",
                 code(template.name)
             );
             let finding = report.add(it.spawner.own.file.at(passed.span), message);

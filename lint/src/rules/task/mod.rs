@@ -21,6 +21,7 @@ rules! {
     missing_spawn_var,
     missing_task,
     misspelled_key,
+    misspelled_path,
     no_convergence,
     no_stop_condition,
     orphan_output,

@@ -42,7 +42,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
     {
         if !task.own.contract.has_converge && !task.own.contract.is(Mode::Gateway) {
             let message = format!(
-                "leaky contract (acceptance): {} neither integrates nor checks what its children produce",
+                "leaky contract (acceptance): {} neither integrates nor checks what its children produce, so it passes even if the parts do not fit",
                 code(task.name)
             );
             report.add(task.place(), message).subject(task.subject()).help("give it `outputs` and `checks` for the combined result, or move its children up a level");

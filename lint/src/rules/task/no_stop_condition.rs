@@ -40,7 +40,10 @@ fn check(file: &Document, report: &mut Report<'_>) {
         _ => return,
     };
     report
-        .add(file.at(span), "this loop has no stop condition, so it cannot tell when it is done")
+        .add(
+            file.at(span),
+            "this loop has no stop condition, so it keeps running waves after the work is done",
+        )
         .subject("loop")
         .help("add `halt_when` checks or a `wave_check` under `converge`");
 }

@@ -53,15 +53,22 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             let path = orphan.output.path();
             let message = match orphan.gatherer {
                 Some(it) => format!(
-                    "no task reads {}: {} collects other results but not this one",
+                    "no task reads {}: {} collects other results, and will work without this one",
                     code(path.text()),
                     code(playbook[it].name)
                 ),
-                None => format!("no later task reads {}", code(path.text())),
+                None => format!(
+                    "no later task reads {}, so the run goes on without what it holds",
+                    code(path.text())
+                ),
             };
             let finding = report.add(orphan.output.place(), message);
             if !orphan.is_hand_off {
                 finding.severity(Severity::Info);
+            }
+            if let Some(slip) = index.slips().get(&orphan.output.key()) {
+                finding.help(super::did_you_mean(&slip.meant_path()));
+                continue;
             }
             if let Some(input) = misread.get(path.text()) {
                 finding

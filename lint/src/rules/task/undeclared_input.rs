@@ -53,7 +53,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             for (mention, output) in used.unique_by(|(_, output)| output.path().text()) {
                 let path = output.path().text();
                 let message = format!(
-                    "leaky contract (inputs): the prompt uses {} from {}, which `inputs` does not list",
+                    "leaky contract (inputs): the prompt uses {} from {}, which `inputs` does not list, so the task starts even if it is missing",
                     code(path),
                     code(playbook[output.task].name)
                 );

@@ -55,7 +55,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             for (name, uses) in by_name.sorted_by_key(|(_, uses)| uses[0].span) {
                 let (file, placeholder) = (template.own.file, code(["{{", name, "}}"].concat()));
                 let message =
-                    format!("{placeholder} is not declared, so no spawn is asked to fill it in");
+                    format!("{placeholder} is not declared, so a spawn may leave it unfilled");
                 let finding = report.add(file.at(uses[0].span), message);
                 let title = format!("Declare {}", code(name));
                 if let Some(meant) = guesses.near(name, declared.iter().chain(&everywhere).copied())

@@ -52,6 +52,10 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             finding.help(super::unresolved(input.path().text(), help));
             continue;
         };
+        if index.slips().contains_key(&output.key()) {
+            finding.related(output.place(), "misspelled here").help("correct that output");
+            continue;
+        }
         let meant = output.path().text();
         let title = format!("Read {}", code(meant));
         finding

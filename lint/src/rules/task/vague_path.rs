@@ -42,7 +42,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
                     paths::variables(path).map(|it| &path[it]).find(|it| it.starts_with('<'));
                 let (problem, help) = match (breadth(path), placeholder) {
                     (Some(all), _) => (
-                        format!("{} stands for {all}, so it bounds nothing", code(path)),
+                        format!("{} stands for {all}, so any file in it will do", code(path)),
                         "name the files, or narrow it to one folder or file type",
                     ),
                     (None, Some(word)) if !is_template => (

@@ -1,0 +1,215 @@
+//! Paths that differ by a slip in one word from a path that the rest of the playbook agrees on.
+
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::disk::Disk;
+use super::task::PortKey;
+use super::{Playbook, Playbooks, Port, Task};
+use crate::files::path;
+use crate::finding::Place;
+use crate::model::converge::paths;
+use crate::near;
+use crate::span::Span;
+
+const LONGEST_PATH: usize = 512;
+/// So many paths that differ in one word are a family, whose names may well be alike.
+const FAMILY: usize = 8;
+/// Real extensions that are one slip from another.
+const EXTENSIONS: &str = "aac ai bak bat bib bin c cc cer cjs cpp crt cs csr css csv cts dat db \
+    doc docx dot eps erb es ex exs fs geojson gif go gz h hh hpp hs htm html ini java jpeg jpg js \
+    json jsonc jsonl jsx kt kts less lock log m map md mdc mdx mjs ml mli mm mmd mo mts ndjson odp \
+    ods odt otf pb pdb pdf pem php pl png po pot ppt pptx ps psd pt pth py pyc pyi pyx qmd r rb \
+    rbs rmd rs rst rtf sass scss sh so sql srt svg tar tex text tf tif tiff toml ts tsv tsx ttf \
+    txt vtt webm webp xhtml xls xlsm xlsx xml xsd xsl xz yaml yml zsh";
+
+pub(crate) struct Slip<'p> {
+    pub port: Port<'p>,
+    pub is_output: bool,
+    /// The misspelled word of its path, and the word that belongs there.
+    pub word: &'p str,
+    pub meant: &'p str,
+    /// Another task's entry with the right word. `None` if the task's own checks or prompt have it.
+    pub evidence: Option<Place>,
+}
+
+impl Slip<'_> {
+    pub fn meant_path(&self) -> String {
+        let (before, after) = slot(self.port.path().text(), self.word);
+        [before, self.meant, after].concat()
+    }
+}
+
+/// What comes before and after one word of a path.
+type Slot<'p> = (&'p str, &'p str);
+
+/// The distinct words that paths have in each slot, each with the first place that has it.
+struct Slots<'p, T>(FxHashMap<Slot<'p>, Vec<(&'p str, T)>>);
+
+impl<'p, T: Copy> Slots<'p, T> {
+    fn new(paths: impl Iterator<Item = (&'p str, T)>) -> Self {
+        let mut slots: FxHashMap<Slot<'p>, Vec<_>> = FxHashMap::default();
+        for (path, value) in paths.unique_by(|(path, _)| *path) {
+            for word in path_words(path) {
+                slots.entry(slot(path, word)).or_default().push((word, value));
+            }
+        }
+        Self(slots)
+    }
+
+    /// The only other word that fits where `path` has `word`, and is one slip from it.
+    fn near(&self, path: &'p str, word: &'p str) -> Option<(&'p str, T)> {
+        let others = self.0.get(&slot(path, word)).filter(|it| it.len() <= FAMILY)?;
+        let is_near = |other: &str| {
+            other != word
+                && (near::same_but_for_case(word, other) || near::within_edits(word, other, 1))
+        };
+        others.iter().copied().filter(|(other, _)| is_near(other)).exactly_one().ok()
+    }
+}
+
+struct Search<'s, 'p> {
+    index: &'s Playbooks<'p>,
+    playbook: &'s Playbook<'p>,
+    /// How often each word comes in the project's declared paths.
+    uses: &'s FxHashMap<&'p str, usize>,
+    declared: &'s Slots<'p, Port<'p>>,
+    unproduced: &'s FxHashSet<PortKey<'p>>,
+    disk: &'s Disk<'p>,
+}
+
+impl<'p> Playbooks<'p> {
+    pub(crate) fn slips(&self) -> &BTreeMap<PortKey<'p>, Slip<'p>> {
+        self.slips.get_or_init(|| {
+            let unproduced = &self.unproduced_inputs().iter().map(|it| it.input.key()).collect();
+            let mut slips = Vec::new();
+            for (root, flow) in &self.flows {
+                let playbooks = || flow.playbooks.iter().map(|it| &self.playbooks[*it]);
+                let readings = playbooks().flat_map(|it| &it.tasks).flat_map(Task::readings);
+                let ports = flow.products().iter().copied().chain(readings).collect_vec();
+                let mut uses = FxHashMap::default();
+                for word in ports.iter().flat_map(|it| path_words(it.path().text())) {
+                    *uses.entry(word).or_default() += 1;
+                }
+                let declared = &Slots::new(ports.iter().map(|it| (it.path().text(), *it)));
+                let disk = &Disk::new(self.project.tree(), root);
+                for playbook in playbooks().filter(|it| it.is_complete()) {
+                    let search =
+                        Search { index: self, playbook, uses: &uses, declared, unproduced, disk };
+                    slips.extend(playbook.tasks.iter().flat_map(|it| search.in_task(it)));
+                }
+            }
+            slips.into_iter().map(|it| (it.port.key(), it)).collect()
+        })
+    }
+}
+
+impl<'p> Search<'_, 'p> {
+    fn in_task(&self, task: &Task<'p>) -> Vec<Slip<'p>> {
+        let ports =
+            || task.inputs().map(|it| (it, false)).chain(task.outputs().map(|it| (it, true)));
+        let own =
+            LazyCell::new(|| ports().map(|(it, _)| it.path().text()).collect::<FxHashSet<_>>());
+        let named = LazyCell::new(|| {
+            let paths = task.mentions().map(|it| it.word.trim_start_matches("./"));
+            Slots::new(paths.filter(|it| !own.contains(it)).map(|it| (it, ())))
+        });
+        let vocabulary = LazyCell::new(|| {
+            let texts = task.entry().map(|it| &it.file.text()[it.contract.span()]).into_iter();
+            let texts = texts.chain(task.model.map(|_| task.own.file.text())).chain([task.name]);
+            texts.flat_map(words).into_group_map_by(|it| it.to_lowercase())
+        });
+        let slip = |port: Port<'p>, is_output: bool, word: &'p str| {
+            let path = port.path().text();
+            let (meant, evidence) = match named.near(path, word) {
+                Some((meant, ())) => (meant, None),
+                None => {
+                    let (meant, other) = self.declared.near(path, word)?;
+                    let counts = !own.contains(other.path().text())
+                        && self.vouches(other, meant, port, is_output);
+                    counts.then(|| (meant, Some(other.place())))?
+                }
+            };
+            // A word that the task uses twice is meant.
+            let uses = vocabulary.get(&word.to_lowercase())?.iter().filter(|it| **it != meant);
+            let is_slip = uses.count() == 1
+                && could_be_slip(path, word, meant)
+                && !self.is_accounted_for(port, is_output);
+            is_slip.then_some(Slip { port, is_output, word, meant, evidence })
+        };
+        let slips = ports().filter_map(|(port, is_output)| {
+            let mut unique =
+                path_words(port.path().text()).filter(|it| self.uses.get(it) == Some(&1));
+            unique.find_map(|word| slip(port, is_output, word))
+        });
+        slips.collect()
+    }
+
+    /// Whether `other`, which has `meant` in its path, shows what `port` should say.
+    fn vouches(&self, other: Port<'p>, meant: &str, port: Port<'p>, is_output: bool) -> bool {
+        let (flow, path) = (self.index.flow(self.playbook), other.path());
+        // Two tasks may well write `result.json` and `results.json`, unless one restates the other.
+        let is_restated = || {
+            let writers = flow.writers_of_file(path.text());
+            writers.iter().any(|it| {
+                self.playbook.holds(it.task) && self.playbook.is_ancestor(port.task, it.task)
+            })
+        };
+        let is_folder = slot(path.text(), meant).1.trim_end_matches('/').contains('/');
+        let is_common =
+            is_extension(path.text(), meant) || (is_folder && meant.chars().count() > 4);
+        flow.producers(path).next().is_some() && (!is_output || is_common || is_restated())
+    }
+
+    /// Whether the path may be right as it is, or is reported as an unproduced input.
+    fn is_accounted_for(&self, port: Port<'p>, is_output: bool) -> bool {
+        let (flow, path) = (self.index.flow(self.playbook), port.path());
+        // `{{dir}}/**/*.md` overlaps nearly anything, however it is spelled.
+        let is_specific = |it: Port<'p>| {
+            it.task != port.task
+                && paths::variables(it.path().text()).next().is_none_or(|it| it.start > 0)
+        };
+        path.is_outside
+            || self.disk.has(path)
+            || (!is_output
+                && (self.unproduced.contains(&port.key())
+                    || self.disk.ignores(path)
+                    || flow.producers(path).any(is_specific)))
+    }
+}
+
+/// `plan-a` and `plan-b`, `en` and `es`, and `.js` and `.ts` differ on purpose.
+fn could_be_slip(path: &str, word: &str, meant: &str) -> bool {
+    let is_real = |word: &str| EXTENSIONS.split(' ').any(|it| it == word);
+    let is_plain = word.is_ascii() || meant.chars().count() > 4;
+    if is_extension(path, word) {
+        !is_real(word) && (is_real(meant) || meant.len() > 3)
+    } else {
+        is_plain && meant.chars().count() > 2
+    }
+}
+
+fn is_extension(path: &str, word: &str) -> bool {
+    std::ptr::eq(path::extension(path), word)
+}
+
+fn slot<'p>(path: &'p str, word: &str) -> Slot<'p> {
+    let Span { start, end } = Span::of(word, path);
+    (&path[..start], &path[end..])
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty())
+}
+
+/// Its words, other than the names of variables.
+fn path_words(path: &str) -> impl Iterator<Item = &str> {
+    let path = if path.len() > LONGEST_PATH { &path[..0] } else { path };
+    let variables = paths::variables(path).chain(std::iter::once(path.len()..path.len()));
+    variables
+        .scan(0, |from, it| Some(&path[std::mem::replace(from, it.end)..it.start]))
+        .flat_map(words)
+}

@@ -1,0 +1,60 @@
+use crate::index::playbooks::Playbooks;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "task/misspelled-path",
+    severity: Some(Severity::Warning),
+    fixes: Fixes::Unsafe,
+    summary: "An input or output is one slip away from the path that is used elsewhere.",
+    why: "The runtime looks for the path as it is written, so a misspelled output is never \
+        delivered and a misspelled input blocks its task. The right spelling comes from the \
+        task's own checks and prompt, or from what other tasks declare. The fix uses it.",
+    silent: "The word comes a second time in the task or in any declared path, or the file \
+        exists. The two paths differ on purpose: in a number, a word of one or two letters or a \
+        real extension, or because the task declares both. Also for an input that \
+        `unproduced-input` reports, and while a TASK.md or the manifest does not parse.",
+    bad: "\
+-- .converge/playbooks/guide/tasks/survey/TASK.md --
+---
+outputs: [trials.json]
+checks: [{id: made, cmd: test -s trails.json}]
+---
+List the trails.
+",
+    good: "\
+-- .converge/playbooks/guide/tasks/survey/TASK.md --
+---
+outputs: [trails.json]
+checks: [{id: made, cmd: test -s trails.json}]
+---
+List the trails.
+",
+    check: Check::Playbooks(check),
+};
+
+fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
+    for slip in index.slips().values() {
+        let (port, meant) = (slip.port, slip.meant_path());
+        let (path, task) = (code(port.path().text()), code(index[port.task].name));
+        let source = if slip.evidence.is_some() {
+            "another task declares"
+        } else {
+            "its checks or prompt say"
+        };
+        let outcome = match slip.is_output {
+            true => format!("(outputs): {task} is not done until {path} exists"),
+            false => format!("(inputs): {task} is blocked until {path} exists"),
+        };
+        let message = format!("leaky contract {outcome}, but {source} {}", code(&meant));
+        let written = &port.entry.written;
+        let edit = written.set(&str::replacen(written, port.path().text(), &meant, 1));
+        let edit = edit.filter(|_| written.contains(port.path().text()));
+        let finding = report.add(port.place(), message);
+        if let Some(place) = &slip.evidence {
+            finding.related(place.clone(), format!("spelled with {} here", code(slip.meant)));
+        }
+        finding.help("spell both alike; if they are two files, name this one in a check").fix(
+            Fix::new(Safety::Unsafe, format!("Change it to {}", code(&meant)), port.file, edit),
+        );
+    }
+}
