@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::ops::Range;
+use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -44,7 +45,10 @@ pub fn every_capability(encoding: Encoding) -> Value {
             "inlayHint": {"refreshSupport": true},
         },
         "textDocument": {
-            "completion": {"completionItem": {"snippetSupport": true}},
+            "completion": {
+                "completionItem": {"snippetSupport": true, "documentationFormat": ["markdown"]},
+            },
+            "hover": {"contentFormat": ["markdown"]},
             "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
         },
     })
@@ -58,7 +62,10 @@ impl Client {
 
     /// The server's home folder is `home` in the sandbox.
     pub fn new(sandbox: Sandbox) -> Self {
-        let mut command = sandbox.command(&["server", "--stdio"]);
+        Self::running(sandbox.command(&["server", "--stdio"]), sandbox)
+    }
+
+    pub fn running(mut command: Command, sandbox: Sandbox) -> Self {
         command.env("HOME", sandbox.path("home"));
         let (buffers, heard, diagnostics, last_id) = Default::default();
         let (connection, encoding) = (Connection::to(command), Encoding::Utf16);

@@ -22,6 +22,14 @@ fn every_format_completes_what_is_half_typed() {
         (WRITE, "outputs:", "skills: [con|\noutputs:", "contours"),
         (WRITE, "[survey]", "[tag:|", "tag:print"),
         (CARDS, "template: card", "template: c|", "card"),
+        (
+            CARDS,
+            "id: ridge\n    template: card\n    vars: {trail: ridge}",
+            "{template: c|}",
+            "card",
+        ),
+        (CARDS, "id: printed\n    cmd: sh scripts/count.sh", "{id: a, c|}", "cmd"),
+        (WRITE, " [survey]", "\n  - tag:|", "tag:print"),
         (CARD, "{{trail}}.", "{{t|", "trail"),
         (TIER_MAP, "\"scout\": \"cheap-fast\" } }", "\"ma|", "mapper"),
         (SCOUT, "model: sonet", "permi|", "permissionMode"),
@@ -86,5 +94,20 @@ fn a_space_in_prose_offers_nothing() {
         let mut params = client.at(path, around);
         params["context"] = json!({"triggerKind": 2, "triggerCharacter": " "});
         assert_eq!(client.request("textDocument/completion", params), json!([]), "{path}");
+    }
+}
+
+#[test]
+fn no_value_is_glued_to_the_colon_of_its_key() {
+    let mut client = every_format();
+    for (path, old, new) in [
+        (SCOUT, "model: sonet", "model:|"),
+        (MAPPER, "tier: capable", "tier:|"),
+        (CARDS, "template: card", "template:|"),
+        (ROUTING, "provider: anthropic", "provider:|"),
+        (HIKER, "slug: hiker", "slug:|"),
+        (DRAW, "slug: draw", "chain_root:|"),
+    ] {
+        assert_eq!(after_typing(&mut client, path, old, new), json!([]), "{new}");
     }
 }

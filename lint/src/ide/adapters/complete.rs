@@ -34,7 +34,8 @@ pub fn at(adapters: &Adapters<'_>, entry: &Entry<'_>, offset: usize) -> Vec<Comp
     let (word, line) = (bare_word(text, offset), Span::line_at(text, offset));
     let before = &text[line.start..word.start];
     let in_header = adapter.header.span.is_some_and(|it| it.contains(offset));
-    let key = before.trim_end_matches([' ', '"', '\'']).strip_suffix(':').filter(|_| in_header);
+    let key = before.trim_end_matches(['"', '\'']).strip_suffix(' ').filter(|_| in_header);
+    let key = key.and_then(|it| it.trim_end().strip_suffix(':'));
     if before.ends_with(slug::URI_MIDDLE)
         || key.is_some_and(|key| words::is_any(key.trim(), &["chain_root", "inherits"]))
     {

@@ -43,6 +43,7 @@ pub(super) fn at<'p>(
         return in_trace(personas, persona, trace, word, offset);
     }
     if before.contains(':')
+        && !before.ends_with(':')
         && before.trim_matches(|c: char| !c.is_alphanumeric()).eq_ignore_ascii_case("slug")
     {
         return slug(word);

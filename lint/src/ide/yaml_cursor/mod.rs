@@ -1,6 +1,10 @@
 //! Where the cursor is in YAML that need not parse, read from lines and indentation, and what a
 //! schema offers there.
 
+mod flow;
+
+use itertools::Itertools;
+
 use super::{Completion, CompletionKind, Hover};
 use crate::prose;
 use crate::span::Span;
@@ -32,6 +36,8 @@ pub enum Slot {
 /// A line, less its indentation and list markers.
 struct Line<'t> {
     content: &'t str,
+    /// Where the list markers start.
+    indent: usize,
     column: usize,
     is_item: bool,
 }
@@ -39,11 +45,11 @@ struct Line<'t> {
 impl<'t> Line<'t> {
     fn new(line: &'t str) -> Self {
         let mut content = line.trim_start();
-        let is_item = content.starts_with("- ");
+        let (indent, is_item) = (line.len() - content.len(), content.starts_with("- "));
         while let Some(rest) = content.strip_prefix("- ") {
             content = rest.trim_start();
         }
-        Self { content, column: line.len() - content.len(), is_item }
+        Self { content, indent, column: line.len() - content.len(), is_item }
     }
 
     /// The key, and the text after its colon.
@@ -52,6 +58,11 @@ impl<'t> Line<'t> {
         let is_key =
             !key.starts_with(['#', '[', '{']) && (rest.is_empty() || rest.starts_with([' ', '\t']));
         is_key.then(|| (key.trim_end().trim_matches(['"', '\'']), rest))
+    }
+
+    /// The lines that continue this one's value are indented further than this.
+    fn margin(&self) -> usize {
+        if self.entry().is_some() { self.column } else { self.indent }
     }
 
     fn is_blank(&self) -> bool {
@@ -75,7 +86,8 @@ impl<'t> Cursor<'t> {
         Self::within(text, Span::new(0, text.len()), offset)
     }
 
-    /// `None` in a comment, in a line's indentation, or in the later lines of a long text.
+    /// `None` in a comment, in a line's indentation, in the later lines of a long text, and where
+    /// a value would be glued to its key's colon or its item's dash.
     fn within(text: &'t str, block: Span, offset: usize) -> Option<Self> {
         let span = Span::line_at(text, offset);
         let line = Line::new(&text[span]);
@@ -84,14 +96,21 @@ impl<'t> Cursor<'t> {
         if typed.starts_with('#') || typed.contains(" #") {
             return None;
         }
+        if let Some(cursor) = Self::in_brackets(text, block, offset) {
+            let is_glued = cursor.slot == Slot::Key && typed.ends_with(':');
+            return (!is_glued).then_some(cursor);
+        }
         let column = line.column.min(offset - span.start);
-        let above =
-            text[block.start..span.start].lines().rev().map(Line::new).filter(|it| !it.is_blank());
-        let (mut keys, in_brackets) = parents(above.clone(), column)?;
-        let below = text[span.end..block.end].lines().map(Line::new).filter(|it| !it.is_blank());
-        let siblings = siblings(above, below, &line, column);
+        let above = lines(&text[block.start..span.start]).rev();
+        let mut keys = parents(above.clone(), column)?;
+        let siblings = siblings(above, lines(&text[span.end..block.end]), &line, column);
 
-        let entry = line.entry().filter(|_| !in_brackets);
+        let ends_key = line.entry().is_some_and(|(_, rest)| Span::of(rest, text).start == offset);
+        if typed == "-" || ends_key && !line.is_item {
+            return None;
+        }
+        // An item such as `tag:` is a word that is yet to go on.
+        let entry = line.entry().filter(|_| !ends_key);
         let value = entry
             .map(|(key, rest)| (key, Span::of(rest, text)))
             .filter(|(_, rest)| rest.start <= offset);
@@ -102,22 +121,43 @@ impl<'t> Cursor<'t> {
             }
             (None, Some((key, _))) => (Slot::Key, Span::of(key, text).join(Span::empty(offset))),
             (None, None) => {
-                let slot = if in_brackets {
-                    Slot::Value
-                } else if line.is_item {
-                    Slot::Item
-                } else {
-                    Slot::Key
-                };
+                let slot = if line.is_item { Slot::Item } else { Slot::Key };
                 (slot, Span::new(content_start.min(offset), span.end))
             }
         };
+        // Here the cursor is before or after the brackets.
+        if text[area].trim_start().starts_with('[') {
+            return None;
+        }
         Some(Self {
             keys,
             slot,
             word: word_around(text, area, offset),
             siblings,
             has_colon: entry.is_some(),
+        })
+    }
+
+    /// The cursor in a `[` or `{` that starts a value on its line, or on one that it continues.
+    fn in_brackets(text: &'t str, block: Span, offset: usize) -> Option<Self> {
+        let span = Span::line_at(text, offset);
+        let mut outer = vec![Line::new(&text[span])];
+        for line in lines(&text[block.start..span.start]).rev() {
+            if line.margin() < outer.last()?.indent {
+                outer.push(line);
+            }
+        }
+        outer.iter().rev().find_map(|line| {
+            let value = line.entry().map_or(line.content, |(_, rest)| rest.trim_start());
+            let start = value.starts_with(['[', '{']).then(|| Span::of(value, text).start)?;
+            let later =
+                lines(&text[span.end..block.end]).take_while(|it| it.indent > line.margin());
+            let end = later.last().map_or(span.end, |it| Span::of(it.content, text).end);
+            let mut cursor = flow::cursor(text, Span::new(start, end), offset)?;
+            let above = lines(&text[block.start..Span::line_at(text, start).start]).rev();
+            let own = line.entry().map(|(key, _)| key);
+            cursor.keys.splice(..0, parents(above, line.column)?.into_iter().chain(own));
+            Some(cursor)
         })
     }
 
@@ -171,24 +211,23 @@ impl<'t> Cursor<'t> {
     }
 }
 
-/// The keys above a line at `column`, and whether the innermost left a `[` open.
-fn parents<'t>(
-    above: impl Iterator<Item = Line<'t>>,
-    mut column: usize,
-) -> Option<(Vec<&'t str>, bool)> {
-    let (mut keys, mut in_brackets) = (Vec::new(), false);
+fn lines(text: &str) -> impl DoubleEndedIterator<Item = Line<'_>> + Clone {
+    text.lines().map(Line::new).filter(|it| !it.is_blank())
+}
+
+/// The keys above a line at `column`. `None` if it continues a text.
+fn parents<'t>(above: impl Iterator<Item = Line<'t>>, mut column: usize) -> Option<Vec<&'t str>> {
+    let mut keys = Vec::new();
     for line in above {
         let Some((key, rest)) = line.entry().filter(|_| line.column < column) else { continue };
         let rest = rest.trim();
-        if rest.starts_with('[') && !rest.contains(']') && keys.is_empty() {
-            in_brackets = true;
-        } else if !rest.is_empty() && !rest.starts_with(['#', '&']) {
+        if !rest.is_empty() && !rest.starts_with(['#', '&']) {
             return None;
         }
         keys.insert(0, key);
         column = line.column;
     }
-    Some((keys, in_brackets))
+    Some(keys)
 }
 
 fn siblings<'t>(
@@ -197,7 +236,6 @@ fn siblings<'t>(
     line: &Line<'t>,
     column: usize,
 ) -> Vec<&'t str> {
-    use itertools::Itertools;
     let starts_item = |it: &Line<'_>| it.column == column && it.is_item;
     let above = above
         .take_while(|it| it.column >= column && !line.is_item)
@@ -210,12 +248,11 @@ fn siblings<'t>(
         .collect()
 }
 
-/// The part of `area` around `offset` that no comma, bracket, quote or comment interrupts.
+/// The part of `area` around `offset` that no comma, quote or comment interrupts.
 fn word_around(text: &str, area: Span, offset: usize) -> Span {
-    let is_list = text[area].trim_start().starts_with('[');
-    let is_break = |c: char| matches!(c, ',' | '"' | '\'') || (is_list && matches!(c, '[' | ']'));
-    let before = text[area.start..offset].rsplit(is_break).next().unwrap_or_default().trim_start();
-    let after = text[offset..area.end].split(is_break).next().unwrap_or_default();
+    let breaks = [',', '"', '\''];
+    let before = text[area.start..offset].rsplit(breaks).next().unwrap_or_default().trim_start();
+    let after = text[offset..area.end].split(breaks).next().unwrap_or_default();
     let after = after.split(" #").next().unwrap_or_default().trim_end();
     Span::new(offset - before.len(), offset + after.len())
 }
@@ -243,8 +280,48 @@ mod tests {
             ("---\ninputs:\n- a\n- b/^\n---\n", "inputs", Slot::Item, "b/", ""),
             ("---\ndepends_on:\n  - tag:x^\n---\n", "depends_on", Slot::Item, "tag:x", ""),
             ("---\nchecks:\n  - cmd: x\n  - id: a\n    ^\n---\n", "checks", Slot::Key, "", "id"),
+            ("---\ndepends_on:\n  - tag:^\n---\n", "depends_on", Slot::Item, "tag:", ""),
+            ("---\na: [x\nb^\n---\n", "", Slot::Key, "b", "a"),
+            ("---\na: [{id: x, b: c^, v: {}}]\n---\n", "a.b", Slot::Value, "c", "id b v"),
+            ("---\na:\n  - {id: x, c^}\n  - {d: y}\n---\n", "a", Slot::Key, "c", "id"),
+            ("---\na:\n- {id: x, ^\n- {d: y}\n---\n", "a", Slot::Key, "", "id"),
+            ("---\na:\n- {id: x\n- c^\n---\n", "a", Slot::Item, "c", ""),
+            (
+                "---\na:\n- {b: 'é, }: x', # ]\n  i^d: x,\n  c: {d: 1}}\n",
+                "a",
+                Slot::Key,
+                "id",
+                "b c",
+            ),
+            ("---\na: {b: {x: 1}, c: [d, tag:e^]}\n---\n", "a.c", Slot::Value, "tag:e", ""),
+            ("---\na: [\n  {\"b\":\"c^\"},\n]\n---\n", "a.b", Slot::Value, "c", "b"),
+            ("---\na:\n  [b, ^]\n---\n", "a", Slot::Value, "", ""),
+            ("---\na:\n  - {{x}}/b^\n---\n", "a", Slot::Item, "{{x}}/b", ""),
         ] {
             assert_eq!(at(text), Some((keys.into(), slot, word.into(), siblings.into())), "{text}");
+        }
+    }
+
+    #[test]
+    fn there_is_none_where_a_value_would_break_the_yaml() {
+        for line in ["a:^", "a:^ b", "a: {b:^}", "a:\n  -^", "a: [b]^", "a: |\n  {b^}"] {
+            assert_eq!(at(&format!("---\n{line}\n---\n")), None, "{line}");
+        }
+    }
+
+    #[test]
+    fn any_text_has_its_word_at_the_cursor() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let parts = ["a: ", ":", "é", " ", "\n", "\n  ", "- ", "[", "]", "{", "}", ",", "'", " #"];
+        for _ in 0..5000 {
+            let text: String = (0..12).map(|_| random.choice(parts).unwrap()).collect();
+            for offset in (0..=text.len()).filter(|it| text.is_char_boundary(*it)) {
+                let Some(it) = Cursor::in_document(&text, offset) else { continue };
+                assert!(
+                    it.word.touches(offset) && !text.as_str()[it.word].contains('\n'),
+                    "{text}"
+                );
+            }
         }
     }
 
