@@ -78,12 +78,9 @@ fn uris(folders: Vec<WorkspaceFolder>) -> Vec<Uri> {
 
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let abilities = Abilities::of(&params.capabilities);
+        let abilities = Abilities::of(&params.capabilities.experimental.unwrap_or_default());
         self.worker.get_or_init(|| Worker::start(Editor::new(self.client.clone(), abilities)));
-        let folders = uris(params.workspace_folders.unwrap_or_default());
-        #[expect(deprecated, reason = "clients without workspace folders send nothing else")]
-        let root = params.root_uri.filter(|_| folders.is_empty());
-        self.first_folders.get_or_init(|| folders.into_iter().chain(root).collect());
+        self.first_folders.get_or_init(|| uris(params.workspace_folders.unwrap_or_default()));
         let version = Some(env!("CARGO_PKG_VERSION").into());
         Ok(InitializeResult {
             capabilities: abilities.offer(),

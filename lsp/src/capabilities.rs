@@ -1,6 +1,6 @@
 //! What the client can do, and what the server offers.
 
-use serde_json::json;
+use serde_json::Value;
 use tower_lsp_server::ls_types::*;
 
 use crate::features::actions::FIX_ALL;
@@ -14,6 +14,8 @@ pub struct Abilities {
     pub encoding: Encoding,
     pub progress: bool,
     pub snippets: bool,
+    pub markdown_hover: bool,
+    pub markdown_completion: bool,
     pub nested_symbols: bool,
     pub versioned_edits: bool,
     pub moves: bool,
@@ -21,8 +23,8 @@ pub struct Abilities {
 }
 
 impl Abilities {
-    pub fn of(client: &ClientCapabilities) -> Self {
-        let client = json!(client);
+    /// `client` is its capabilities, as it sent them.
+    pub fn of(client: &Value) -> Self {
         let has = |pointer: &str| client.pointer(pointer).is_some_and(|flag| flag == true);
         let lists = |pointer: &str, name: &str| {
             let list = client.pointer(pointer).and_then(|list| list.as_array());
@@ -34,6 +36,11 @@ impl Abilities {
             encoding: if has_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
             progress: has("/window/workDoneProgress"),
             snippets: has("/textDocument/completion/completionItem/snippetSupport"),
+            markdown_hover: lists("/textDocument/hover/contentFormat", "markdown"),
+            markdown_completion: lists(
+                "/textDocument/completion/completionItem/documentationFormat",
+                "markdown",
+            ),
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             versioned_edits: moves || has("/workspace/workspaceEdit/documentChanges"),
             moves,

@@ -137,6 +137,21 @@ fn a_file_is_the_same_however_its_uri_is_escaped() {
 }
 
 #[test]
+fn a_file_that_is_opened_under_another_uri_is_cleared_under_the_old_one() {
+    let mut client = Client::on(PROJECT);
+    let (old, new) = (client.uri(SCOUT), client.uri(SCOUT).replace("scout", "%73cout"));
+    client.take(PUBLISH);
+    let item = json!({"uri": new, "languageId": "", "version": 1, "text": client.text(SCOUT)});
+    client.notify("textDocument/didOpen", json!({"textDocument": item}));
+    client.settle();
+    let counts = client
+        .take(PUBLISH)
+        .into_iter()
+        .map(|it| (it["uri"].clone(), it["diagnostics"].as_array().unwrap().len()));
+    assert_eq!(Vec::from_iter(counts), [(json!(old), 0), (json!(new), 1)]);
+}
+
+#[test]
 fn a_file_with_no_folder_is_linted_with_its_project_and_reported_alone() {
     let mut client = Client::new(Sandbox::new(PROJECT)).started(&[], json!({}));
     client.open(SURVEY);

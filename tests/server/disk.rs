@@ -106,3 +106,17 @@ fn a_baseline_hides_what_it_records_also_in_a_nested_project() {
     client.sandbox.write("known.json", r#"{"version": 1, "findings": []}"#);
     client.until(|it| it.has(SCOUT, BAD_MODEL) && it.has(inner, BAD_MODEL));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_workspace_folder_may_go_and_come_back_without_its_neighbours_being_read() {
+    let (sandbox, scout) = (Sandbox::new("-- other/a/b/note.md --\n"), format!("own/{SCOUT}"));
+    sandbox.write(&scout, agent("scout", "model: sonet"));
+    let mut client = Client::new(sandbox).started(&["own"], json!({}));
+    let [own, away] = ["own", "away"].map(|it| client.sandbox.path(it));
+    fs::rename(&own, &away).unwrap();
+    client.until(|it| it.findings().is_empty());
+    assert_eq!(client.connection.watches(), 1);
+    fs::rename(&away, &own).unwrap();
+    client.until(|it| it.has(&scout, BAD_MODEL));
+}

@@ -114,3 +114,31 @@ fn a_client_without_capabilities_is_asked_nothing() {
     client.report(&["spec-lint.toml"]);
     assert!(client.heard.iter().all(|it| it.get("id").is_none() && it["method"] != "$/progress"));
 }
+
+#[test]
+fn a_root_is_found_however_it_is_given_and_whatever_comes_with_it() {
+    const FOLDER: &str = "100% C#";
+    let ways: [fn(&str, &str) -> Value; 4] = [
+        |path, _| json!({"rootUri": "", "rootPath": path, "capabilities": []}),
+        |_, uri| json!({"rootUri": uri, "trace": "compact", "capabilities": {"workspace": []}}),
+        |_, uri| json!({"workspaceFolders": [{"uri": uri}]}),
+        |_, uri| json!({"rootUri": uri.replace("100%25%20C%23", FOLDER), "workspaceFolders": []}),
+    ];
+    for way in ways {
+        let (mut client, scout) = (Client::new(Sandbox::new("")), format!("{FOLDER}/{SCOUT}"));
+        client.sandbox.write(&scout, crate::agent("scout", "model: sonet"));
+        let params = way(client.sandbox.path(FOLDER).to_str().unwrap(), &client.uri(FOLDER));
+        client.request("initialize", params.clone());
+        client.notify("initialized", json!({}));
+        client.settle();
+        assert!(client.has(&scout, BAD_MODEL), "{params}");
+    }
+}
+
+#[test]
+fn a_client_that_shows_no_markdown_gets_plain_text() {
+    let mut client = Client::new(Sandbox::new(crate::OTHERS)).started(&[""], json!({}));
+    let hover = client.request("textDocument/hover", client.at(crate::HIKER, "van|ishes"));
+    let value = "Verbatim in `docs/research/walks.md`\n\n> One said: the path vanishes in the bracken every summer.";
+    assert_eq!(hover["contents"], json!({"kind": "plaintext", "value": value}));
+}

@@ -2,6 +2,11 @@
 
 mod agreement;
 mod anywhere;
+#[cfg(unix)]
+mod bad_input;
+#[cfg(unix)]
+#[path = "../cli/bad_inputs.rs"]
+mod bad_inputs;
 mod client;
 mod completion;
 mod connection;

@@ -67,8 +67,10 @@ fn at_selection(file: &File<'_>, params: &CodeActionParams) -> Vec<CodeAction> {
     };
     let fixes =
         findings.iter().flat_map(|it| it.fixes.iter().filter_map(move |fix| quick_fix(it, fix)));
+    // One for each rule: each parses the file again, and their titles would be the same.
     let suppressions = findings
         .iter()
+        .unique_by(|it| it.rule.id)
         .filter_map(|it| quick_fix(it, &view.project.workspace.suppression_for(it)?));
     // Quick-fix menus leave out other kinds, and beside a finding these are ways to deal with it.
     let kind =

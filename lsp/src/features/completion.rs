@@ -9,7 +9,7 @@ use spec_lint_core::prose::printable;
 use tower_lsp_server::ls_types::*;
 
 use super::File;
-use super::hover::markdown;
+use super::hover::markup;
 
 /// An escape, `${1:placeholder}`, `${1|first,second|}`, `${1}` or `$1`.
 static SNIPPET_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
@@ -27,7 +27,8 @@ pub fn complete(file: &File<'_>, offset: usize, is_invoked: bool) -> Option<Comp
 
 fn item(file: &File<'_>, offset: usize, rank: usize, completion: &Completion) -> CompletionItem {
     let is_snippet = completion.kind == CompletionKind::Snippet;
-    let has_tab_stops = is_snippet && file.view.session.editor.abilities.snippets;
+    let abilities = file.view.session.editor.abilities;
+    let has_tab_stops = is_snippet && abilities.snippets;
     let text = match is_snippet && !has_tab_stops {
         true => &*SNIPPET_SYNTAX.replace_all(&completion.text, "$1$2$3"),
         false => &completion.text,
@@ -45,8 +46,8 @@ fn item(file: &File<'_>, offset: usize, rank: usize, completion: &Completion) ->
         detail: completion.detail.as_deref().map(printable),
         documentation: completion
             .documentation
-            .clone()
-            .map(markdown)
+            .as_deref()
+            .map(|it| markup(it, abilities.markdown_completion))
             .map(Documentation::MarkupContent),
         sort_text: Some(format!("{rank:05}")),
         filter_text: text.lines().next().filter(|_| is_label_missed).map(String::from),

@@ -1,9 +1,16 @@
 //! Hover: what the formats say about a place, then why a finding there matters.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
+use regex::Regex;
 use tower_lsp_server::ls_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 
 use super::File;
+
+/// An escape, a code span (which is kept whole), or the edge of bold text.
+static DECORATION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\\([[:punct:]])|(`[^`]*`)|\*\*").unwrap());
 
 pub fn hover(file: &File<'_>, offset: usize) -> Option<Hover> {
     let answers = file.ask(|format, document| format.hover(document, offset));
@@ -15,10 +22,16 @@ pub fn hover(file: &File<'_>, offset: usize) -> Option<Hover> {
     let (spans, parts): (Vec<_>, Vec<_>) =
         answers.into_iter().map(|it| (it.span, it.markdown)).chain(reasons).unzip();
     let span = spans.into_iter().filter(|span| span.touches(offset)).min_by_key(|span| span.len());
-    let contents = HoverContents::Markup(markdown(parts.iter().unique().join("\n\n---\n\n")));
+    let contents = parts.iter().unique().join("\n\n---\n\n");
+    let contents =
+        HoverContents::Markup(markup(&contents, file.view.session.editor.abilities.markdown_hover));
     (!parts.is_empty()).then(|| Hover { contents, range: span.map(|span| file.text.range(span)) })
 }
 
-pub fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
+pub fn markup(markdown: &str, is_rendered: bool) -> MarkupContent {
+    let (kind, value) = match is_rendered {
+        true => (MarkupKind::Markdown, markdown.into()),
+        false => (MarkupKind::PlainText, DECORATION.replace_all(markdown, "$1$2").into()),
+    };
+    MarkupContent { kind, value }
 }

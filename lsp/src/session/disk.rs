@@ -127,7 +127,9 @@ fn changes_settings(project: &Project, changes: &DiskChanges) -> bool {
         || changes.paths.iter().any(|(file, touch)| match touch {
             Touch::Written => project.settings.files().any(|it| it == file),
             Touch::Replaced => {
-                is_marker(file) || project.settings.files().any(|it| it.starts_with(file))
+                is_marker(file)
+                    || project.root.folder.starts_with(file)
+                    || project.settings.files().any(|it| it.starts_with(file))
             }
         })
 }

@@ -30,14 +30,24 @@ impl Wanted {
 /// `folders` that holds it.
 pub fn locate(path: &Path, folders: &BTreeSet<PathBuf>) -> (Root, FilePath) {
     let root = match folders.iter().find(|folder| path.starts_with(folder)) {
+        Some(folder) if folder == path => of_folder(folder),
         Some(folder) => {
-            let (outer, own) = (Root::of(folder, folder), Root::of(path, folder));
+            let (outer, own) = (of_folder(folder), Root::of(path, folder));
             if own.folder != outer.folder && is_marked(&own) { own } else { outer }
         }
         None => of_lone_file(path),
     };
     let inside = FilePath::under(&root.folder, path).unwrap_or_default();
     (root, inside)
+}
+
+/// A folder that is gone, or is really a file, must not make a project of the one above it.
+fn of_folder(folder: &Path) -> Root {
+    match folder.metadata() {
+        Ok(it) if it.is_dir() => Root::of(folder, folder),
+        Ok(_) => of_lone_file(folder),
+        Err(_) => Root::at(folder),
+    }
 }
 
 /// Opening a stray file must not walk and watch all that happens to lie around it.

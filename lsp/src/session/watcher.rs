@@ -93,5 +93,8 @@ fn folders_of(project: &Project) -> Vec<PathBuf> {
         }
     });
     let settings = project.settings.files().filter_map(|file| Some(file.parent()?.to_owned()));
-    walked.map(|folder| project.absolute(folder)).chain(settings).collect()
+    // A root that is gone comes back in the nearest folder that is left.
+    let nearest = project.root.folder.ancestors().find(|it| it.exists());
+    let outside = nearest.filter(|it| **it != project.root.folder).map(Path::to_owned);
+    walked.map(|folder| project.absolute(folder)).chain(settings).chain(outside).collect()
 }

@@ -5,6 +5,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp_server::jsonrpc::{Id, Request, Response};
 
+use super::initialize;
+
 /// The methods of the requests that stand in for malformed messages.
 pub const NOT_JSON: &str = "$/spec-lint/notJson";
 pub const NOT_A_MESSAGE: &str = "$/spec-lint/notAMessage";
@@ -19,6 +21,9 @@ pub fn decode(body: Vec<u8>) -> Value {
     if is_request {
         fields.retain(|key, value| key != "params" || !value.is_null());
         escape_uris(&mut message);
+        if message["method"] == "initialize" {
+            message["params"] = initialize::essentials(&message["params"]);
+        }
     } else if Response::deserialize(&message).is_err() {
         return stand_in(NOT_A_MESSAGE, Id::deserialize(&message["id"]).unwrap_or_default());
     }
@@ -40,7 +45,7 @@ fn as_unicode(body: &[u8]) -> String {
     escapes.replace_all(&text, whole).into_owned()
 }
 
-/// Some clients leave brackets, spaces or letters of other scripts in a URI, which its parser refuses.
+/// Some clients put a path in a URI as it is, which its parser refuses or cuts short.
 fn escape_uris(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(escape_uris),
@@ -57,8 +62,15 @@ fn escape_uris(value: &mut Value) {
 }
 
 fn escaped(uri: &str) -> String {
-    let spelled = uri.bytes().map(|byte| {
-        match byte.is_ascii_graphic() && !br#""<>[\]^`{|}"#.contains(&byte) {
+    let spelled = uri.bytes().enumerate().map(|(at, byte)| {
+        let is_kept = match byte {
+            b'%' => uri
+                .get(at + 1..at + 3)
+                .is_some_and(|it| it.bytes().all(|it| it.is_ascii_hexdigit())),
+            b'#' | b'?' => !uri.starts_with("file:"),
+            _ => byte.is_ascii_graphic() && !br#""<>[\]^`{|}"#.contains(&byte),
+        };
+        match is_kept {
             true => char::from(byte).to_string(),
             false => format!("%{byte:02X}"),
         }

@@ -3,6 +3,7 @@
 
 mod frames;
 mod in_order;
+mod initialize;
 mod message;
 
 use std::io;
