@@ -21,6 +21,7 @@ use std::collections::BTreeSet;
 use crate::files::FilePath;
 use crate::model::{Document, Format};
 
+#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
 pub enum Index<'p> {
     Playbooks(playbooks::Playbooks<'p>),
     Agents(agents::Agents<'p>),
@@ -31,15 +32,15 @@ pub enum Index<'p> {
 }
 
 impl<'p> Index<'p> {
-    pub fn build(format: Format, project: &'p Project<'p>) -> Box<Self> {
-        Box::new(match format {
+    pub fn build(format: Format, project: &'p Project<'p>) -> Self {
+        match format {
             Format::Converge => Self::Playbooks(playbooks::Playbooks::new(project)),
             Format::Agent => Self::Agents(agents::Agents::new(project)),
             Format::Tier => Self::Tiers(tiers::Tiers::new(project)),
             Format::Persona => Self::Personas(personas::Personas::new(project)),
             Format::Adapter => Self::Adapters(adapters::Adapters::new(project)),
             Format::Gate => Self::Gates(gates::Gates::new(project)),
-        })
+        }
     }
 
     /// Whether the index of `format` can have anything to say about `file`.

@@ -2,6 +2,8 @@
 
 use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
+use std::io;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use itertools::Itertools;
@@ -126,10 +128,9 @@ impl Store {
     }
 
     fn load<'s>(&self, path: &FilePath, slot: &'s Slot) -> Option<&'s Parsed> {
-        let parse = || {
+        let parse = |content: io::Result<Vec<u8>>| {
             let real = self.tree.real(path);
             let real = if real == &**path { path.clone() } else { real.into() };
-            let content = self.tree.read(path);
             let mut document =
                 Document::parse(path, real, content, &slot.roles, &self.config.settings)?;
             let findings = rules::check_file(&document, self.levels());
@@ -138,7 +139,13 @@ impl Store {
             }
             Some(Box::new(Parsed { document, findings }))
         };
-        slot.parsed.get_or_init(parse).as_deref()
+        // A bug that one file sets off must not cost the findings of all the others.
+        let guarded = || {
+            let bug = || Err(io::Error::other("it sets off a bug in spec-lint; please report it"));
+            panic::catch_unwind(AssertUnwindSafe(|| parse(self.tree.read(path))))
+                .unwrap_or_else(|_| parse(bug()))
+        };
+        slot.parsed.get_or_init(guarded).as_deref()
     }
 
     /// A file's text as it is now, if it is within the limit and UTF-8.

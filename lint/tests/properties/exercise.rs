@@ -34,7 +34,9 @@ pub fn exercise(case: &str, cursors: usize) {
     workspace.refresh();
     // A span out of range or off a character boundary trips an assertion as it is resolved.
     for diagnostic in workspace.all_diagnostics().iter().take(20) {
-        assert!(!diagnostic.message.contains("changed or vanished"), "{diagnostic:?}");
+        let is_own_fault =
+            ["changed or vanished", "a bug in spec-lint"].map(|it| diagnostic.message.contains(it));
+        assert_eq!(is_own_fault, [false; 2], "{diagnostic:?}");
         workspace.suppression_for(diagnostic);
     }
     for (name, _) in &files {

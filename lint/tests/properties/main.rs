@@ -113,9 +113,10 @@ fn after_any_changes_the_findings_are_those_of_a_fresh_run() {
     }
 }
 
-struct Shuffled(Overlay, u64);
+/// Lists in an order set by its seed, and fails on two files.
+struct Unreliable(Overlay, u64);
 
-impl Files for Shuffled {
+impl Files for Unreliable {
     fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>> {
         let mut names = self.0.list(folder)?;
         Rng::with_seed(self.1).shuffle(&mut names);
@@ -123,6 +124,7 @@ impl Files for Shuffled {
     }
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        assert!(!path.ends_with("panics/SKILL.md"));
         match path.ends_with("vanished/SKILL.md") {
             true => Err(io::ErrorKind::NotFound.into()),
             false => self.0.read(path),
@@ -139,7 +141,7 @@ fn the_order_of_a_listing_changes_nothing() {
     for case in cases() {
         let files = files_of(&case);
         let [first, second] = [1, 2].map(|seed| {
-            let shuffled = Shuffled(Overlay::from_iter(files.clone()), seed);
+            let shuffled = Unreliable(Overlay::from_iter(files.clone()), seed);
             lint(&mut Workspace::new(Overlay::over(shuffled), options(&files)))
         });
         assert_eq!(first, second);
@@ -147,14 +149,16 @@ fn the_order_of_a_listing_changes_nothing() {
 }
 
 #[test]
-fn a_file_that_vanishes_after_the_walk_is_named_and_the_others_are_checked() {
-    let files =
-        [(".claude/skills/kept/SKILL.md", "---\n"), (".claude/skills/vanished/SKILL.md", "")];
+fn a_file_that_vanishes_or_causes_a_panic_is_named_and_the_others_are_checked() {
+    let files = ["kept", "panics", "vanished"]
+        .map(|name| (format!(".claude/skills/{name}/SKILL.md"), "---\n"));
     let found = lint(&mut Workspace::new(
-        Overlay::over(Shuffled(Overlay::from_iter(files), 1)),
+        Overlay::over(Unreliable(Overlay::from_iter(files), 1)),
         options(&[]),
     ));
-    let rules: Vec<_> = found.iter().map(|it| it.rule.id).collect();
-    assert_eq!(rules, ["syntax/unclosed-frontmatter", "syntax/unreadable-file"]);
-    assert!(found[1].message.contains("not found"), "{}", found[1].message);
+    assert_eq!(found.len(), 3);
+    for (diagnostic, cause) in found.iter().zip(["never closed", "a bug in spec-lint", "not found"])
+    {
+        assert!(diagnostic.message.contains(cause), "{}", diagnostic.message);
+    }
 }
