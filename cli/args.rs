@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error as NameError, StringDeserializer};
 use spec_lint_core::config::FailOn;
@@ -14,7 +16,7 @@ use crate::output::Format;
 
 /// Lints the files that steer AI agents: playbooks, agents, skills, personas, adapters and gates.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(version, override_usage = "spec-lint [OPTIONS] [PATH]...\n       spec-lint <COMMAND>")]
 #[command(
     after_help = "Exit status: 0 passed, 1 a finding at or above --fail-on, 2 the run itself failed."
 )]
@@ -26,6 +28,29 @@ pub struct Cli {
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub color: ColorChoice,
+}
+
+impl Cli {
+    /// Parses the arguments, or exits. Only `--color` may come before a command: a flag of the
+    /// default command there would be ignored.
+    pub fn read() -> Self {
+        let mut command = Self::command();
+        let matches = command.get_matches_mut();
+        let is_given = |arg: &&Arg| {
+            matches.ids().any(|id| id == arg.get_id())
+                && matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
+        };
+        let stray = command.get_arguments().filter(is_given).find(|arg| !arg.is_global_set());
+        if let Some((name, stray)) = matches.subcommand_name().zip(stray.map(Arg::to_string)) {
+            command
+                .error(
+                    ErrorKind::ArgumentConflict,
+                    format!("'{stray}' cannot come before '{name}'"),
+                )
+                .exit();
+        }
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
 }
 
 #[derive(Subcommand)]

@@ -9,6 +9,7 @@ mod git;
 mod graph;
 mod news;
 mod output;
+mod progress;
 mod projects;
 mod report;
 mod summary;
@@ -17,7 +18,7 @@ mod terminal;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use args::{Cli, Command};
 use failure::Failure;
@@ -31,7 +32,7 @@ pub enum Verdict {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::read();
     let terminal = Terminal::new(cli.color);
     match run(cli.command.unwrap_or(Command::Check(cli.check)), terminal) {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
@@ -44,6 +45,10 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command, terminal: Terminal) -> Result<Verdict, Failure> {
+    let is_typed_in = matches!(&command, Command::Check(args) if args.stdin_filename.is_some());
+    if !is_typed_in && !matches!(command, Command::Server { .. }) {
+        terminal.show_progress();
+    }
     match command {
         Command::Check(args) => return check::run(&args, terminal),
         Command::Report(report) => return report::run(&report, terminal),

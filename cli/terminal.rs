@@ -1,5 +1,6 @@
 //! Standard output and error: colour, buffering and closed pipes.
 
+use std::env;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use clap::ColorChoice;
@@ -7,6 +8,7 @@ use codespan_reporting::term::termcolor::{Ansi, NoColor, WriteColor};
 
 use crate::failure::Failure;
 use crate::output::one_line;
+use crate::progress;
 
 #[derive(Clone, Copy)]
 pub struct Terminal {
@@ -19,15 +21,19 @@ impl Terminal {
     }
 
     pub fn colours(self, stream: &impl IsTerminal) -> bool {
-        let is = |name: &str, test: fn(&str) -> bool| std::env::var(name).is_ok_and(|it| test(&it));
         match self.color {
             ColorChoice::Always => true,
             ColorChoice::Never => false,
             ColorChoice::Auto => {
-                stream.is_terminal()
-                    && !is("NO_COLOR", |it| !it.is_empty())
-                    && !is("TERM", |it| it == "dumb")
+                takes_escapes(stream) && env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
             }
+        }
+    }
+
+    /// If nothing has been printed within a second.
+    pub fn show_progress(self) {
+        if takes_escapes(&io::stderr()) {
+            progress::start();
         }
     }
 
@@ -36,14 +42,14 @@ impl Terminal {
         self,
         write: impl FnOnce(&mut dyn WriteColor) -> io::Result<()>,
     ) -> Result<(), Failure> {
-        self.write_to(io::stdout().lock(), write)
+        self.write_to(io::stdout(), write)
     }
 
     pub fn print_aside(
         self,
         write: impl FnOnce(&mut dyn WriteColor) -> io::Result<()>,
     ) -> Result<(), Failure> {
-        self.write_to(io::stderr().lock(), write)
+        self.write_to(io::stderr(), write)
     }
 
     /// Writes lines to standard error. They may hold text from a spec or a file name.
@@ -59,6 +65,7 @@ impl Terminal {
         stream: impl Write + IsTerminal,
         write: impl FnOnce(&mut dyn WriteColor) -> io::Result<()>,
     ) -> Result<(), Failure> {
+        progress::stop();
         let mut out: Box<dyn WriteColor> = match self.colours(&stream) {
             true => Box::new(Ansi::new(BufWriter::new(stream))),
             false => Box::new(NoColor::new(BufWriter::new(stream))),
@@ -70,4 +77,8 @@ impl Terminal {
             _ => Ok(()),
         }
     }
+}
+
+fn takes_escapes(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && env::var_os("TERM").is_none_or(|it| it != "dumb")
 }

@@ -1,5 +1,6 @@
 //! Findings underlined in their files.
 
+use std::collections::HashMap;
 use std::io;
 use std::ops::Range;
 
@@ -7,8 +8,9 @@ use codespan_reporting::diagnostic::{self, Label, LabelStyle};
 use codespan_reporting::files::{Error, Files};
 use codespan_reporting::term::termcolor::WriteColor;
 use codespan_reporting::term::{self, Config};
-use spec_lint_core::files::{FilePath, Source};
+use spec_lint_core::files::Source;
 use spec_lint_core::finding::{Safety, Severity};
+use spec_lint_core::limits;
 use spec_lint_core::span::Span;
 use spec_lint_core::workspace::Location;
 
@@ -17,23 +19,21 @@ use crate::projects::Project;
 
 /// A longer line would bury the finding, so only its position is given.
 const LONGEST_LINE_SHOWN: usize = 2000;
+/// Texts are kept because many findings may point into one large file.
+const MOST_BYTES_KEPT: usize = 4 * limits::FILE_BYTES;
 
 pub fn write(results: &Results<'_>, out: &mut dyn WriteColor) -> io::Result<()> {
     let (config, styles) = (Config::default(), term::Styles::default());
-    for in_one_file in results.found.chunk_by(|a, b| a.path == b.path) {
-        let mut files = Shown::default();
-        for found in in_one_file {
-            let diagnostic = describe(found, &mut files);
-            term::emit_to_write_style(
-                &mut term::StylesWriter::new(&mut *out, &styles),
-                &config,
-                &files,
-                &diagnostic,
-            )
-            .map_err(|error| {
-                if let Error::Io(error) = error { error } else { io::Error::other(error) }
-            })?;
+    let mut files = Shown::default();
+    for found in &results.found {
+        if files.bytes > MOST_BYTES_KEPT {
+            files = Shown::default();
         }
+        let diagnostic = describe(found, &mut files);
+        let mut styled = term::StylesWriter::new(&mut *out, &styles);
+        term::emit_to_write_style(&mut styled, &config, &files, &diagnostic).map_err(|error| {
+            if let Error::Io(error) = error { error } else { io::Error::other(error) }
+        })?;
     }
     Ok(())
 }
@@ -72,11 +72,13 @@ fn describe(found: &Found<'_>, files: &mut Shown) -> diagnostic::Diagnostic<usiz
     described
 }
 
-/// The files that one file's findings point into.
+/// The files that findings point into.
 #[derive(Default)]
 struct Shown {
     files: Vec<(String, Source)>,
-    ids: std::collections::HashMap<FilePath, Option<usize>>,
+    /// By the path as shown.
+    ids: HashMap<String, Option<usize>>,
+    bytes: usize,
 }
 
 impl Shown {
@@ -87,10 +89,11 @@ impl Shown {
         style: LabelStyle,
         location: &Location,
     ) -> Option<Label<usize>> {
-        let id = (*self.ids.entry(location.path.clone()).or_insert_with(|| {
+        let id = (*self.ids.entry(project.shown(&location.path)).or_insert_with_key(|path| {
             let source =
                 Source::new(inert(project.workspace.source(&location.path)?.text()).into_owned());
-            self.files.push((one_line(&project.shown(&location.path)), source));
+            self.bytes += source.text().len();
+            self.files.push((one_line(path), source));
             Some(self.files.len() - 1)
         }))?;
         let (source, line) = (&self.files[id].1, location.range.start.line - 1);

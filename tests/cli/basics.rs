@@ -64,6 +64,8 @@ fn the_exit_status_follows_fail_on() {
         (&[RANGER, "--fail-on", "warning"], 1),
         (&[RANGER, "--fail-on", "warning", "--show", "error"], 1),
         (&["missing"], 2),
+        (&["--color", "never", "check", RANGER], 0),
+        (&["--fix", "check"], 2),
         (&["--fail-on", "often"], 2),
         (&["--select", "agent/invalid-modle"], 2),
     ] {

@@ -3,12 +3,15 @@
 use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{FilePath, Files, Kind, Target};
 use crate::limits;
 
 /// Holds most spec files whole, so that reading one needs no look-up of its size.
 const USUAL_FILE_BYTES: usize = 32 << 10;
+
+static FILES_READ: AtomicUsize = AtomicUsize::new(0);
 
 pub struct Disk {
     root: PathBuf,
@@ -17,6 +20,11 @@ pub struct Disk {
 impl Disk {
     pub fn new(root: &Path) -> Self {
         Self { root: dunce::canonicalize(root).unwrap_or_else(|_| root.to_owned()) }
+    }
+
+    /// By this process so far, for showing progress.
+    pub fn files_read() -> usize {
+        FILES_READ.load(Ordering::Relaxed)
     }
 
     /// Reads a regular file, unless a link leads it out of the project.
@@ -36,6 +44,7 @@ impl Files for Disk {
     }
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        FILES_READ.fetch_add(1, Ordering::Relaxed);
         let file = File::open(self.root.join(path))?;
         let mut bytes = Vec::with_capacity(USUAL_FILE_BYTES);
         file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
