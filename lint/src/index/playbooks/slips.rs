@@ -1,7 +1,7 @@
 //! Paths that differ by a slip in one word from a path that the rest of the playbook agrees on.
 
-use std::cell::LazyCell;
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,7 +32,7 @@ pub(crate) struct Slip<'p> {
     /// The misspelled word of its path, and the word that belongs there.
     pub word: &'p str,
     pub meant: &'p str,
-    /// Another task's entry with the right word. `None` if the task's own checks or prompt have it.
+    /// Another entry with the right word. `None` if the task's own checks or prompt have it.
     pub evidence: Option<Place>,
 }
 
@@ -68,6 +68,49 @@ impl<'p, T: Copy> Slots<'p, T> {
                 && (near::same_but_for_case(word, other) || near::within_edits(word, other, 1))
         };
         others.iter().copied().filter(|(other, _)| is_near(other)).exactly_one().ok()
+    }
+}
+
+/// What one task says, worked out only when it is asked for.
+struct Own<'s, 'p> {
+    task: &'s Task<'p>,
+    /// Its paths and their folders before any glob, each with whether it is an output.
+    sides: OnceCell<FxHashSet<(&'p str, bool)>>,
+    named: OnceCell<Slots<'p, ()>>,
+    words: OnceCell<HashMap<String, Vec<&'p str>>>,
+}
+
+impl<'p> Own<'_, 'p> {
+    fn declares(&self, path: &'p str, as_output: bool) -> bool {
+        let sides = self.sides.get_or_init(|| {
+            let inputs = self.task.inputs().map(|it| (it.path().text(), false));
+            let paths = inputs.chain(self.task.outputs().map(|it| (it.path().text(), true)));
+            paths.flat_map(|(path, side)| [(path, side), (before_globs(path), side)]).collect()
+        });
+        sides.contains(&(path, as_output))
+    }
+
+    /// The word that its checks or prompt have where `path` has `word`.
+    fn names_instead(&self, path: &'p str, word: &'p str) -> Option<&'p str> {
+        let named = self.named.get_or_init(|| {
+            let paths =
+                self.task.mentions().map(|it| before_globs(it.word.trim_start_matches("./")));
+            let others = paths.filter(|it| !self.declares(it, false) && !self.declares(it, true));
+            Slots::new(others.map(|it| (it, ())))
+        });
+        let start = Some(before_globs(path)).filter(|it| Span::of(word, path).end <= it.len())?;
+        Some(named.near(start, word)?.0)
+    }
+
+    /// Whether it has `word` a second time, in any letter case but that of `meant`.
+    fn repeats(&self, word: &str, meant: &str) -> bool {
+        let task = self.task;
+        let all = self.words.get_or_init(|| {
+            let entry = task.entry().map(|it| &it.file.text()[it.contract.span()]);
+            let texts = [entry, task.model.map(|_| task.own.file.text()), Some(task.name)];
+            texts.into_iter().flatten().flat_map(words).into_group_map_by(|it| it.to_lowercase())
+        });
+        all.get(&word.to_lowercase()).into_iter().flatten().filter(|it| **it != meant).count() != 1
     }
 }
 
@@ -109,59 +152,51 @@ impl<'p> Playbooks<'p> {
 
 impl<'p> Search<'_, 'p> {
     fn in_task(&self, task: &Task<'p>) -> Vec<Slip<'p>> {
-        let ports =
-            || task.inputs().map(|it| (it, false)).chain(task.outputs().map(|it| (it, true)));
         let own =
-            LazyCell::new(|| ports().map(|(it, _)| it.path().text()).collect::<FxHashSet<_>>());
-        let named = LazyCell::new(|| {
-            let paths = task.mentions().map(|it| it.word.trim_start_matches("./"));
-            Slots::new(paths.filter(|it| !own.contains(it)).map(|it| (it, ())))
-        });
-        let vocabulary = LazyCell::new(|| {
-            let texts = task.entry().map(|it| &it.file.text()[it.contract.span()]).into_iter();
-            let texts = texts.chain(task.model.map(|_| task.own.file.text())).chain([task.name]);
-            texts.flat_map(words).into_group_map_by(|it| it.to_lowercase())
-        });
-        let slip = |port: Port<'p>, is_output: bool, word: &'p str| {
-            let path = port.path().text();
-            let (meant, evidence) = match named.near(path, word) {
-                Some((meant, ())) => (meant, None),
-                None => {
-                    let (meant, other) = self.declared.near(path, word)?;
-                    let counts = !own.contains(other.path().text())
-                        && self.vouches(other, meant, port, is_output);
-                    counts.then(|| (meant, Some(other.place())))?
-                }
-            };
-            // A word that the task uses twice is meant.
-            let uses = vocabulary.get(&word.to_lowercase())?.iter().filter(|it| **it != meant);
-            let is_slip = uses.count() == 1
-                && could_be_slip(path, word, meant)
-                && !self.is_accounted_for(port, is_output);
-            is_slip.then_some(Slip { port, is_output, word, meant, evidence })
-        };
-        let slips = ports().filter_map(|(port, is_output)| {
+            Own { task, sides: OnceCell::new(), named: OnceCell::new(), words: OnceCell::new() };
+        let ports = task.inputs().map(|it| (it, false)).chain(task.outputs().map(|it| (it, true)));
+        let slips = ports.filter_map(|(port, is_output)| {
             let mut unique =
                 path_words(port.path().text()).filter(|it| self.uses.get(it) == Some(&1));
-            unique.find_map(|word| slip(port, is_output, word))
+            unique.find_map(|word| self.slip(&own, port, is_output, word))
         });
         slips.collect()
     }
 
-    /// Whether `other`, which has `meant` in its path, shows what `port` should say.
-    fn vouches(&self, other: Port<'p>, meant: &str, port: Port<'p>, is_output: bool) -> bool {
-        let (flow, path) = (self.index.flow(self.playbook), other.path());
+    fn slip(
+        &self,
+        own: &Own<'_, 'p>,
+        port: Port<'p>,
+        is_output: bool,
+        word: &'p str,
+    ) -> Option<Slip<'p>> {
+        let path = port.path().text();
+        let (meant, evidence) =
+            own.names_instead(path, word).map(|it| (it, None)).or_else(|| {
+                let (meant, other) = self.declared.near(path, word)?;
+                self.vouches(own, other, meant, is_output).then(|| (meant, Some(other.place())))
+            })?;
+        let is_slip = could_be_slip(path, word, meant)
+            && !own.repeats(word, meant)
+            && !self.is_accounted_for(port, is_output);
+        is_slip.then_some(Slip { port, is_output, word, meant, evidence })
+    }
+
+    /// Whether `other`, which has `meant` in its path, shows what the task's input or output should say.
+    fn vouches(&self, own: &Own<'_, 'p>, other: Port<'p>, meant: &str, is_output: bool) -> bool {
+        let (flow, path) = (self.index.flow(self.playbook), other.path().text());
+        if own.declares(path, is_output) || flow.producers(other.path()).next().is_none() {
+            return false;
+        }
+        let is_folder = slot(path, meant).1.trim_end_matches('/').contains('/');
         // Two tasks may well write `result.json` and `results.json`, unless one restates the other.
-        let is_restated = || {
-            let writers = flow.writers_of_file(path.text());
-            writers.iter().any(|it| {
-                self.playbook.holds(it.task) && self.playbook.is_ancestor(port.task, it.task)
-            })
+        let is_below = |it: &Port<'p>| {
+            self.playbook.holds(it.task) && self.playbook.is_ancestor(own.task.id, it.task)
         };
-        let is_folder = slot(path.text(), meant).1.trim_end_matches('/').contains('/');
-        let is_common =
-            is_extension(path.text(), meant) || (is_folder && meant.chars().count() > 4);
-        flow.producers(path).next().is_some() && (!is_output || is_common || is_restated())
+        is_extension(path, meant)
+            || (is_folder && meant.chars().count() > 4)
+            || (!own.declares(path, !is_output)
+                && (!is_output || flow.writers_of_file(path).iter().any(is_below)))
     }
 
     /// Whether the path may be right as it is, or is reported as an unproduced input.
@@ -184,12 +219,18 @@ impl<'p> Search<'_, 'p> {
 /// `plan-a` and `plan-b`, `en` and `es`, and `.js` and `.ts` differ on purpose.
 fn could_be_slip(path: &str, word: &str, meant: &str) -> bool {
     let is_real = |word: &str| EXTENSIONS.split(' ').any(|it| it == word);
-    let is_plain = word.is_ascii() || meant.chars().count() > 4;
+    // In other scripts, a short word has too many real neighbours.
+    let shortest = if word.is_ascii() { 3 } else { 5 };
     if is_extension(path, word) {
         !is_real(word) && (is_real(meant) || meant.len() > 3)
     } else {
-        is_plain && meant.chars().count() > 2
+        meant.chars().count() >= shortest
     }
+}
+
+/// A check names `maps/**/*.svg` as `maps`.
+fn before_globs(path: &str) -> &str {
+    path.find(['*', '?']).map_or(path.trim_end_matches('/'), |at| path::parent(&path[..at]))
 }
 
 fn is_extension(path: &str, word: &str) -> bool {

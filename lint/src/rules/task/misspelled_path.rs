@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
         task's own checks and prompt, or from what other tasks declare. The fix uses it.",
     silent: "The word comes a second time in the task or in any declared path, or the file \
         exists. The two paths differ on purpose: in a number, a word of one or two letters or a \
-        real extension, or because the task declares both. Also for an input that \
+        real extension, or because the task lists both. Also for an input that \
         `unproduced-input` reports, and while a TASK.md or the manifest does not parse.",
     bad: "\
 -- .converge/playbooks/guide/tasks/survey/TASK.md --
@@ -37,9 +37,9 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
         let (port, meant) = (slip.port, slip.meant_path());
         let (path, task) = (code(port.path().text()), code(index[port.task].name));
         let source = if slip.evidence.is_some() {
-            "another task declares"
+            "another entry has"
         } else {
-            "its checks or prompt say"
+            "its checks or prompt point to"
         };
         let outcome = match slip.is_output {
             true => format!("(outputs): {task} is not done until {path} exists"),
