@@ -7,9 +7,10 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Dialect, Guesses, Part, Playbook, Task, TaskId, unprefixed};
+use crate::files::path;
 use crate::finding::Place;
 use crate::model::Document;
-use crate::model::converge::{Scalar, TaskKind, paths};
+use crate::model::converge::{Scalar, TASK_FILE, TaskKind, paths};
 use crate::near;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
@@ -169,16 +170,22 @@ impl<'p> Playbook<'p> {
     }
 
     fn guess(&self, task: &Task<'p>, name: &str, guesses: &Guesses) -> Option<TaskId> {
-        let guess = self.with_frontmatter_id(name).or_else(|| {
-            guesses.attempt(|| {
-                let names = || self.statics().filter(|it| it.id != task.id).map(|it| it.name);
-                let same_but_for_prefix = names().filter(|it| unprefixed(it) == unprefixed(name));
-                self.resolve(
-                    task,
-                    near::only(same_but_for_prefix).or_else(|| near::near_miss(name, names()))?,
-                )
-            })
-        })?;
+        // A task is often pointed at as a file would be: `../01-a` or `tasks/01-a/TASK.md`.
+        let folder = path::name(name.trim_end_matches(TASK_FILE).trim_end_matches('/'));
+        let guess = self.with_frontmatter_id(name).or_else(|| self.resolve(task, folder)).or_else(
+            || {
+                guesses.attempt(|| {
+                    let names = || self.statics().filter(|it| it.id != task.id).map(|it| it.name);
+                    let same_but_for_prefix =
+                        names().filter(|it| unprefixed(it) == unprefixed(name));
+                    self.resolve(
+                        task,
+                        near::only(same_but_for_prefix)
+                            .or_else(|| near::near_miss(name, names()))?,
+                    )
+                })
+            },
+        )?;
         (guess != task.id && self.resolve(task, self[guess].name) == Some(guess)).then_some(guess)
     }
 

@@ -19,7 +19,7 @@ const LONGEST_PATH: usize = 512;
 /// So many paths that differ in one word are a family, whose names may well be alike.
 const FAMILY: usize = 8;
 /// Real extensions that are one slip from another.
-const EXTENSIONS: &str = "aac ai bak bat bib bin c cc cer cjs cpp crt cs csr css csv cts dat db \
+const EXTENSIONS: &str = "aac ai bak bat bib bin bson c cc cer cjs cpp crt cs cson csr css csv cts dat db \
     doc docx dot eps erb es ex exs fs geojson gif go gz h hh hpp hs htm html ini java jpeg jpg js \
     json jsonc jsonl jsx kt kts less lock log m map md mdc mdx mjs ml mli mm mmd mo mts ndjson odp \
     ods odt otf pb pdb pdf pem php pl png po pot ppt pptx ps psd pt pth py pyc pyi pyx qmd r rb \
@@ -174,7 +174,8 @@ impl<'p> Search<'_, 'p> {
         let (meant, evidence) =
             own.names_instead(path, word).map(|it| (it, None)).or_else(|| {
                 let (meant, other) = self.declared.near(path, word)?;
-                self.vouches(own, other, meant, is_output).then(|| (meant, Some(other.place())))
+                self.vouches(own, other, (word, meant), is_output)
+                    .then(|| (meant, Some(other.place())))
             })?;
         let is_slip = could_be_slip(path, word, meant)
             && !own.repeats(word, meant)
@@ -182,21 +183,30 @@ impl<'p> Search<'_, 'p> {
         is_slip.then_some(Slip { port, is_output, word, meant, evidence })
     }
 
-    /// Whether `other`, which has `meant` in its path, shows what the task's input or output should say.
-    fn vouches(&self, own: &Own<'_, 'p>, other: Port<'p>, meant: &str, is_output: bool) -> bool {
+    /// Whether `other`, which has `meant` where the task has `word`, shows the right spelling.
+    fn vouches(
+        &self,
+        own: &Own<'_, 'p>,
+        other: Port<'p>,
+        (word, meant): (&str, &str),
+        is_output: bool,
+    ) -> bool {
         let (flow, path) = (self.index.flow(self.playbook), other.path().text());
         if own.declares(path, is_output) || flow.producers(other.path()).next().is_none() {
             return false;
         }
         let is_folder = slot(path, meant).1.trim_end_matches('/').contains('/');
+        let is_plural = word.trim_end_matches('s') == meant.trim_end_matches('s');
         // Two tasks may well write `result.json` and `results.json`, unless one restates the other.
         let is_below = |it: &Port<'p>| {
             self.playbook.holds(it.task) && self.playbook.is_ancestor(own.task.id, it.task)
         };
-        is_extension(path, meant)
-            || (is_folder && meant.chars().count() > 4)
-            || (!own.declares(path, !is_output)
-                && (!is_output || flow.writers_of_file(path).iter().any(is_below)))
+        let is_shared = is_extension(path, meant)
+            || !is_output
+            || flow.writers_of_file(path).iter().any(is_below);
+        // A task that turns `a.json` into `a.bson`, or `maps/` into `map/`, declares both.
+        (is_folder && !is_plural && meant.chars().count() > 4)
+            || (is_shared && !own.declares(path, !is_output))
     }
 
     /// Whether the path may be right as it is, or is reported as an unproduced input.

@@ -56,6 +56,12 @@ fn flaw(violation: Violation<'_>, root: &Node) -> FieldFlaw {
             Vec::new(),
             Some("write it as one quoted string: YAML reads a bare `[` as a list".to_owned()),
         ),
+        _ if matches!(keys[..], ["checks" | "tests"]) => {
+            (Vec::new(), Some("write each check as a list item: `- {id: …, cmd: …}`".to_owned()))
+        }
+        _ if matches!(keys[..], ["inputs" | "outputs"]) => {
+            (Vec::new(), Some("list the paths alone, as in `[a.md, b.md]`".to_owned()))
+        }
         _ => (Vec::new(), None),
     };
     let slip = Scalar::new(node).zip(near::near_miss(written, choices));
@@ -66,8 +72,19 @@ fn flaw(violation: Violation<'_>, root: &Node) -> FieldFlaw {
 pub(super) fn of_task(text: &str, map: &Node, has_body: bool, is_template: bool) -> Vec<FieldFlaw> {
     let mut flaws = against(&TASK_SCHEMA, text, map, is_template);
     flaws.extend(child_limits(map));
+    flaws.extend(bare_need(map));
     flaws.extend(mode_conflicts(map, has_body));
     flaws
+}
+
+/// In CI workflows `needs` lists the jobs to wait for, and it is easily taken for that here.
+fn bare_need(map: &Node) -> Option<FieldFlaw> {
+    let bare = map.get("needs")?.items().iter().find(|it| it.as_str().is_some())?;
+    Some(FieldFlaw::new(
+        bare.span,
+        "an item of `needs` must be a mapping with `id` and `cmd`",
+        "to wait for a task, list it under `depends_on`",
+    ))
 }
 
 fn child_limits(map: &Node) -> Option<FieldFlaw> {

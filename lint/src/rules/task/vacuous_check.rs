@@ -47,7 +47,8 @@ fn check(file: &Document, report: &mut Report<'_>) {
             .subject(check.id.as_deref().unwrap_or(&check.cmd));
         let Some(tail) = tail else {
             finding.help(
-                "end it with a command that fails on a wrong result, such as `test` or `grep -q`",
+                "only the last command counts, in a pipe too: end with one that fails on a wrong \
+                 result, such as `test` or `grep -q`",
             );
             continue;
         };

@@ -1,3 +1,4 @@
+use crate::files::path;
 use crate::model::converge::{ConvergeFile, TaskKind, paths};
 use crate::rules::prelude::*;
 
@@ -9,7 +10,7 @@ pub static RULE: Rule = Rule {
         `<placeholder>`.",
     why: "Such a path tells the agent nothing about its scope, and is satisfied by files that \
         were there all along. Nothing fills in `<word>`, so the runtime looks for a file of \
-        exactly that name.",
+        exactly that name. So it does for `outputs: a.md, b.md`, which is one path.",
     silent: "The path is narrower, as `src/**/*.ts`, `src/` and `shots/**/*` are. In a template, \
         `<word>` is left alone.",
     bad: "\
@@ -53,6 +54,11 @@ fn check(file: &Document, report: &mut Report<'_>) {
                         ),
                         "use `*`, or make the task a template and use a `{{var}}`",
                     ),
+                    // For an input, `unproduced-input` says so.
+                    _ if part == "outputs" && is_several(path) => (
+                        format!("{} is read as one path, which no file will match", code(path)),
+                        "write a list, as in `[a.md, b.md]`",
+                    ),
                     _ => continue,
                 };
                 report
@@ -64,6 +70,11 @@ fn check(file: &Document, report: &mut Report<'_>) {
             }
         }
     }
+}
+
+fn is_several(text: &str) -> bool {
+    let is_file = |it: &str| !it.contains([' ', '{', '}']) && !path::extension(it).is_empty();
+    text.contains(',') && text.split(',').map(str::trim).all(is_file)
 }
 
 pub(super) fn breadth(path: &str) -> Option<&'static str> {
