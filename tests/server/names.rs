@@ -102,6 +102,20 @@ fn a_skill_and_an_adapter_are_renamed_and_a_side_effect_is_told() {
 }
 
 #[test]
+fn a_skill_is_renamed_in_the_tasks_that_load_it_and_no_others() {
+    let mut client = every_format();
+    let own = ".converge/playbooks/other/skills/contours/SKILL.md";
+    let other = ".converge/playbooks/other/tasks/a/TASK.md";
+    client.open_with(own, &client.text(SKILL));
+    client.open_with(other, "---\nskills: [contours]\n---\nWork.\n");
+    client.replace(WRITE, "outputs:", "skills: ['contours']\noutputs:");
+    let references = client.references(SKILL, "name: con|tours", false);
+    assert_eq!(references, [format!("{MAPPER}:5"), format!("{WRITE}:6")]);
+    client.rename(SKILL, "name: con|tours", "relief").unwrap();
+    assert!(client.text(WRITE).contains("['relief']") && client.text(other).contains("[contours]"));
+}
+
+#[test]
 fn a_rename_that_cannot_be_done_says_why() {
     let mut client = every_format();
     assert!(client.rename(RANGER, "(map|per", "scout").unwrap_err().contains("scout"));

@@ -4,6 +4,7 @@ mod complete;
 mod hover;
 mod mentions;
 mod rename;
+mod tasks;
 #[cfg(test)]
 mod tests;
 
@@ -29,7 +30,7 @@ impl Assist for Agents<'_> {
         let references = self.mentions_of(mention.target).map(|it| it.place());
         Some(Symbol {
             definitions: vec![mention.target.place_of("name")],
-            references: references.collect(),
+            references: references.chain(tasks::references(self, mention.target)).collect(),
             can_rename: true,
             ..Symbol::new(symbol_kind(mention.target), mention.word.text, mention.place())
         })

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::mentions::{Mention, own_name};
+use super::tasks;
 use crate::files::{FilePath, path};
 use crate::ide::Change;
 use crate::index::agents::{Agents, Item};
@@ -46,6 +47,7 @@ pub(super) fn rename<'p>(
             return Err(format!("{} exists already.", code(to)));
         }
         change.edits.extend(relinked(agents, from, path::name(&to)));
+        change.edits.extend(tasks::renamed(agents, target, new));
         change.moves.push((from.into(), to.into()));
     }
     change.warning = (target.kind != Kind::Agent)
