@@ -6,7 +6,7 @@ use std::ops::Bound;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::root::TOOL_FOLDERS;
 use super::walk::{Ignores, NEVER_WALKED, Walk};
@@ -31,20 +31,23 @@ pub struct Tree {
     ignores: FxHashMap<FilePath, Arc<Ignores>>,
     /// The paths that lead to each real file through a link.
     aliases: FxHashMap<FilePath, Vec<FilePath>>,
+    /// Links, and the folders that the walk met but did not enter.
+    passed: FxHashSet<FilePath>,
     nested: Vec<FilePath>,
     unlisted: Vec<(FilePath, String)>,
 }
 
 impl Tree {
     pub(crate) fn new(files: Overlay, walked: FilePath, named: BTreeSet<FilePath>) -> Self {
-        let (entries, ignores, aliases, nested, unlisted) = Default::default();
-        let mut tree = Self { files, walked, named, entries, ignores, aliases, nested, unlisted };
+        let (entries, ignores, aliases, passed, nested, unlisted) = Default::default();
+        let mut tree =
+            Self { files, walked, named, entries, ignores, aliases, passed, nested, unlisted };
         tree.rescan();
         tree
     }
 
     pub(crate) fn rescan(&mut self) {
-        (self.entries, self.ignores, self.nested, self.unlisted) = Default::default();
+        (self.entries, self.ignores, self.passed, self.nested, self.unlisted) = Default::default();
         self.walk(self.walked.clone());
         for named in self.named.clone() {
             if !self.entries.contains_key(&named) {
@@ -85,6 +88,7 @@ impl Tree {
         for (folder, ignores) in walk.ignores {
             self.ignores.entry(folder).or_insert(ignores);
         }
+        self.passed.extend(walk.passed);
         self.nested.extend(walk.nested);
         self.unlisted.extend(walk.unlisted);
     }
@@ -157,7 +161,8 @@ impl Tree {
 
     /// The sorted names in a folder of the project, walked or not.
     pub fn names_in(&self, folder: &str) -> Vec<String> {
-        let real = self.files.resolve(folder).and_then(|target| target.path);
+        let target = (!self.is_known_to_lack(folder)).then(|| self.files.resolve(folder));
+        let real = target.flatten().and_then(|target| target.path);
         let listed = real.and_then(|real| self.files.list(&real).ok());
         listed.into_iter().flatten().map(|(name, _)| name).sorted().collect()
     }
@@ -171,10 +176,23 @@ impl Tree {
         if let Some(entry) = self.entries.get(path) {
             return Some(entry.kind);
         }
-        let target = self.files.resolve(path)?;
+        let target = (!self.is_known_to_lack(path)).then(|| self.files.resolve(path))??;
         let is_miscased =
             target.path.is_some_and(|it| *it != *path && it.eq_ignore_ascii_case(path));
         (!is_miscased).then_some(target.kind)
+    }
+
+    /// Whether the walk would have found `path`, so that the disk need not be asked. Some file
+    /// systems spell a name that is not ASCII in more than one way.
+    fn is_known_to_lack(&self, path: &str) -> bool {
+        let first_unknown = path::prefixes(path).find(|prefix| self.entry(prefix).is_none());
+        first_unknown.is_some_and(|it| {
+            self.entry(path::parent(it)).is_some()
+                && it.is_ascii()
+                && !matches!(path::name(it), "" | "." | "..")
+                && !self.passed.contains(it)
+                && !self.is_ignored(it)
+        })
     }
 
     pub fn exists(&self, path: &str) -> bool {

@@ -48,6 +48,8 @@ pub(super) struct Walk {
     /// Projects inside this one.
     pub nested: Vec<FilePath>,
     pub unlisted: Vec<(FilePath, String)>,
+    /// What may exist without an entry, besides what is ignored.
+    pub passed: Vec<FilePath>,
     pending: Vec<Folder>,
 }
 
@@ -72,6 +74,7 @@ impl Walk {
                 walk.ignores.extend(part.ignores);
                 walk.nested.extend(part.nested);
                 walk.unlisted.extend(part.unlisted);
+                walk.passed.extend(part.passed);
                 walk.pending.extend(part.pending);
             }
             may_be_nested = true;
@@ -85,12 +88,14 @@ impl Walk {
         let names = match files.list(real) {
             Ok(names) => names,
             Err(error) => {
+                walk.passed.push(folder.path.clone());
                 walk.unlisted.push((folder.path.clone(), error.to_string()));
                 return walk;
             }
         };
         let is_marked = names.iter().any(|(name, _)| ROOT_MARKERS.contains(&name.as_str()));
         if may_be_nested && is_marked && can_be_root(&folder.path) {
+            walk.passed.push(folder.path.clone());
             walk.nested.extend(folder.entry.real.is_none().then(|| folder.path.clone()));
             return walk;
         }
@@ -106,6 +111,7 @@ impl Walk {
         }
         for (name, kind) in names {
             let path = FilePath::from(path::join(&folder.path, &name));
+            walk.passed.extend((kind == Kind::Link).then(|| path.clone()));
             let Some(entry) = child(files, folder, &path, kind) else { continue };
             let is_folder = entry.kind == Kind::Folder;
             if NEVER_WALKED.contains(&name.as_str())

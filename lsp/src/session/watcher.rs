@@ -1,9 +1,14 @@
 //! Watching the disk. The server does it itself, since many clients cannot.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use notify::{Config, ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use itertools::Itertools;
+use notify::{
+    Config, ErrorKind, EventKindMask, PathOp, RecommendedWatcher, RecursiveMode, WatchPathConfig,
+    Watcher as _,
+};
 use spec_lint_core::files::{Kind, path};
 
 use super::project::Project;
@@ -14,7 +19,8 @@ const WATCHES_EACH_FOLDER: bool = cfg!(target_os = "linux");
 
 pub struct Watcher {
     system: notify::Result<RecommendedWatcher>,
-    watched: BTreeSet<PathBuf>,
+    /// As strings, which compare many times faster than paths.
+    watched: BTreeSet<OsString>,
 }
 
 #[derive(Default)]
@@ -35,10 +41,14 @@ impl Watcher {
     /// A watch stays with the folder that was moved or deleted, not with its path.
     pub fn forget(&mut self, folder: &Path) {
         if let Ok(system) = &mut self.system {
-            let from = self.watched.range(folder.to_owned()..);
-            let below: Vec<_> = from.take_while(|it| it.starts_with(folder)).cloned().collect();
-            for folder in below {
-                _ = system.unwatch(&folder);
+            let start = folder.as_os_str();
+            let from = self.watched.range(start.to_owned()..);
+            let alike =
+                from.take_while(|it| it.as_encoded_bytes().starts_with(start.as_encoded_bytes()));
+            for folder in
+                alike.filter(|it| Path::new(it).starts_with(folder)).cloned().collect_vec()
+            {
+                _ = system.unwatch(folder.as_ref());
                 self.watched.remove(&folder);
             }
         }
@@ -50,33 +60,34 @@ impl Watcher {
             Ok(system) => system,
             Err(error) => return Update { added: Vec::new(), failure: Some(error.to_string()) },
         };
-        let wanted: BTreeSet<PathBuf> = projects.flat_map(folders_of).collect();
+        let wanted: BTreeSet<OsString> = projects.flat_map(folders_of).map(Into::into).collect();
         for folder in self.watched.extract_if(.., |folder| !wanted.contains(folder)) {
-            _ = system.unwatch(&folder);
+            _ = system.unwatch(folder.as_ref());
         }
         let mode = if WATCHES_EACH_FOLDER {
             RecursiveMode::NonRecursive
         } else {
             RecursiveMode::Recursive
         };
-        let mut update = Update::default();
-        for folder in wanted {
-            if self.watched.contains(&folder) {
-                continue;
+        let new = wanted.difference(&self.watched).cloned().collect_vec();
+        let config = WatchPathConfig::new(mode);
+        let mut pending =
+            new.iter().map(|it| PathOp::Watch(it.into(), config.clone())).collect_vec();
+        let (mut update, mut missed) = (Update::default(), HashSet::new());
+        while let Err(error) = system.update_paths(std::mem::take(&mut pending)) {
+            // Short of the limit, a folder is gone, cannot be read, or holds only an unsaved file.
+            missed.extend(error.origin.map(PathOp::into_path));
+            pending = error.remaining;
+            if matches!(error.source.kind, ErrorKind::MaxFilesWatch) {
+                update.failure = Some(error.source.to_string());
+                missed.extend(pending.drain(..).map(PathOp::into_path));
             }
-            match system.watch(&folder, mode) {
-                Ok(()) => {
-                    if update.added.last().is_none_or(|outer| !folder.starts_with(outer)) {
-                        update.added.push(folder.clone());
-                    }
-                    self.watched.insert(folder);
-                }
-                Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => {
-                    return Update { failure: Some(error.to_string()), ..update };
-                }
-                // The folder is gone, cannot be read, or holds only an unsaved file.
-                Err(_) => {}
+        }
+        for folder in new.into_iter().filter(|it| !missed.contains(Path::new(it))) {
+            if update.added.last().is_none_or(|outer| !Path::new(&folder).starts_with(outer)) {
+                update.added.push(folder.clone().into());
             }
+            self.watched.insert(folder);
         }
         update
     }

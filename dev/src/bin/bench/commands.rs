@@ -111,7 +111,7 @@ pub fn growth(ours: &Path, inputs: &Inputs) -> Result<Table> {
         }),
         ("`--since HEAD` on those", Shape::Faulty, 200, &["--since", "HEAD"], checked),
         ("`graph`", Shape::Globs, 300, &["graph"], |tasks| inputs::task_name(tasks - 1)),
-        ("`graph --format svg`", Shape::Globs, 30, &["graph", "--format", "svg"], |tasks| {
+        ("`graph --format svg`", Shape::Globs, 15, &["graph", "--format", "svg"], |tasks| {
             inputs::task_name(tasks - 1)
         }),
     ] {

@@ -124,9 +124,12 @@ impl<'p> Agents<'p> {
     /// The plugin that the prefix of `name` stands for, and the rest of the name.
     fn in_plugin<'n>(&self, from: Item<'p>, name: &'n str) -> Option<(&Scope<'p>, &'n str)> {
         let (prefix, rest) = name.split_once(':')?;
-        let folder =
-            if from.plugin() == Some(prefix) { from.scope()? } else { self.plugins.get(prefix)? };
-        Some((self.scopes.get(folder)?, rest))
+        let folder = if from.plugin() == Some(prefix) {
+            from.scope()?
+        } else {
+            self.directory().plugins.get(prefix)?
+        };
+        Some((self.directory().scopes.get(folder)?, rest))
     }
 }
 

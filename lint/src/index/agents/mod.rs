@@ -5,6 +5,7 @@ mod lookup;
 mod names;
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,6 +24,12 @@ pub struct Agents<'p> {
     pub project: &'p Project<'p>,
     /// In path order.
     pub items: Vec<Item<'p>>,
+    /// Made when first needed: most projects have no reference to look up.
+    directory: OnceLock<Directory<'p>>,
+}
+
+#[derive(Default)]
+struct Directory<'p> {
     /// By folder.
     scopes: FxHashMap<&'p str, Scope<'p>>,
     /// The folder of each plugin, by its name.
@@ -45,20 +52,21 @@ struct Scope<'p> {
 
 impl<'p> Agents<'p> {
     pub fn new(project: &'p Project<'p>) -> Self {
-        let items = project.all::<Definition>();
-        let (mut scopes, mut plugins) =
-            (FxHashMap::<_, Scope<'p>>::default(), FxHashMap::default());
-        let is_command = |it: &&Item<'p>| it.kind == Kind::Command;
-        for &item in
-            items.iter().filter(|it| !is_command(it)).chain(items.iter().filter(is_command))
-        {
-            let Some(folder) = item.scope() else { continue };
-            scopes.entry(folder).or_default().add(item);
-            if let Some(plugin) = item.model.plugin() {
-                plugins.entry(plugin).or_insert(folder);
+        Self { project, items: project.all(), directory: OnceLock::new() }
+    }
+
+    fn directory(&self) -> &Directory<'p> {
+        self.directory.get_or_init(|| {
+            let mut directory = Directory::default();
+            for &item in self.items.iter().sorted_by_key(|it| it.kind == Kind::Command) {
+                let Some(folder) = item.scope() else { continue };
+                directory.scopes.entry(folder).or_default().add(item);
+                if let Some(plugin) = item.model.plugin() {
+                    directory.plugins.entry(plugin).or_insert(folder);
+                }
             }
-        }
-        Self { project, items, scopes, plugins }
+            directory
+        })
     }
 
     /// The files whose fields Claude Code reads.
@@ -91,7 +99,7 @@ impl<'p> Agents<'p> {
     }
 
     fn scope_of(&self, item: Item<'p>) -> Option<&Scope<'p>> {
-        self.scopes.get(item.scope()?)
+        self.directory().scopes.get(item.scope()?)
     }
 
     pub(crate) fn cover(&self, coverage: &mut Coverage) {
