@@ -223,6 +223,9 @@ impl<'a> Reader<'a> {
             ErrorKind::ExpectedBlockMappingKey => {
                 "a key was expected here, at the indentation of the keys before it".to_owned()
             }
+            ErrorKind::UnknownAnchor | ErrorKind::MissingAnchorOrAliasName if self.text[at..].starts_with('*') => {
+                "a value that starts with `*` and is not quoted is read as an alias, and no such anchor exists".to_owned()
+            }
             _ => error.info(),
         };
         Fault::new(FaultKind::InvalidYaml, span, cause)

@@ -68,7 +68,11 @@ impl Planter<'_> {
         let edges = under(task, &["depends_on", "dependencies"]).flat_map(Node::one_or_many);
         edges.for_each(|it| self.misspell("misspell a dependency", it.span));
         for checks in under(task, &["checks", "tests"]) {
-            self.drop_each("drop a check", checks);
+            let is_only = checks.one_or_many().len() == 1;
+            self.drop_each(
+                if is_only { "drop the only check" } else { "drop one of several checks" },
+                checks,
+            );
             checks
                 .items()
                 .iter()
@@ -152,7 +156,11 @@ impl Planter<'_> {
     }
 
     fn or_true(&mut self, command: &Node) {
-        let end = command.as_text().unwrap_or_default().trim_end().len();
+        let text = command.as_text().unwrap_or_default().trim_end();
+        if text.ends_with("|| true") {
+            return;
+        }
+        let end = text.len();
         if let Some(edit) = edit::replace_in_string(self.text, command, end..end, " || true") {
             self.add("append `|| true`", Edit { text: unmask(&edit.text), ..edit });
         }

@@ -97,7 +97,12 @@ impl File {
             _ if self.is("adapter") && !self.is("skill") => return None,
             _ => frontmatter::find(&self.text).ok()??.inner,
         };
-        Some((span, yaml::parse(&mask(&self.text[span.range()]), span.start).ok()?))
+        let written = &self.text[span.range()];
+        let text = if self.is("template") { mask(written) } else { written.to_owned() };
+        let root = yaml::parse(&text, span.start).ok()?;
+        // Anywhere else, a bare `{{name}}` is for an installer to fill in and has no meaning yet.
+        let is_unfilled = root.descendants().flat_map(Node::entries).any(|it| it.key.is_map());
+        (!is_unfilled).then_some((span, root))
     }
 
     /// The JSON of each contract.

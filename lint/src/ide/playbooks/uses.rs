@@ -48,7 +48,9 @@ impl<'s, 'p> Site<'s, 'p> {
                     .flat_map(|part| part.contract.skills.iter().map(move |it| (part.file, it)));
                 Symbol {
                     definitions: folder
-                        .map(|it| top_of(&path::join(it, "SKILL.md")))
+                        .map(|it| path::join(it, "SKILL.md"))
+                        .filter(|it| self.index.project.tree().exists(it))
+                        .map(|it| top_of(&it))
                         .into_iter()
                         .collect(),
                     references: uses

@@ -27,11 +27,16 @@ title: \"Index: first pass\"
     check: Check::File(check),
 };
 
+const QUOTE_ADVICE: &str = "check the indentation, and put a value in single quotes if it holds `: `, ends with `:`, or starts with `*`, a quote or a bracket";
+
 fn check(file: &Document, report: &mut Report<'_>) {
     for fault in file.faults.iter().filter(|fault| fault.kind == FaultKind::InvalidYaml) {
         let finding =
             report.add(file.at(fault.span), format!("invalid YAML: {}", fault.explanation()));
-        let Some(spec) = file.spec::<Definition>().filter(|it| it.is_silenced()) else { continue };
+        let Some(spec) = file.spec::<Definition>().filter(|it| it.is_silenced()) else {
+            finding.help(QUOTE_ADVICE);
+            continue;
+        };
         match spec.description_as_block(file.text()) {
             Some(edits) => finding
                 .help("write `description: |-` and indent every line of the text below it")
@@ -56,8 +61,6 @@ fn advice(kind: Kind, text: &str, offset: usize) -> &'static str {
         }
         _ if is_wrapped('\'') => "within single quotes, write each `'` twice",
         _ if is_wrapped('"') => "within double quotes, put a `\\` before each `\"` and `\\`",
-        _ => {
-            "put a value in single quotes if it holds `: `, ends with `:`, or starts with a quote or bracket"
-        }
+        _ => QUOTE_ADVICE,
     }
 }

@@ -1,3 +1,6 @@
+use rustc_hash::FxHashSet;
+
+use crate::finding::Place;
 use crate::index::playbooks::Playbooks;
 use crate::rules::prelude::*;
 
@@ -33,6 +36,7 @@ List the trails.
 };
 
 fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
+    let in_doubt: FxHashSet<Place> = index.slips().values().map(|it| it.port.place()).collect();
     for slip in index.slips().values() {
         let (port, meant) = (slip.port, slip.meant_path());
         let (path, task) = (code(port.path().text()), code(index[port.task].name));
@@ -48,7 +52,9 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
         let message = format!("leaky contract {outcome}, but {source} {}", code(&meant));
         let written = &port.entry.written;
         let edit = written.set(&str::replacen(written, port.path().text(), &meant, 1));
-        let edit = edit.filter(|_| written.contains(port.path().text()));
+        // Of two spellings that each come once, either could be the right one.
+        let is_contested = slip.evidence.as_ref().is_some_and(|it| in_doubt.contains(it));
+        let edit = edit.filter(|_| written.contains(port.path().text()) && !is_contested);
         let finding = report.add(port.place(), message);
         if let Some(place) = &slip.evidence {
             finding.related(place.clone(), format!("spelled with {} here", code(slip.meant)));
