@@ -19,7 +19,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use tower_lsp_server::{LspService, Server};
 
 use backend::Backend;
-use transport::InOrder;
+use transport::{InOrder, Output};
 
 const NAME: &str = "spec-lint";
 
@@ -32,7 +32,7 @@ pub fn serve() -> bool {
     runtime.block_on(async {
         let (service, socket) =
             LspService::new(|client| Backend::new(client, is_shut_down.clone()));
-        let server = Server::new(transport::input(), tokio::io::stdout(), socket);
+        let server = Server::new(transport::input(), Output, socket);
         server.serve(InOrder(service)).await;
     });
     runtime.shutdown_background();

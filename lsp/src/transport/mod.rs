@@ -5,6 +5,7 @@ mod frames;
 mod in_order;
 mod initialize;
 mod message;
+mod output;
 
 use std::io;
 use std::thread;
@@ -13,12 +14,12 @@ use tokio::io::{AsyncRead, AsyncWriteExt};
 use tokio::runtime::Handle;
 
 pub use in_order::InOrder;
-
-const PIPE_BYTES: usize = 256 << 10;
+pub use output::Output;
 
 /// Standard input, with only well-formed messages in it, and `exit` at its end.
 pub fn input() -> impl AsyncRead + Unpin {
-    let (reader, mut writer) = tokio::io::duplex(PIPE_BYTES);
+    // Unbounded, or a client that writes before it reads would wait for us while we wait for it.
+    let (reader, mut writer) = tokio::io::duplex(usize::MAX);
     let runtime = Handle::current();
     thread::spawn(move || {
         let mut stdin = io::stdin().lock();

@@ -13,6 +13,7 @@ use crate::inputs::{self, Inputs, Shape};
 use crate::process::{milliseconds, percentile};
 use crate::table::{Table, figure};
 
+const STARTS: usize = 5;
 const EDITS: usize = 300;
 /// Each edit brings or clears a finding that quotes this, so a stale reply cannot count.
 const MISTAKE: &str = "sonet";
@@ -100,11 +101,24 @@ impl Session {
     ) -> Result<Self> {
         let (uri, good) = (client::uri(file), fs::read_to_string(file)?);
         let bad = good.replacen(right, wrong, 1);
-        let start = Instant::now();
-        let mut client = Client::start(program, args, folder)?;
-        client.open(&uri, &bad)?;
-        client.await_diagnostics(&uri, MISTAKE, true)?;
-        Ok(Self { client, uri, good, bad, is_bad: true, start_ms: milliseconds(start.elapsed()) })
+        let mut starts = Vec::new();
+        loop {
+            let start = Instant::now();
+            let mut client = Client::start(program, args, folder)?;
+            client.open(&uri, &bad)?;
+            client.await_diagnostics(&uri, MISTAKE, true)?;
+            starts.push(milliseconds(start.elapsed()));
+            if starts.len() == STARTS {
+                return Ok(Self {
+                    client,
+                    uri,
+                    good,
+                    bad,
+                    is_bad: true,
+                    start_ms: percentile(starts, 50),
+                });
+            }
+        }
     }
 
     fn edit(&mut self) -> Result<f64> {
