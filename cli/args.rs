@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::de::value::{Error as NameError, StringDeserializer};
 use spec_lint_core::config::FailOn;
 use spec_lint_core::finding::Severity;
+use spec_lint_core::prose::all_of;
 use spec_lint_core::rules::Selector;
 
 use crate::output::Format;
@@ -17,6 +18,7 @@ use crate::output::Format;
 /// Lints the files that steer AI agents: playbooks, agents, skills, personas, adapters and gates.
 #[derive(Parser)]
 #[command(version, override_usage = "spec-lint [OPTIONS] [PATH]...\n       spec-lint <COMMAND>")]
+#[command(args_override_self = true)]
 #[command(
     after_help = "Exit status: 0 passed, 1 a finding at or above --fail-on, 2 the run itself failed."
 )]
@@ -51,6 +53,14 @@ impl Cli {
         }
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
+}
+
+/// A mistyped command is taken for a path. This is the help for one that does not exist.
+pub fn commands_hint(path: &Path) -> Option<String> {
+    let is_word = path.to_str()?.chars().all(|c| c.is_ascii_lowercase());
+    let cli = Cli::command();
+    let commands = all_of(cli.get_subcommands().map(clap::Command::get_name));
+    is_word.then(|| format!("if you meant a command, they are {commands}"))
 }
 
 #[derive(Subcommand)]
@@ -111,8 +121,8 @@ pub struct CheckArgs {
     /// Hide the findings recorded in this file
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
-    /// Show the findings that the configured baseline hides
-    #[arg(long, conflicts_with = "baseline")]
+    /// Show and fix the findings that a baseline hides
+    #[arg(long, overrides_with = "baseline")]
     pub no_baseline: bool,
     /// Record today's findings in this file; entries for other paths and rules stay
     #[arg(long, value_name = "FILE")]

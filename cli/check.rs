@@ -8,7 +8,7 @@ use spec_lint_core::finding::{Safety, Severity};
 use spec_lint_core::limits;
 use spec_lint_core::workspace::{Diagnostic, Workspace};
 
-use crate::args::CheckArgs;
+use crate::args::{CheckArgs, commands_hint};
 use crate::failure::Failure;
 use crate::news::{self, Old};
 use crate::output::{Found, Results};
@@ -37,21 +37,29 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     let mut verdict = Verdict::Passed;
     let mut found = Vec::new();
     for (project, old) in projects.iter().zip(&old) {
-        summary.add_files(project, args.verbose);
-        for diagnostic in old.news_counted(project, &mut summary.old) {
-            if fail_on(&project.workspace, args).is_failed_by(diagnostic.severity) {
+        let news = old.news_counted(project, &mut summary.old);
+        summary.add_project(project, &news, args.verbose);
+        for diagnostic in news {
+            let fails = fail_on(&project.workspace, args).is_failed_by(diagnostic.severity);
+            if fails {
                 verdict = Verdict::Failed;
             }
-            let is_shown = is_shown(&diagnostic, &project.workspace, args);
-            summary.add_finding(&diagnostic, is_shown);
-            found.extend(is_shown.then(|| Found::new(project, diagnostic)));
+            if is_shown(&diagnostic, &project.workspace, args) {
+                summary.add_shown(&diagnostic);
+                found.push(Found::new(project, diagnostic));
+            } else {
+                summary.add_hidden(diagnostic.severity, fails);
+            }
         }
     }
     let results = Results::new(found, summary.file_count(), &projects);
 
     if args.diff {
         terminal.print(|out| fix::write_patch(&patch, out))?;
-        verdict = if patch.is_empty() { Verdict::Passed } else { Verdict::Failed };
+        let may_fail = projects.iter().any(|it| fail_on(&it.workspace, args) != FailOn::Never);
+        if may_fail && !patch.is_empty() {
+            verdict = Verdict::Failed;
+        }
     } else if args.fix && args.stdin_filename.is_some() {
         // Standard output carries the file, as editors that pipe one through expect.
         terminal.print(|out| out.write_all(&fix::piped_file(&projects[0])))?;
@@ -82,7 +90,10 @@ fn open(args: &CheckArgs) -> Result<Vec<Project>, Failure> {
                 Failure::new("standard input needs a name").help("pass --stdin-filename PATH")
             );
         }
-        return opener.open(&args.paths);
+        let missing = args.paths.first().filter(|path| !path.exists());
+        return opener
+            .open(&args.paths)
+            .map_err(|it| it.help_if(missing.and_then(|it| commands_hint(it))));
     };
     if !args.paths.iter().all(|path| is_stdin(path)) {
         return Err(Failure::new("--stdin-filename cannot be combined with other paths"));

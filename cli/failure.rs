@@ -41,16 +41,21 @@ impl Failure {
         self
     }
 
+    pub fn help_if(self, help: Option<impl AsRef<str>>) -> Self {
+        help.into_iter().fold(self, Self::help)
+    }
+
     pub fn bad_config(bad: &BadConfig, name: &str) -> Self {
         let (mistake, text) = (&bad.mistake, bad.source.text());
+        if text.is_empty() {
+            return Self::new(format!("{name}: {}", mistake.message));
+        }
         let at = bad.source.position(mistake.span.start);
         let mut failure =
             Self::new(format!("{name}:{}:{}: {}", at.line, at.column, mistake.message));
-        if !text.is_empty() {
-            failure.0.file = Some(NamedSource::new(one_line(name), inert(text).into_owned()));
-            failure.0.place = Some(mistake.span.range().into());
-        }
-        mistake.help.iter().fold(failure, Self::help)
+        failure.0.file = Some(NamedSource::new(one_line(name), inert(text).into_owned()));
+        failure.0.place = Some(mistake.span.range().into());
+        failure.help_if(mistake.help.as_ref())
     }
 
     pub fn print(&self, terminal: Terminal) {

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use spec_lint_core::prose::{self, code};
 use spec_lint_core::workspace::{Fixed, Rewrite};
@@ -27,16 +27,22 @@ pub fn write(project: &mut Project, fixed: &mut Fixed) -> Vec<Failure> {
 }
 
 fn replace(root: &Path, path: &str, rewrite: &Rewrite) -> io::Result<()> {
-    let file = dunce::canonicalize(root.join(path))?;
-    if !file.starts_with(dunce::canonicalize(root)?) {
-        return Err(io::Error::other("it leads outside the project"));
-    }
+    let file = real_inside(&root.join(path), root)?;
     let draft = draft(&file, &rewrite.after)?;
     if fs::read(&file)? != rewrite.before.as_bytes() {
         return Err(io::Error::other("it changed on disk while it was being checked"));
     }
     draft.persist(&file)?;
     Ok(())
+}
+
+/// `file` with links resolved, unless they lead out of `root`.
+pub fn real_inside(file: &Path, root: &Path) -> io::Result<PathBuf> {
+    let real = dunce::canonicalize(file)?;
+    match real.starts_with(dunce::canonicalize(root)?) {
+        true => Ok(real),
+        false => Err(io::Error::other("it leads outside the project")),
+    }
 }
 
 /// `text` in a temporary file that is ready to take the place of `file`, which need not exist.

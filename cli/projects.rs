@@ -11,6 +11,7 @@ use spec_lint_core::prose::code;
 use spec_lint_core::workspace::{Options, Workspace};
 
 use crate::failure::Failure;
+use crate::git;
 
 pub struct Project {
     pub root: Root,
@@ -18,6 +19,8 @@ pub struct Project {
     pub workspace: Workspace,
     /// Whether `--config` replaces its own.
     pub has_given_config: bool,
+    /// The linked git worktrees inside it that are left out of the run.
+    pub skipped_worktrees: Vec<FilePath>,
     current_folder: PathBuf,
 }
 
@@ -29,12 +32,26 @@ impl Project {
 
     /// A path from the command line.
     pub fn absolute(&self, path: &Path) -> PathBuf {
-        files::absolute(path, &self.current_folder)
+        absolute(path, &self.current_folder)
     }
 
     pub fn covered(&self) -> Covered<'_> {
         Covered { folder: &self.root.folder, options: &self.options, workspace: &self.workspace }
     }
+}
+
+/// The system names the current folder with links resolved, and a shell's `$PWD` does not. Left
+/// as it is, a path from there would be in a second project with the same files.
+fn absolute(path: &Path, current_folder: &Path) -> PathBuf {
+    let path = files::absolute(path, current_folder);
+    if path.starts_with(current_folder) {
+        return path;
+    }
+    let is_current =
+        |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|it| it == current_folder);
+    let below =
+        path.ancestors().filter(is_current).last().and_then(|it| path.strip_prefix(it).ok());
+    below.map(|it| files::absolute(it, current_folder)).unwrap_or(path)
 }
 
 /// The deepest path that is, or holds, each of `paths`.
@@ -82,10 +99,17 @@ impl Opener {
         let mut projects = Vec::new();
         // A root sorts before those below it, so a nested project is still pending when it is found.
         while let Some((root, named)) = pending.pop_first() {
-            let project = self.project(root, named, None)?;
+            let mut project = self.project(root, named, None)?;
             for folder in project.workspace.nested_projects() {
                 let root = Root::at(project.root.folder.join(&**folder));
-                pending.entry(root).or_default().insert(FilePath::default());
+                // Agents work in these. Each repeats the project, and belongs to another branch.
+                let is_copy = git::is_linked_worktree(&root.folder)
+                    && git::top_of(&project.root.folder).is_some();
+                if !is_copy {
+                    pending.entry(root).or_default().insert(FilePath::default());
+                } else if !pending.contains_key(&root) {
+                    project.skipped_worktrees.push(folder.clone());
+                }
             }
             projects.push(project);
         }
@@ -99,7 +123,7 @@ impl Opener {
     }
 
     fn locate(&self, path: &Path) -> (Root, FilePath) {
-        let path = files::absolute(path, &self.current_folder);
+        let path = absolute(path, &self.current_folder);
         let root = Root::of(&path, &self.current_folder);
         let inside = FilePath::under(&root.folder, &path).unwrap_or_default();
         (root, inside)
@@ -124,8 +148,13 @@ impl Opener {
         if let Some((path, content)) = buffer {
             workspace.set_buffer(&path, Some(content));
         }
-        let (has_given_config, current_folder) =
-            (self.config.is_some(), self.current_folder.clone());
-        Ok(Project { root, options, workspace, has_given_config, current_folder })
+        Ok(Project {
+            root,
+            options,
+            workspace,
+            has_given_config: self.config.is_some(),
+            skipped_worktrees: Vec::new(),
+            current_folder: self.current_folder.clone(),
+        })
     }
 }

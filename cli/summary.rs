@@ -1,11 +1,13 @@
 //! What a run says on standard error, so that silence is never taken for a pass.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use itertools::Itertools;
+use spec_lint_core::files::FilePath;
 use spec_lint_core::finding::{Safety, Severity};
-use spec_lint_core::prose::{code, count, series};
+use spec_lint_core::model::Document;
+use spec_lint_core::prose::{all_of, code, count, series};
 use spec_lint_core::workspace::{Diagnostic, Fixed};
 
 use crate::news::Hidden;
@@ -18,8 +20,11 @@ pub struct Summary {
     listing: Vec<String>,
     kinds: BTreeMap<&'static str, usize>,
     notes: Vec<String>,
+    /// The path that would check all of a project, if only a part was named.
+    whole: Option<String>,
     shown: BTreeMap<Severity, usize>,
     hidden: BTreeMap<Severity, usize>,
+    is_failed_by_hidden: bool,
     safe_fixes: usize,
     unsafe_fixes: usize,
     fixed_findings: usize,
@@ -27,24 +32,49 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn add_files(&mut self, project: &Project, verbose: bool) {
-        for (path, kinds) in project.workspace.specs() {
+    /// `news` are the project's findings, shown or not.
+    pub fn add_project(&mut self, project: &Project, news: &[Diagnostic], verbose: bool) {
+        let Project { workspace, options, skipped_worktrees, .. } = project;
+        let with_news: HashSet<&FilePath> = news.iter().map(|it| &it.location.path).collect();
+        let mut unparsed = Vec::new();
+        for (path, kinds) in workspace.specs() {
             *self.kinds.entry(kinds[0]).or_default() += 1;
-            self.listing.extend(
-                verbose.then(|| format!("read {} as {}", project.shown(path), kinds.join(", "))),
-            );
+            if verbose {
+                self.listing.push(format!("read {} as {}", project.shown(path), kinds.join(", ")));
+            }
+            if workspace.document(path).is_some_and(Document::is_broken)
+                && !with_news.contains(path)
+            {
+                unparsed.push(project.shown(path));
+            }
         }
-        self.notes.extend(project.workspace.notes());
+        self.notes.extend(workspace.notes());
+        if !unparsed.is_empty() {
+            self.notes.push(format!(
+                "most rules skipped {}, which cannot be parsed: the `syntax/` finding is off or hidden",
+                all_of(unparsed)
+            ));
+        }
+        self.notes.extend(skipped_worktrees.iter().map(|folder| {
+            format!("{} is another git worktree: name it to check it", code(project.shown(folder)))
+        }));
+        if !options.named.contains(&options.walked) {
+            self.whole = Some(project.shown(&options.walked));
+        }
     }
 
-    pub fn add_finding(&mut self, diagnostic: &Diagnostic, is_shown: bool) {
-        let counts = if is_shown { &mut self.shown } else { &mut self.hidden };
-        *counts.entry(diagnostic.severity).or_default() += 1;
-        if is_shown && diagnostic.fix(Safety::Safe).is_some() {
+    pub fn add_shown(&mut self, diagnostic: &Diagnostic) {
+        *self.shown.entry(diagnostic.severity).or_default() += 1;
+        if diagnostic.fix(Safety::Safe).is_some() {
             self.safe_fixes += 1;
-        } else if is_shown && diagnostic.fix(Safety::Unsafe).is_some() {
+        } else if diagnostic.fix(Safety::Unsafe).is_some() {
             self.unsafe_fixes += 1;
         }
+    }
+
+    pub fn add_hidden(&mut self, severity: Severity, fails: bool) {
+        *self.hidden.entry(severity).or_default() += 1;
+        self.is_failed_by_hidden |= fails;
     }
 
     pub fn add_fixed(&mut self, fixed: &Fixed) {
@@ -80,19 +110,18 @@ impl Summary {
         lines.push(self.outcome(is_preview));
         lines.extend(self.fixable());
         if let Some((lowest, _)) = self.hidden.first_key_value() {
-            lines.push(format!("{} hidden: use `--show {lowest}`.", by_severity(&self.hidden)));
+            let failing = if self.is_failed_by_hidden { ", yet failing the run" } else { "" };
+            let hidden = by_severity(&self.hidden);
+            lines.push(format!("{hidden} hidden{failing}: use `--show {lowest}`."));
         }
         lines.extend(self.old_findings());
-        lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
+        lines.extend(self.notes.iter().unique().map(|note| format!("note: {note}")));
         lines
     }
 
     fn outcome(&self, is_preview: bool) -> String {
         if self.kinds.is_empty() {
-            return "No spec files were recognised. spec-lint reads playbooks, agents, skills, commands, \
-                    personas, adapters and gates; it skips what git ignores unless you name it, and what \
-                    `exclude` lists."
-                .to_owned();
+            return self.nothing_recognised();
         }
         let kinds = self.kinds.iter().sorted_by_key(|(_, number)| std::cmp::Reverse(**number));
         let kinds = kinds.map(|(kind, number)| count(*number, kind)).join(", ");
@@ -105,6 +134,19 @@ impl Summary {
         };
         let remain = if is_preview { " would remain" } else { "" };
         format!("Checked {} ({kinds}): {findings}{remain}.", count(self.file_count(), "file"))
+    }
+
+    fn nothing_recognised(&self) -> String {
+        let whole = self.whole.iter().map(|path| {
+            let path = if path.is_empty() { "." } else { path };
+            format!(" To check the whole project, name {}.", code(path))
+        });
+        format!(
+            "No spec files were recognised. spec-lint reads playbooks, agents, skills, commands, \
+             personas, adapters and gates; it skips what `exclude` lists and, unless you name it, \
+             what `.gitignore` lists.{}",
+            whole.format("")
+        )
     }
 
     fn old_findings(&self) -> impl Iterator<Item = String> {
@@ -122,9 +164,13 @@ impl Summary {
                 "{stale} baseline entries no longer apply: `--write-baseline` drops them."
             )),
         };
-        [hidden(by_revision, "`--since`"), hidden(by_baseline, "the baseline"), stale]
-            .into_iter()
-            .flatten()
+        [
+            hidden(by_revision, "`--since`"),
+            hidden(by_baseline, "the baseline: use `--no-baseline`"),
+            stale,
+        ]
+        .into_iter()
+        .flatten()
     }
 
     fn fixable(&self) -> Option<String> {

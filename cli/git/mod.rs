@@ -4,9 +4,9 @@ mod blobs;
 mod revision;
 mod snapshot;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::{fs, io};
 
 use spec_lint_core::prose::code;
 
@@ -22,6 +22,14 @@ const REPOSITORY_VARIABLES: [&str; 5] =
 /// The top folder of the nearest work tree at or above `path`.
 pub fn top_of(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+/// Whether `git worktree add` made `folder`. A submodule has a `.git` file too, but no `commondir`.
+pub fn is_linked_worktree(folder: &Path) -> bool {
+    let marker = Some(folder.join(".git")).filter(|it| it.is_file());
+    let text = marker.and_then(|it| fs::read_to_string(it).ok()).unwrap_or_default();
+    let git_folder = text.trim_end().strip_prefix("gitdir: ");
+    git_folder.is_some_and(|it| folder.join(it).join("commondir").exists())
 }
 
 struct Repository {
@@ -72,14 +80,13 @@ impl Repository {
         if name == "HEAD" && find(name)?.is_none() {
             return Ok(None);
         }
-        let help = match self.run(&["rev-parse", "--is-shallow-repository"])?.trim_end() {
-            "true" => {
-                "this clone is shallow: run `git fetch --unshallow`, or check out with \
-                 `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab"
-            }
-            _ => {
-                "name a branch, tag or commit; one that is only on a remote needs `git fetch` first"
-            }
+        let help = if name.contains("..") {
+            "name one revision, not a range: for a branch, `--since $(git merge-base main HEAD)`"
+        } else if self.run(&["rev-parse", "--is-shallow-repository"])?.trim_end() == "true" {
+            "this clone is shallow: run `git fetch --unshallow`, or check out with \
+             `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab"
+        } else {
+            "name a branch, tag or commit; one that is only on a remote needs `git fetch` first"
         };
         let top = code(self.top.to_string_lossy());
         Err(Failure::new(format!("the repository at {top} has no revision {}", code(name)))

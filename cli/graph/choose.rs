@@ -34,11 +34,9 @@ pub fn playbook(opener: &Opener, wanted: Option<&Path>) -> Result<PathBuf, Failu
         } else if !name.exists() {
             let failure =
                 Failure::new(format!("there is no playbook or path {}", code(path::slashed(name))));
-            let names =
-                (!known.is_empty()).then(|| all_of(known.iter().map(|it| &it.name).unique()));
-            return Err(names
-                .into_iter()
-                .fold(failure, |it, names| it.help(format!("this project has {names}"))));
+            let names = all_of(known.iter().map(|it| &it.name).unique());
+            let help = (!known.is_empty()).then(|| format!("this project has {names}"));
+            return Err(failure.help_if(help));
         }
     }
     let projects = opener.open(&Vec::from_iter(wanted.map(Path::to_owned)))?;

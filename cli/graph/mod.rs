@@ -71,23 +71,21 @@ pub fn run(args: &GraphArgs, terminal: Terminal) -> Result<(), Failure> {
 
     let limits = if args.format == Format::Svg { AS_IMAGE } else { AS_TEXT };
     let diagnostics = project.workspace.all_diagnostics();
-    let picture =
-        describe::picture(&playbooks, playbook, &diagnostics, limits).ok_or_else(|| {
-            let (name, Limits { tasks, arrows, levels }) = (code(playbook.name), limits);
-            let failure = Failure::new(format!(
-                "{name} is too large to draw: the limits are {tasks} tasks, {arrows} arrows, \
-                 {levels} levels of containers and {MOST_HAND_OFFS} hand-offs"
-            ));
-            match args.format {
-                Format::Svg => {
-                    failure.help("`--format dot` takes more, and Graphviz can lay it out")
-                }
-                Format::Mermaid | Format::Dot => failure,
-            }
-        })?;
+    let picture = describe::picture(&playbooks, playbook, &diagnostics, limits)
+        .ok_or_else(|| too_large(playbook.name, limits, args.format))?;
     terminal.print(|out| match args.format {
         Format::Mermaid => mermaid::write(&picture, out),
         Format::Dot => dot::write(&picture, out),
         Format::Svg => svg::write(&picture, out),
     })
+}
+
+fn too_large(name: &str, Limits { tasks, arrows, levels }: Limits, format: Format) -> Failure {
+    let failure = Failure::new(format!(
+        "{} is too large to draw: the limits are {tasks} tasks, {arrows} arrows, {levels} levels \
+         of containers and {MOST_HAND_OFFS} hand-offs",
+        code(name)
+    ));
+    let help = "`--format dot` takes more, and Graphviz can lay it out";
+    failure.help_if((format == Format::Svg).then_some(help))
 }

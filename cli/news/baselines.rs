@@ -1,5 +1,6 @@
 //! Choosing, reading and writing baseline files.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -42,13 +43,14 @@ pub fn of(projects: &[Project], args: &CheckArgs) -> Result<Vec<Option<Rc<Baseli
 pub fn write(file: &Path, projects: &[Project]) -> Result<usize, Failure> {
     let Some(first) = projects.first() else { return Ok(0) };
     let (file, folder) = (first.absolute(file), around(projects));
+    // As `mktemp` leaves it.
+    let is_empty = file.metadata().is_ok_and(|it| it.is_file() && it.len() == 0);
     let mut baseline = match Baseline::read(&file, &folder) {
-        Err(BadBaseline::Missing) => Baseline::new(&file, &folder),
-        // As `mktemp` leaves it.
-        Err(_) if file.metadata().is_ok_and(|it| it.is_file() && it.len() == 0) => {
+        Ok(baseline) => baseline,
+        Err(bad) if is_empty || matches!(bad, BadBaseline::Missing) => {
             Baseline::new(&file, &folder)
         }
-        read => read.map_err(|bad| failure(&bad, &file, first))?,
+        Err(bad) => return Err(failure(&bad, &file, first)),
     };
     let mut recorded = 0;
     for project in projects {
@@ -56,10 +58,16 @@ pub fn write(file: &Path, projects: &[Project]) -> Result<usize, Failure> {
         baseline.record(project.covered(), &diagnostics);
         recorded += diagnostics.len();
     }
-    let written = fix::draft(&file, &baseline.to_json()).and_then(|it| Ok(it.persist(&file)?));
-    written.map(|_| recorded).map_err(|error| {
+    save(&baseline, &file, &folder).map(|()| recorded).map_err(|error| {
         Failure::because(format!("cannot write the baseline {}", name(&file, first)), error)
     })
+}
+
+/// A link stays a link, and is followed only within `folder`.
+fn save(baseline: &Baseline, file: &Path, folder: &Path) -> io::Result<()> {
+    let file = if file.is_symlink() { fix::real_inside(file, folder)? } else { file.to_owned() };
+    fix::draft(&file, &baseline.to_json())?.persist(&file)?;
+    Ok(())
 }
 
 fn around(projects: &[Project]) -> PathBuf {
@@ -78,9 +86,10 @@ fn failure(bad: &BadBaseline, file: &Path, project: &Project) -> Failure {
     let failure = Failure::new(format!("cannot use the baseline {}: {bad}", name(file, project)));
     match bad {
         BadBaseline::Missing => failure.help("record one with --write-baseline"),
-        BadBaseline::Malformed(_) => {
-            failure.help("mend it, or delete it and record a new one with --write-baseline")
-        }
+        BadBaseline::Malformed(_) => failure.help(
+            "check the name; if it is the baseline, settle any merge conflict, or delete it and \
+             record a new one with --write-baseline",
+        ),
         BadBaseline::Version(_) => failure.help("upgrade spec-lint"),
         BadBaseline::Unreadable(_) => failure,
     }

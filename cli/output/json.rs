@@ -1,4 +1,4 @@
-//! The JSON that scripts rely on: see `docs/output.md`.
+//! The JSON that scripts rely on: see `docs/command-line.md`.
 
 use std::io::{self, Write};
 

@@ -182,3 +182,39 @@ fn the_demo_shows_every_headline_defect() {
         assert!(run.stdout.contains(rule), "{rule}: {}", run.stdout);
     }
 }
+
+#[test]
+fn a_run_that_checked_less_than_it_seems_says_so() {
+    let sandbox = agents();
+    sandbox.write("notes/todo.md", "");
+    sandbox.run_in("notes", &[]).ends(0, "To check the whole project, name `..`.");
+    sandbox.run(&["notes"]).ends(0, "To check the whole project, name `.`.");
+    sandbox
+        .run(&[RANGER, "--fail-on=warning", "--show=error"])
+        .ends(1, "1 warning hidden, yet failing the run");
+
+    sandbox.write(SCOUT, "---\nname: scout\n");
+    let note = format!("note: most rules skipped `{SCOUT}`, which cannot be parsed");
+    assert!(!sandbox.run(&[]).stderr.contains("note:"));
+    sandbox.run(&["--select=agent"]).ends(0, &note);
+    sandbox.run(&["--write-baseline=old.json"]).ends(0, &note);
+}
+
+#[test]
+fn a_mistake_in_the_arguments_is_explained() {
+    let sandbox = agents();
+    sandbox.run(&["rules"]).ends(2, "if you meant a command, they are `check`, `rule`");
+    assert!(!sandbox.run(&["gone.md"]).stderr.contains("command"));
+    sandbox.run(&["--config=gone.toml"]).ends(2, "gone.toml: it cannot be read");
+}
+
+/// A script or alias sets a flag, and its caller another.
+#[test]
+fn the_last_of_a_repeated_flag_wins_and_lists_add_up() {
+    let sandbox = agents();
+    let selected = ["check", "--select=agent/invalid-model", "--select=agent/unknown-tool"];
+    assert_eq!(sandbox.findings(&selected), [RANGER_FINDING, SCOUT_FINDING]);
+    assert_eq!(sandbox.findings(&["check", "--format=sarif", SCOUT]), [SCOUT_FINDING]);
+    sandbox.run(&["--fail-on=info", "--fail-on=never"]).ends(0, "1 error");
+    sandbox.run(&["--baseline=gone.json", "--no-baseline"]).ends(1, "1 error");
+}

@@ -57,6 +57,20 @@ fn diff_writes_nothing_and_git_applies_it() {
 }
 
 #[test]
+fn diff_fails_for_a_patch_or_for_what_no_patch_mends() {
+    let sandbox = agents();
+    for (args, status, has_patch) in [
+        (&[RANGER][..], 1, true),
+        (&[RANGER, "--fail-on=never"], 0, true),
+        (&[SCOUT], 1, false),
+        (&[SCOUT, "--fail-on=never"], 0, false),
+    ] {
+        let run = sandbox.run(&[args, &["--diff"]].concat());
+        assert_eq!((run.status, !run.stdout.is_empty()), (status, has_patch), "{args:?}");
+    }
+}
+
+#[test]
 fn standard_input_is_fixed_to_standard_output() {
     let sandbox = Sandbox::new(PLAYBOOK);
     let fix = |path: &str, text: &str| {

@@ -44,6 +44,18 @@ fn a_claude_folder_that_is_a_repository_is_still_read_as_one() {
     assert_eq!(sandbox.findings(&[".claude"]), [SCOUT_FINDING]);
 }
 
+#[test]
+fn a_linked_worktree_is_neither_checked_nor_fixed_until_it_is_named() {
+    let sandbox = Sandbox::committed(&format!("-- {RANGER} --\n{BAD_TOOL}"));
+    let (worktree, copy) = (".claude/worktrees/trial", format!(".claude/worktrees/trial/{RANGER}"));
+    sandbox.git(&["worktree", "add", worktree]);
+    assert_eq!(sandbox.findings(&[]), [RANGER_FINDING]);
+    sandbox.run(&["--fix"]).ends(0, &format!("note: `{worktree}` is another git worktree"));
+    assert_eq!(sandbox.read(&copy), BAD_TOOL);
+    assert_eq!(sandbox.findings(&[".", worktree]), [format!("agent/unknown-tool {copy}:4")]);
+    assert_eq!(sandbox.findings_in(worktree, &[]), [RANGER_FINDING]);
+}
+
 #[cfg(unix)]
 mod links {
     use std::os::unix::fs::symlink;
@@ -74,6 +86,15 @@ mod links {
         assert_eq!(sandbox.findings(&[]), [SCOUT_FINDING]);
         assert_eq!(sandbox.findings(&["shared/scout.md"]), [SCOUT_FINDING]);
         assert_eq!(sandbox.run(&["--format", "json"]).json()["files"], 1);
+    }
+
+    #[test]
+    fn the_current_folder_is_one_project_by_whatever_link_it_is_named() {
+        let (sandbox, elsewhere) = (agents(), Sandbox::new(""));
+        symlink(sandbox.path(""), elsewhere.path("here")).unwrap();
+        let scout = elsewhere.path("here").join(SCOUT);
+        assert_eq!(sandbox.findings(&[scout.to_str().unwrap()]), [SCOUT_FINDING]);
+        assert_eq!(sandbox.findings(&[scout.to_str().unwrap(), SCOUT]), [SCOUT_FINDING]);
     }
 
     #[test]

@@ -140,3 +140,19 @@ fn a_file_that_is_no_baseline_is_neither_used_nor_overwritten() {
         assert_eq!(sandbox.read("old.json"), text);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_linked_baseline_is_written_through_unless_the_link_leaves_the_project() {
+    let (sandbox, outside) = (Sandbox::with_agents(&["a"]), Sandbox::new(""));
+    for (holder, status, saying) in
+        [(&sandbox, 0, "Recorded"), (&outside, 2, "outside the project")]
+    {
+        holder.write("kept.json", "");
+        std::os::unix::fs::symlink(holder.path("kept.json"), sandbox.path("old.json")).unwrap();
+        sandbox.run(WRITE_IT).ends(status, saying);
+        assert_eq!(holder.read("kept.json").is_empty(), status == 2);
+        assert!(sandbox.path("old.json").is_symlink());
+        sandbox.remove("old.json");
+    }
+}

@@ -241,3 +241,8 @@ mod unix {
         commit().ends(1, "agents/new.md:5");
     }
 }
+
+#[test]
+fn a_range_is_refused_with_the_command_for_a_branch() {
+    Sandbox::with_agents(&["a"]).run(&["--since=main...HEAD"]).ends(2, "git merge-base");
+}
