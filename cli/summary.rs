@@ -7,7 +7,7 @@ use itertools::Itertools;
 use spec_lint_core::files::FilePath;
 use spec_lint_core::finding::{Safety, Severity};
 use spec_lint_core::model::Document;
-use spec_lint_core::prose::{all_of, code, count, series};
+use spec_lint_core::prose::{code, count, series};
 use spec_lint_core::workspace::{Diagnostic, Fixed};
 
 use crate::news::Hidden;
@@ -36,7 +36,7 @@ impl Summary {
     pub fn add_project(&mut self, project: &Project, news: &[Diagnostic], verbose: bool) {
         let Project { workspace, options, skipped_worktrees, .. } = project;
         let with_news: HashSet<&FilePath> = news.iter().map(|it| &it.location.path).collect();
-        let mut unparsed = Vec::new();
+        let mut unparsed = 0;
         for (path, kinds) in workspace.specs() {
             *self.kinds.entry(kinds[0]).or_default() += 1;
             if verbose {
@@ -45,14 +45,14 @@ impl Summary {
             if workspace.document(path).is_some_and(Document::is_broken)
                 && !with_news.contains(path)
             {
-                unparsed.push(project.shown(path));
+                unparsed += 1;
             }
         }
         self.notes.extend(workspace.notes());
-        if !unparsed.is_empty() {
+        if unparsed > 0 {
             self.notes.push(format!(
-                "most rules skipped {}, which cannot be parsed: the `syntax/` finding is off or hidden",
-                all_of(unparsed)
+                "most rules skipped {} that cannot be parsed, whose `syntax/` finding is off or hidden",
+                count(unparsed, "file")
             ));
         }
         self.notes.extend(skipped_worktrees.iter().map(|folder| {
@@ -115,7 +115,7 @@ impl Summary {
             lines.push(format!("{hidden} hidden{failing}: use `--show {lowest}`."));
         }
         lines.extend(self.old_findings());
-        lines.extend(self.notes.iter().unique().map(|note| format!("note: {note}")));
+        lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
         lines
     }
 

@@ -194,10 +194,10 @@ fn a_run_that_checked_less_than_it_seems_says_so() {
         .ends(1, "1 warning hidden, yet failing the run");
 
     sandbox.write(SCOUT, "---\nname: scout\n");
-    let note = format!("note: most rules skipped `{SCOUT}`, which cannot be parsed");
+    let note = "note: most rules skipped 1 file that cannot be parsed";
     assert!(!sandbox.run(&[]).stderr.contains("note:"));
-    sandbox.run(&["--select=agent"]).ends(0, &note);
-    sandbox.run(&["--write-baseline=old.json"]).ends(0, &note);
+    sandbox.run(&["--select=agent"]).ends(0, note);
+    sandbox.run(&["--write-baseline=old.json"]).ends(0, note);
 }
 
 #[test]
