@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::files::FilePath;
+pub use crate::files::Place;
 use crate::model::Document;
 use crate::rules::Rule;
 use crate::span::Span;
@@ -30,12 +31,6 @@ impl fmt::Display for Severity {
 pub enum Safety {
     Safe,
     Unsafe,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Place {
-    pub path: FilePath,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug, PartialEq)]

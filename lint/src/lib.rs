@@ -17,4 +17,5 @@ pub mod prose;
 pub mod rules;
 pub mod span;
 pub mod syntax;
+mod text;
 pub mod workspace;

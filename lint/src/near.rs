@@ -1,5 +1,7 @@
 //! Finding the word that someone meant to type.
 
+use std::cell::Cell;
+
 use itertools::Itertools;
 
 /// Longer words are never compared: edit distance is quadratic, and no name is this long.
@@ -61,6 +63,38 @@ pub fn squashed(word: &str) -> String {
 /// The item that every one of `items` equals.
 pub fn only<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Option<T> {
     items.into_iter().all_equal_value().ok()
+}
+
+/// A budget of searches that each read every candidate. Once it is spent, names are still
+/// reported, but without a guess.
+pub(crate) struct Guesses {
+    left: Cell<usize>,
+}
+
+/// Enough for any project written by hand.
+impl Default for Guesses {
+    fn default() -> Self {
+        Self::at_most(100)
+    }
+}
+
+impl Guesses {
+    pub fn at_most(guesses: usize) -> Self {
+        Self { left: guesses.into() }
+    }
+
+    pub fn attempt<T>(&self, guess: impl FnOnce() -> Option<T>) -> Option<T> {
+        self.left.set(self.left.get().checked_sub(1)?);
+        guess()
+    }
+
+    pub fn near<'a>(
+        &self,
+        word: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Option<&'a str> {
+        self.attempt(|| near_miss(word, known))
+    }
 }
 
 #[cfg(test)]

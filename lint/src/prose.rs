@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::text::{head, on_one_line};
+
 const LONGEST_QUOTE: usize = 120;
 const MOST_LISTED: usize = 12;
 
@@ -38,6 +40,10 @@ pub fn series(items: impl IntoIterator<Item = String>, conjunction: &str) -> Str
         }
         _ => shown.concat(),
     }
+}
+
+pub fn did_you_mean(meant: impl AsRef<str>) -> String {
+    format!("did you mean {}?", code(meant))
 }
 
 /// `1 task`, `2 tasks`
@@ -81,4 +87,10 @@ pub fn markdown_code(text: &str) -> String {
     let fence = "`".repeat(longest_run + 1);
     let padding = if longest_run > 0 || text.is_empty() { " " } else { "" };
     format!("{fence}{padding}{}{padding}{fence}", printable(text))
+}
+
+/// The first `bytes` of `text` as Markdown on one line, with `…` if there is more.
+pub fn markdown_excerpt(text: &str, bytes: usize) -> String {
+    let kept = head(text, bytes);
+    markdown_text(&on_one_line(kept)) + if kept.len() < text.len() { "…" } else { "" }
 }

@@ -32,6 +32,12 @@ impl Span {
         Self::new(start, end)
     }
 
+    /// The run of characters that `is_part` around `offset`. It may be empty.
+    pub fn word_at(text: &str, offset: usize, is_part: impl Fn(char) -> bool) -> Self {
+        let start = text[..offset].trim_end_matches(&is_part).len();
+        Self::new(start, text.len() - text[offset..].trim_start_matches(&is_part).len())
+    }
+
     pub const fn len(self) -> usize {
         self.end - self.start
     }
@@ -100,6 +106,13 @@ impl<T> Spanned<T> {
     }
 }
 
+impl Spanned<String> {
+    /// A copy of `part`, which must be a slice of `text`.
+    pub fn of(part: &str, text: &str) -> Self {
+        Self::new(part.to_owned(), Span::of(part, text))
+    }
+}
+
 impl<T> Deref for Spanned<T> {
     type Target = T;
 
@@ -110,6 +123,17 @@ impl<T> Deref for Spanned<T> {
 
 /// Whether one of `spans`, which are sorted and disjoint, holds `offset`.
 pub fn any_contains(spans: &[Span], offset: usize) -> bool {
-    let next = spans.partition_point(|span| span.end <= offset);
-    spans.get(next).is_some_and(|span| span.contains(offset))
+    containing(spans, offset, |span| *span).is_some()
+}
+
+/// The one of `items`, whose spans are sorted and disjoint, that holds `offset`.
+pub fn containing<T>(items: &[T], offset: usize, span: impl Fn(&T) -> Span) -> Option<&T> {
+    let next = items.partition_point(|it| span(it).end <= offset);
+    items.get(next).filter(|it| span(it).contains(offset))
+}
+
+/// The part of `sorted` whose members start in `span`.
+pub fn starting_in<T>(sorted: &[T], span: Span, start: impl Fn(&T) -> usize) -> &[T] {
+    let from = |offset: usize| sorted.partition_point(|it| start(it) < offset);
+    &sorted[from(span.start)..from(span.end)]
 }

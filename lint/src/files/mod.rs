@@ -3,6 +3,7 @@
 mod disk;
 mod overlay;
 pub mod path;
+mod place;
 mod root;
 mod source;
 mod tree;
@@ -13,6 +14,7 @@ use std::io;
 pub use disk::Disk;
 pub use overlay::Overlay;
 pub use path::FilePath;
+pub use place::Place;
 pub use root::{CONFIG_FILE, ROOT_MARKERS, Root, absolute};
 pub use source::{Position, Source};
 pub use tree::{Entry, Tree};

@@ -99,6 +99,11 @@ pub fn prefixes(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(slash, _)| &path[..slash]).chain([path])
 }
 
+/// `path`, then what is left of it without each of its folders in turn.
+pub fn tails(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |it| Some(it.split_once('/')?.1))
+}
+
 pub fn join(folder: &str, rest: &str) -> String {
     let slash = if folder.is_empty() || rest.is_empty() { "" } else { "/" };
     [folder, slash, rest].concat()

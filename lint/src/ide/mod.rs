@@ -28,7 +28,7 @@ pub trait Assist {
 
     /// The edits that rename `symbol`, or why it cannot be done, as a sentence for the user.
     fn rename(&self, symbol: &Symbol, _new_name: &str) -> Result<Change, String> {
-        Err(format!("{} cannot be renamed.", crate::prose::code(&symbol.name)))
+        Err(symbol.cannot_be_renamed())
     }
 
     fn hover(&self, _file: &Document, _offset: usize) -> Option<Hover> {

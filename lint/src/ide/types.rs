@@ -1,7 +1,7 @@
 //! The answers that editors get.
 
-use crate::files::FilePath;
-use crate::finding::Place;
+use crate::files::{FilePath, Place};
+use crate::prose::code;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 
@@ -39,6 +39,10 @@ impl Symbol {
     pub fn new(kind: SymbolKind, name: impl Into<String>, at: Place) -> Self {
         let (definitions, references) = (Vec::new(), Vec::new());
         Self { kind, name: name.into(), at, definitions, references, can_rename: false }
+    }
+
+    pub(super) fn cannot_be_renamed(&self) -> String {
+        format!("{} cannot be renamed.", code(&self.name))
     }
 }
 
@@ -97,6 +101,10 @@ impl Completion {
         Self { text: text.into(), ..self }
     }
 
+    pub fn with_documentation(self, markdown: impl Into<String>) -> Self {
+        Self { documentation: Some(markdown.into()), ..self }
+    }
+
     pub fn with_detail(self, detail: impl Into<String>) -> Self {
         Self { detail: Some(detail.into()), ..self }
     }
@@ -117,4 +125,29 @@ pub struct Outline {
     /// Inside `span`.
     pub name_span: Span,
     pub children: Vec<Outline>,
+}
+
+impl Outline {
+    /// A part with no detail and no children.
+    pub(super) fn new(
+        kind: SymbolKind,
+        name: impl Into<String>,
+        span: Span,
+        name_span: Span,
+    ) -> Self {
+        Self { kind, name: name.into(), detail: None, span, name_span, children: Vec::new() }
+    }
+
+    pub(super) fn with_detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..self }
+    }
+
+    pub(super) fn holding(self, children: Vec<Self>) -> Self {
+        Self { children, ..self }
+    }
+}
+
+/// The edit that writes `new` at `place`, for a [`Change`].
+pub(super) fn rewrite(place: &Place, new: &str) -> (FilePath, Edit) {
+    (place.path.clone(), Edit::replace(place.span, new))
 }

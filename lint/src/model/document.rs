@@ -8,8 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Format, Models, Roles, Stored};
 use crate::config::Settings;
-use crate::files::{FilePath, Source};
-use crate::finding::Place;
+use crate::files::{FilePath, Place, Source};
 use crate::limits;
 use crate::span::Span;
 use crate::syntax::frontmatter::{self, Frontmatter};

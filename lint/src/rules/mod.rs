@@ -41,7 +41,7 @@ mod prelude {
     pub use super::{Check, Fixes, Rule};
     pub use crate::finding::{Fix, Report, Safety, Severity};
     pub use crate::model::Document;
-    pub use crate::prose::code;
+    pub use crate::prose::{code, did_you_mean};
 }
 
 static GROUPS: [&[&Rule]; 8] = [

@@ -1,6 +1,6 @@
 //! CommonMark, as spans in the whole file.
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use crate::span::{self, Span};
 
@@ -65,8 +65,7 @@ impl Regions {
     }
 
     pub fn in_fence(&self, offset: usize) -> bool {
-        let next = self.fences.partition_point(|fence| fence.span.end <= offset);
-        self.fences.get(next).is_some_and(|fence| fence.span.contains(offset))
+        span::containing(&self.fences, offset, |fence| fence.span).is_some()
     }
 
     pub fn in_code_span(&self, offset: usize) -> bool {
@@ -94,16 +93,8 @@ pub fn blocks(text: &str, body: usize) -> Vec<(Span, usize)> {
     let mut depth = 0;
     for (event, span) in events(text, body) {
         match event {
-            Event::Start(tag) => {
-                let is_inline = matches!(
-                    tag,
-                    Tag::Emphasis
-                        | Tag::Strong
-                        | Tag::Link { .. }
-                        | Tag::Image { .. }
-                        | Tag::TableCell
-                );
-                blocks.extend((!is_inline).then_some((span, depth)));
+            Event::Start(_) => {
+                blocks.extend((!is_inline(&event)).then_some((span, depth)));
                 depth += 1;
             }
             Event::End(_) => depth -= 1,
@@ -111,4 +102,17 @@ pub fn blocks(text: &str, body: usize) -> Vec<(Span, usize)> {
         }
     }
     blocks
+}
+
+/// Whether `event` is a part of the text of a paragraph, heading or table row.
+pub fn is_inline(event: &Event<'_>) -> bool {
+    let tag = match event {
+        Event::Start(tag) => tag.to_end(),
+        Event::End(tag) => *tag,
+        other => return !matches!(other, Event::Rule),
+    };
+    matches!(
+        tag,
+        TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image | TagEnd::TableCell
+    )
 }

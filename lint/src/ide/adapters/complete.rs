@@ -8,6 +8,7 @@ use crate::index::adapters::{Adapters, Entry};
 use crate::model::adapter::vocabulary::{self, Key};
 use crate::model::adapter::{slug, words};
 use crate::span::Span;
+use crate::text::is_any;
 
 const REVIEW: &str = r#"## ${1:Review}
 
@@ -37,7 +38,7 @@ pub fn at(adapters: &Adapters<'_>, entry: &Entry<'_>, offset: usize) -> Vec<Comp
     let key = before.trim_end_matches(['"', '\'']).strip_suffix(' ').filter(|_| in_header);
     let key = key.and_then(|it| it.trim_end().strip_suffix(':'));
     if before.ends_with(slug::URI_MIDDLE)
-        || key.is_some_and(|key| words::is_any(key.trim(), &["chain_root", "inherits"]))
+        || key.is_some_and(|key| is_any(key.trim(), &["chain_root", "inherits"]))
     {
         return slugs(adapters, word).collect();
     }

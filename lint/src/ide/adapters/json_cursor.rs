@@ -1,5 +1,6 @@
 //! Where a cursor stands in JSON that is still being typed.
 
+use crate::model::adapter::slug::is_slug_character;
 use crate::model::adapter::vocabulary::{self, Key};
 use crate::model::adapter::{Adapter, Sense};
 use crate::span::Span;
@@ -82,7 +83,5 @@ fn string_end(text: &str, start: usize) -> usize {
 
 /// The run of slug characters around `offset`.
 pub fn bare_word(text: &str, offset: usize) -> Span {
-    let is_part = crate::model::adapter::slug::is_slug_character;
-    let end = text.len() - text[offset..].trim_start_matches(is_part).len();
-    Span::new(text[..offset].trim_end_matches(is_part).len(), end)
+    Span::word_at(text, offset, is_slug_character)
 }

@@ -38,15 +38,8 @@ impl Assist for Adapters<'_> {
         let parts = titles.iter().zip(ends).filter(|(title, _)| !title.title.is_empty());
         let parts = parts.map(|(title, end)| {
             let span = Span::new(title.line.start, end).trimmed(text);
-            let (name, children) = (text[title.title].to_owned(), layers(entry, span));
-            Outline {
-                kind: SymbolKind::Adapter,
-                name,
-                detail: None,
-                span,
-                name_span: title.title,
-                children,
-            }
+            Outline::new(SymbolKind::Adapter, &text[title.title], span, title.title)
+                .holding(layers(entry, span))
         });
         if titles.is_empty() { layers(entry, Span::new(0, text.len())) } else { parts.collect() }
     }
@@ -89,14 +82,9 @@ fn layers(entry: &Entry<'_>, part: Span) -> Vec<Outline> {
                 Some(hop) => format!("{}, to the critic {}", contract.kind(), hop.name.slug),
                 None => contract.kind().to_owned(),
             };
-            Outline {
-                kind: SymbolKind::Section,
-                name: format!("{}. {}", index + 1, heading.map_or("Layer", |it| &text[it])),
-                detail: Some(detail),
-                span,
-                name_span: heading.filter(|it| span.contains(it.start)).unwrap_or(contract.key),
-                children: Vec::new(),
-            }
+            let name = format!("{}. {}", index + 1, heading.map_or("Layer", |it| &text[it]));
+            let name_span = heading.filter(|it| span.contains(it.start)).unwrap_or(contract.key);
+            Outline::new(SymbolKind::Section, name, span, name_span).with_detail(detail)
         });
     layers.collect()
 }

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::files::path;
-use crate::finding::Place;
+use crate::files::{Place, path};
+use crate::ide::types::rewrite;
 use crate::ide::{Change, Symbol, SymbolKind};
 use crate::index::Project;
 use crate::index::adapters::{Adapters, Entry};
@@ -83,7 +83,7 @@ pub fn rename(adapters: &Adapters<'_>, symbol: &Symbol, new: &str) -> Result<Cha
         };
         (adapter.file.path.clone(), edit)
     });
-    let uses = symbol.references.iter().map(|it| (it.path.clone(), Edit::replace(it.span, new)));
+    let uses = symbol.references.iter().map(|it| rewrite(it, new));
     let mut warning = format!("The server knows this adapter as {old} until it is trained again.");
     if adapters.is_configured(&symbol.name) {
         warning += " `spec-lint.toml` still has the old slug.";

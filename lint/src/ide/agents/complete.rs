@@ -106,7 +106,7 @@ fn neighbours<'p>(agents: &Agents<'p>, from: Item<'p>) -> impl Iterator<Item = I
 
 fn named(kind: SymbolKind, item: Item<'_>, name: &str, replaces: Span) -> Completion {
     let completion = Completion::new(CompletionKind::Name(kind), name, replaces);
-    Completion { documentation: Some(summary(item)), ..completion.with_detail(item.kind.noun()) }
+    completion.with_detail(item.kind.noun()).with_documentation(summary(item))
 }
 
 fn is_separator(c: char) -> bool {

@@ -7,7 +7,7 @@ use crate::ide::Hover;
 use crate::ide::yaml_cursor::Cursor;
 use crate::index::agents::{Agents, Item};
 use crate::model::agent::{Host, Kind, Word};
-use crate::prose::{markdown_code, markdown_text, series};
+use crate::prose::{markdown_code, markdown_excerpt, markdown_text, series};
 
 const LONGEST_SUMMARY: usize = 300;
 const MOST_TOOLS: usize = 500;
@@ -54,9 +54,7 @@ pub(super) fn summary(item: Item<'_>) -> String {
         markdown_code(&item.file.path)
     );
     let Some(description) = item.string("description") else { return title };
-    let shown = &description[..description.floor_char_boundary(LONGEST_SUMMARY)];
-    let ellipsis = if shown.len() < description.len() { "…" } else { "" };
-    format!("{title}\n\n{}{ellipsis}", markdown_text(&shown.split_whitespace().join(" ")))
+    format!("{title}\n\n{}", markdown_excerpt(description, LONGEST_SUMMARY))
 }
 
 fn identity(item: Item<'_>) -> String {

@@ -1,6 +1,6 @@
 //! The places where frontmatter names an agent, skill or command.
 
-use crate::finding::Place;
+use crate::files::Place;
 use crate::index::agents::{Agents, Item};
 use crate::model::agent::Word;
 
@@ -28,7 +28,7 @@ impl<'p> Agents<'p> {
     /// The reference, or the file's own `name`, at `offset`.
     pub(super) fn mention_at(&self, item: Item<'p>, offset: usize) -> Option<Mention<'p>> {
         let own =
-            own_name(item).map(|word| Mention { from: item, word, written: word, target: item });
+            item.name_word().map(|word| Mention { from: item, word, written: word, target: item });
         own.into_iter().chain(self.mentions_in(item)).find(|it| it.written.span.touches(offset))
     }
 
@@ -50,8 +50,4 @@ impl<'p> Agents<'p> {
         let named = skills.chain(agents.map(|word| (word, self.agent(from, word.text))));
         named.filter_map(|(word, target)| Some(Mention::new(from, word, target?))).collect()
     }
-}
-
-pub(super) fn own_name(item: Item<'_>) -> Option<Word<'_>> {
-    Word::whole(&item.model.entry("name")?.value)
 }

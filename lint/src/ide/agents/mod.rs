@@ -9,7 +9,7 @@ mod tasks;
 mod tests;
 
 use super::{Assist, Change, Completion, Hover, Outline, Symbol, SymbolKind};
-use crate::finding::Place;
+use crate::files::Place;
 use crate::index::agents::{Agents, Item};
 use crate::model::Document;
 use crate::model::agent::{Host, Kind};
@@ -20,7 +20,7 @@ impl Assist for Agents<'_> {
         let item = self.item(file)?;
         if let Some(link) = item.links.iter().find(|link| link.span.touches(offset)) {
             let path = self.link_target(item, &link.target)?;
-            let definitions = vec![Place { path: path.into(), span: Span::empty(0) }];
+            let definitions = vec![Place::top_of(&path)];
             return Some(Symbol {
                 definitions,
                 ..Symbol::new(SymbolKind::File, &*link.target, file.at(link.span))
@@ -61,22 +61,12 @@ impl Assist for Agents<'_> {
         };
         let entries =
             item.header.root.entries().iter().filter(|entry| !entry.name().trim().is_empty());
-        let fields = entries.map(|entry| Outline {
-            kind: SymbolKind::Field,
-            name: entry.name().to_owned(),
-            detail: None,
-            span: entry.span(),
-            name_span: entry.key.span,
-            children: Vec::new(),
-        });
-        vec![Outline {
-            kind: symbol_kind(item),
-            name: item.identity(),
-            detail: Some(item.kind.noun().to_owned()),
-            span: Span::new(0, block.end.max(item.header.body)),
-            name_span: item.place_of("name").span,
-            children: fields.collect(),
-        }]
+        let fields =
+            entries.map(|it| Outline::new(SymbolKind::Field, it.name(), it.span(), it.key.span));
+        let span = Span::new(0, block.end.max(item.header.body));
+        let whole =
+            Outline::new(symbol_kind(item), item.identity(), span, item.place_of("name").span);
+        vec![whole.with_detail(item.kind.noun()).holding(fields.collect())]
     }
 
     fn declarations(&self) -> Vec<Symbol> {

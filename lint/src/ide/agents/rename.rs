@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::mentions::{Mention, own_name};
+use super::mentions::Mention;
 use super::tasks;
 use crate::files::{FilePath, path};
 use crate::ide::Change;
@@ -26,7 +26,7 @@ pub(super) fn rename<'p>(
     if target.is_silenced() {
         return Err(format!("Mend the frontmatter of {} first.", code(&target.file.path)));
     }
-    let declared = own_name(target).filter(|name| name.text == old);
+    let declared = target.name_word().filter(|name| name.text == old);
     let references =
         agents.mentions_of(target).filter(|it| it.word.text == old).map(|it| (it.from, it.word));
     let mut change = Change::default();

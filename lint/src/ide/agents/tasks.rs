@@ -1,7 +1,7 @@
 //! The Converge tasks that load a skill. They find it by the name of its folder.
 
-use crate::files::{FilePath, path};
-use crate::finding::Place;
+use crate::files::{FilePath, Place, path};
+use crate::ide::types::rewrite;
 use crate::index::agents::{Agents, Item};
 use crate::index::playbooks::Playbooks;
 use crate::model::agent::Kind;
@@ -35,7 +35,7 @@ pub(super) fn references(agents: &Agents<'_>, skill: Item<'_>) -> impl Iterator<
 pub(super) fn renamed(agents: &Agents<'_>, skill: Item<'_>, new: &str) -> Vec<(FilePath, Edit)> {
     let edits = names(agents, skill).into_iter().map(|(place, is_plain)| {
         let text = if is_plain { edit::yaml_string(new, true) } else { new.to_owned() };
-        (place.path, Edit::replace(place.span, text))
+        rewrite(&place, &text)
     });
     edits.collect()
 }

@@ -76,10 +76,10 @@ impl Cursor<'_, '_> {
         let attributes = Attributes::read(text, line, vocabulary);
         let is_taken = |name| attributes.get(name).is_some_and(|it| it.key.span != word);
         let equals = if text[word.end..].starts_with('=') { "" } else { "=" };
-        let keys = vocabulary.keys.iter().filter(|key| !is_taken(key.name)).map(|key| Completion {
-            documentation: Some(key.description.to_owned()),
-            ..Completion::new(CompletionKind::Key, key.name, word)
+        let keys = vocabulary.keys.iter().filter(|key| !is_taken(key.name)).map(|key| {
+            Completion::new(CompletionKind::Key, key.name, word)
                 .writing(format!("{}{equals}", key.name))
+                .with_documentation(key.description)
         });
         Some(keys.collect())
     }
@@ -95,10 +95,7 @@ impl Cursor<'_, '_> {
             "kind" => {
                 let kinds = vocabulary::KINDS.iter();
                 kinds
-                    .map(|it| Completion {
-                        documentation: Some(hover::describe_kind(it)),
-                        ..value(it.name)
-                    })
+                    .map(|it| value(it.name).with_documentation(hover::describe_kind(it)))
                     .collect()
             }
             "validates" => {

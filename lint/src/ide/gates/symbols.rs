@@ -1,6 +1,7 @@
 //! What a name refers to, and renaming an agent.
 
-use crate::finding::Place;
+use crate::files::Place;
+use crate::ide::types::rewrite;
 use crate::ide::{Change, Symbol, SymbolKind};
 use crate::index::gates::{Agent, File, Gates, Root};
 use crate::prose::code;
@@ -20,7 +21,7 @@ pub fn at(root: &Root<'_>, file: &File<'_>, offset: usize) -> Option<Symbol> {
     }
     let link = root.links(file).find(|link| link.written.span.touches(offset))?;
     let others = root.all_links().filter(|(_, other)| other.target == link.target);
-    let definition = Place { path: link.target.as_str().into(), span: Span::empty(0) };
+    let definition = Place::top_of(&link.target);
     Some(Symbol {
         definitions: root.leads_to_file(&link).then_some(definition).into_iter().collect(),
         references: others.map(|(file, other)| file.document.at(other.written.span)).collect(),
@@ -49,7 +50,7 @@ fn agent(root: &Root<'_>, agent: Agent<'_, '_>, at: Place) -> Option<Symbol> {
 }
 
 pub fn rename(index: &Gates<'_>, symbol: &Symbol, new_name: &str) -> Result<Change, String> {
-    let refusal = || format!("{} cannot be renamed.", code(&symbol.name));
+    let refusal = || symbol.cannot_be_renamed();
     let definition =
         symbol.definitions.first().filter(|_| symbol.can_rename).ok_or_else(refusal)?;
     let (root, file) = index.find(&definition.path).ok_or_else(refusal)?;
@@ -69,8 +70,7 @@ pub fn rename(index: &Gates<'_>, symbol: &Symbol, new_name: &str) -> Result<Chan
 
     let name = agent.profile.name_node.as_ref().and_then(|it| edit::set_string(it, new_name));
     let name = (definition.path.clone(), name.ok_or_else(refusal)?);
-    let calls =
-        symbol.references.iter().map(|it| (it.path.clone(), Edit::replace(it.span, new_name)));
+    let calls = symbol.references.iter().map(|it| rewrite(it, new_name));
     let owns_folder = root
         .files
         .iter()

@@ -5,10 +5,11 @@ use itertools::Itertools;
 use crate::ide::{Action, Change};
 use crate::index::personas::Personas;
 use crate::model::Spec;
-use crate::model::persona::{Persona, is_valid_slug, paragraph_after};
+use crate::model::persona::{Persona, paragraph_after};
 use crate::prose::code;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
+use crate::text::is_slug;
 
 pub(super) fn at(
     personas: &Personas<'_>,
@@ -48,8 +49,7 @@ pub(super) fn at(
         let edit = paragraph_after(text, text.trim_end().len(), &headings);
         actions.push(editing("Add headings for the missing fields".to_owned(), edit));
     }
-    if let Some(slug) = fields.slug.as_ref().filter(|it| is_selected(it.span) && is_valid_slug(it))
-    {
+    if let Some(slug) = fields.slug.as_ref().filter(|it| is_selected(it.span) && is_slug(it)) {
         let change = personas.move_to(persona, slug).ok().filter(|it| !it.moves.is_empty());
         actions.extend(change.map(|change| Action {
             title: format!("Rename the file to `{}.md`", slug.value),

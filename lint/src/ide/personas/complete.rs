@@ -5,8 +5,9 @@ use crate::ide::yaml_cursor::Cursor;
 use crate::ide::{Completion, CompletionKind, SymbolKind};
 use crate::index::personas::{Personas, cited_as};
 use crate::model::Spec;
-use crate::model::persona::{Persona, SCHEMA, Trace, is_valid_slug};
+use crate::model::persona::{Persona, SCHEMA, Trace};
 use crate::span::Span;
+use crate::text::is_slug;
 
 const PAIN: &str =
     "### P${1:NUMBER} — ${2:label}\n\n${3:What hurts.}\n\n> *Source trace: ${4:TODO}*";
@@ -19,7 +20,7 @@ pub(super) fn at<'p>(
     let text = persona.file.text();
     let line = Span::line_at(text, offset);
     let slug = |replaces| {
-        let stem = Some(path::stem(&persona.file.path)).filter(|it| is_valid_slug(it));
+        let stem = Some(path::stem(&persona.file.path)).filter(|it| is_slug(it));
         Vec::from_iter(
             stem.map(|it| Completion::new(CompletionKind::Name(SymbolKind::Persona), it, replaces)),
         )
@@ -64,12 +65,8 @@ fn is_padding(text: &str) -> bool {
 }
 
 fn word_at(text: &str, offset: usize) -> Span {
-    let is_part = |c: char| c.is_alphanumeric() || "/.-_".contains(c);
-    let after = text[offset..].len() - text[offset..].trim_start_matches(is_part).len();
-    Span::new(
-        text[..offset].trim_end_matches(is_part).len(),
-        offset + text[offset..][..after].trim_end_matches('_').len(),
-    )
+    let word = Span::word_at(text, offset, |c| c.is_alphanumeric() || "/.-_".contains(c));
+    Span::new(word.start, offset + text[offset..word.end].trim_end_matches('_').len())
 }
 
 fn in_trace<'p>(

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::finding::Place;
+use crate::files::Place;
 use crate::ide::{Assist, Completion, Symbol};
 use crate::index::Index;
 use crate::model::{Document, Format};

@@ -1,11 +1,11 @@
 //! From a citation to the passage that it cites.
 
-use crate::finding::Place;
+use crate::files::Place;
 use crate::ide::{Hover, Symbol, SymbolKind};
 use crate::index::personas::{Cited, Found, Personas};
 use crate::model::Spec;
 use crate::model::persona::{Match, Persona, Research};
-use crate::prose::{markdown_code, markdown_text};
+use crate::prose::{markdown_code, markdown_excerpt, markdown_text};
 use crate::span::Span;
 
 const CONTEXT_BYTES: usize = 120;
@@ -105,7 +105,5 @@ fn with_context(text: &str, span: Span) -> &str {
 }
 
 fn shown(passage: &str) -> String {
-    let kept = &passage[..passage.floor_char_boundary(LONGEST_PASSAGE_BYTES)];
-    let ellipsis = if kept.len() < passage.len() { "…" } else { "" };
-    markdown_text(&kept.split_whitespace().collect::<Vec<_>>().join(" ")) + ellipsis
+    markdown_excerpt(passage, LONGEST_PASSAGE_BYTES)
 }

@@ -12,10 +12,11 @@ use super::yaml_cursor::Cursor;
 use super::{Action, Assist, Change, Completion, Hover, Outline, Symbol, SymbolKind};
 use crate::files::path;
 use crate::index::personas::{Personas, slug_of};
-use crate::model::persona::{Claim, Persona, SCHEMA, is_valid_slug};
+use crate::model::persona::{Claim, Persona, SCHEMA};
 use crate::model::{Document, Spec};
 use crate::prose::code;
 use crate::span::Span;
+use crate::text::is_slug;
 
 impl Assist for Personas<'_> {
     fn symbol_at(&self, file: &Document, offset: usize) -> Option<Symbol> {
@@ -31,9 +32,8 @@ impl Assist for Personas<'_> {
             .project
             .get::<Persona>(&symbol.at.path)
             .filter(|_| symbol.kind == SymbolKind::Persona);
-        let persona =
-            persona.ok_or_else(|| format!("{} cannot be renamed.", code(&symbol.name)))?;
-        if !is_valid_slug(new_name) {
+        let persona = persona.ok_or_else(|| symbol.cannot_be_renamed())?;
+        if !is_slug(new_name) {
             return Err("A slug is lowercase letters and digits, joined by hyphens.".to_owned());
         }
         let edit = persona.fields.respell_slug(new_name);
@@ -121,12 +121,6 @@ fn claim_outline(text: &str, claim: &Claim) -> Outline {
         (false, Some(_)) => "unfilled trace",
         (false, None) => "no trace",
     };
-    Outline {
-        kind: SymbolKind::Section,
-        name: claim.label.clone(),
-        detail: Some(detail.to_owned()),
-        span: claim.span.trimmed(text),
-        name_span: claim.at,
-        children: Vec::new(),
-    }
+    Outline::new(SymbolKind::Section, &claim.label, claim.span.trimmed(text), claim.at)
+        .with_detail(detail)
 }

@@ -11,6 +11,7 @@ use crate::prose;
 use crate::span::Span;
 use crate::syntax::schema::Shape;
 use crate::syntax::{edit, frontmatter};
+use crate::text::is_name_character;
 
 /// What is offered: its kind, its name, and a few words about it.
 type Offer = (SymbolKind, String, Option<String>);
@@ -145,13 +146,12 @@ impl<'s, 'p> Site<'s, 'p> {
     /// The vars that can follow an open `{{`.
     fn placeholder(&self, offset: usize) -> Option<Vec<Completion>> {
         let (text, task) = (self.text(), self.task?);
-        let is_name = |c: char| c.is_alphanumeric() || c == '_';
-        let before = text[..offset].trim_end_matches(is_name);
-        let after = text[offset..].trim_start_matches(is_name);
+        let word = Span::word_at(text, offset, is_name_character);
+        let (before, after) = (&text[..word.start], &text[word.end..]);
         if !before.ends_with("{{") || before.ends_with("${{") {
             return None;
         }
-        let word = Span::new(before.len(), text.len() - after.len());
+
         let own = task.vars().map(|(_, it)| &*it.name).chain(self.var_lines(task));
         let built_in = BUILT_IN_VARS.into_iter().filter(|_| task.kind == TaskKind::Template);
         let names = own

@@ -60,15 +60,7 @@ fn of_vars(vars: &[Var]) -> impl Iterator<Item = Outline> {
 }
 
 fn leaf(kind: SymbolKind, name: &Scalar, detail: &str) -> Outline {
-    let (span, detail) = (name.span(), Some(detail.to_owned()));
-    Outline {
-        kind,
-        name: name.trim().to_owned(),
-        detail,
-        span,
-        name_span: span,
-        children: Vec::new(),
-    }
+    Outline::new(kind, name.trim(), name.span(), name.span()).with_detail(detail)
 }
 
 fn in_file_order(parts: impl Iterator<Item = Outline>) -> Vec<Outline> {

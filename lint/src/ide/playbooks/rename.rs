@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::Site;
 use super::names::{self, Name};
-use crate::files::{FilePath, path};
-use crate::finding::Place;
+use crate::files::{FilePath, Place, path};
+use crate::ide::types::rewrite;
 use crate::ide::{Change, Symbol};
 use crate::index::playbooks::{Dialect, Port, Task, is_numbered, unprefixed};
 use crate::model::converge::is_reserved_folder;
@@ -35,7 +35,7 @@ impl<'p> Site<'_, 'p> {
             Name::Var(owner, _) if symbol.can_rename => {
                 self.rename_var(&self.index[owner], &symbol, new)?
             }
-            _ => return Err(format!("{} cannot be renamed.", code(&symbol.name))),
+            _ => return Err(symbol.cannot_be_renamed()),
         };
         change.edits.sort_by_key(|(file, edit)| (file.clone(), edit.span));
         change.edits.dedup_by(|later, earlier| {
@@ -83,7 +83,7 @@ impl<'p> Site<'_, 'p> {
             );
         }
         if task.model.is_some() {
-            change.edits.extend(self.paths_through(task).into_iter().map(|it| replace(it, new)));
+            change.edits.extend(self.paths_through(task).into_iter().map(|it| rewrite(&it, new)));
             change.moves.push((task.folder().into(), folder.into()));
         }
         change.warning = self.reordering(task, new);
@@ -142,7 +142,7 @@ impl<'p> Site<'_, 'p> {
         if !self.index.flow(self.playbook).writers_of_file(pattern.text()).is_empty() {
             return Err(format!("A task already produces {}.", code(new)));
         }
-        let mut edits = self.spellings(old).into_iter().map(|it| replace(it, new)).collect_vec();
+        let mut edits = self.spellings(old).into_iter().map(|it| rewrite(&it, new)).collect_vec();
         let ports = self.ends_of(port).concat();
         let (same, wider): (Vec<Port<'p>>, Vec<_>) =
             ports.iter().partition(|it| it.path().text() == old);
@@ -196,7 +196,7 @@ impl<'p> Site<'_, 'p> {
         let unseen = unseen.map(|it| it.spawner.name).unique().collect_vec();
         let places = symbol.definitions.iter().chain(&symbol.references);
         Ok(Change {
-            edits: places.map(|it| replace(it.clone(), new)).collect(),
+            edits: places.map(|it| rewrite(it, new)).collect(),
             moves: Vec::new(),
             warning: (!unseen.is_empty()).then(|| {
                 format!(
@@ -206,8 +206,4 @@ impl<'p> Site<'_, 'p> {
             }),
         })
     }
-}
-
-fn replace(place: Place, new: &str) -> (FilePath, Edit) {
-    (place.path, Edit::replace(place.span, new))
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::finding::Place;
+use crate::files::Place;
 use crate::ide::{Assist, Change, Completion, Symbol};
 use crate::model::Document;
 use crate::workspace::{Options, Workspace};

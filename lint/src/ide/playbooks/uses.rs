@@ -4,8 +4,7 @@ use itertools::Itertools;
 
 use super::names::{self, Name};
 use super::{Site, kind_of};
-use crate::files::{Kind, path};
-use crate::finding::Place;
+use crate::files::{Kind, Place, path};
 use crate::ide::{Symbol, SymbolKind};
 use crate::index::playbooks::{Port, ResolvedSpawn, Task};
 use crate::model::converge::{TaskKind, paths};
@@ -50,7 +49,7 @@ impl<'s, 'p> Site<'s, 'p> {
                     definitions: folder
                         .map(|it| path::join(it, "SKILL.md"))
                         .filter(|it| self.index.project.tree().exists(it))
-                        .map(|it| top_of(&it))
+                        .map(|it| Place::top_of(&it))
                         .into_iter()
                         .collect(),
                     references: uses
@@ -61,7 +60,7 @@ impl<'s, 'p> Site<'s, 'p> {
                 }
             }
             Name::Script(ref file) => {
-                Symbol { definitions: vec![top_of(file)], ..new(SymbolKind::File, file) }
+                Symbol { definitions: vec![Place::top_of(file)], ..new(SymbolKind::File, file) }
             }
             Name::Var(owner, var) => {
                 self.var_symbol(&self.index[owner], new(SymbolKind::Variable, var))
@@ -118,7 +117,7 @@ impl<'s, 'p> Site<'s, 'p> {
         let [producers, readers] =
             self.ends_of(port).map(|ports| ports.iter().map(Port::place).collect_vec());
         let definitions = match self.file_of(port) {
-            Some(file) if producers.is_empty() => vec![top_of(&file)],
+            Some(file) if producers.is_empty() => vec![Place::top_of(&file)],
             _ => producers,
         };
         let can_rename = self.is_in_playbook() && port.path().is_literal_file();
@@ -147,8 +146,4 @@ impl<'s, 'p> Site<'s, 'p> {
         }
         symbol
     }
-}
-
-fn top_of(file: &str) -> Place {
-    Place { path: file.into(), span: Span::empty(0) }
 }

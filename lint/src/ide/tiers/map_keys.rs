@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::finding::Place;
+use crate::files::Place;
 use crate::ide::{Change, Symbol, SymbolKind};
 use crate::index::tiers::Tiers;
 use crate::model::Spec;
@@ -10,7 +10,7 @@ use crate::model::agent::{Definition, Word};
 use crate::near::squashed;
 use crate::prose::code;
 use crate::syntax::Entry;
-use crate::syntax::edit::Edit;
+use crate::syntax::edit::{Edit, double_quoted};
 
 impl<'p> Tiers<'p> {
     /// `name` is an agent's own, or a key that may spell it another way.
@@ -19,7 +19,7 @@ impl<'p> Tiers<'p> {
         let own = agents.iter().copied().find(|it| it.file.path == at.path);
         agents = own.map_or(agents, |own| vec![own]);
         // Under the agent's own spelling, the other formats add what they know of it.
-        let only = agents.iter().exactly_one().ok().and_then(|it| name_word(*it));
+        let only = agents.iter().exactly_one().ok().and_then(|it| it.name_word());
         let keys = self
             .tier_map
             .iter()
@@ -43,14 +43,17 @@ impl<'p> Tiers<'p> {
             return Err(format!("The tier map has the key {} already.", code(taken.name())));
         }
         let is_shared = self.agents_called(old).len() > 1;
-        let json = |text: &str| serde_json::Value::from(text).to_string();
+
         let edits = self.entries_for(old).filter_map(|Entry { key, value, .. }| {
             if !is_shared {
-                return Some(Edit::replace(key.span, json(new)));
+                return Some(Edit::replace(key.span, double_quoted(new)));
             }
             // The namesake still needs the entry, so this agent gets a copy.
             let tier = value.as_text().filter(|_| !is_respelled)?;
-            Some(Edit::insert(key.span.start, format!("{}: {}, ", json(new), json(tier))))
+            Some(Edit::insert(
+                key.span.start,
+                format!("{}: {}, ", double_quoted(new), double_quoted(tier)),
+            ))
         });
         let warning = map
             .value
@@ -73,10 +76,6 @@ impl<'p> Tiers<'p> {
     }
 }
 
-fn name_word(agent: Spec<'_, Definition>) -> Option<Word<'_>> {
-    Word::whole(&agent.model.entry("name")?.value)
-}
-
 fn place_of_name(agent: Spec<'_, Definition>) -> Place {
-    name_word(agent).map_or_else(|| agent.place_of("name"), |it| agent.file.at(it.span))
+    agent.name_word().map_or_else(|| agent.place_of("name"), |it| agent.file.at(it.span))
 }

@@ -8,7 +8,7 @@ mod tests;
 
 use super::yaml_cursor::Cursor;
 use super::{Assist, Change, Completion, Hint, Hover, Outline, Symbol, SymbolKind};
-use crate::finding::Place;
+use crate::files::Place;
 use crate::index::tiers::{Holder, Mode, Tiers, Use};
 use crate::model::agent::{Definition, Kind};
 use crate::model::tier::{Provider, RoutingFile, SCHEMA, TierFile};
@@ -175,22 +175,14 @@ impl<'p> Tiers<'p> {
 }
 
 fn provider_outline((name, provider): (&String, &Provider)) -> Outline {
-    let part = |kind, name: &String, span, name_span| Outline {
-        kind,
-        name: name.clone(),
-        detail: None,
-        span,
-        name_span,
-        children: Vec::new(),
-    };
     // A tier that is merged in is written in some other block.
     let own = provider.routes.iter().filter(|(_, route)| provider.span.contains(route.key.start));
     let mut children: Vec<Outline> = own
         .map(|(tier, it)| Outline {
             detail: it.model.clone(),
-            ..part(SymbolKind::Tier, tier, it.key, it.key)
+            ..Outline::new(SymbolKind::Tier, tier, it.key, it.key)
         })
         .collect();
     children.sort_by_key(|it| it.span);
-    Outline { children, ..part(SymbolKind::Provider, name, provider.span, provider.key) }
+    Outline::new(SymbolKind::Provider, name, provider.span, provider.key).holding(children)
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::near;
+use crate::text::around;
 
 /// Short words are too often one letter apart: `test` and `text`, `push` and `pull`.
 const SHORTEST_WORD: usize = 5;
@@ -37,8 +38,7 @@ impl<'p> NearSlugs<'p> {
 }
 
 fn long_words(slug: &str) -> impl Iterator<Item = ((&str, &str), &str)> {
-    slug.split('-').filter(|word| word.len() >= SHORTEST_WORD).map(move |word| {
-        let span = crate::span::Span::of(word, slug);
-        ((&slug[..span.start], &slug[span.end..]), word)
-    })
+    slug.split('-')
+        .filter(|word| word.len() >= SHORTEST_WORD)
+        .map(move |word| (around(slug, word), word))
 }

@@ -4,11 +4,10 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{File, MOST_SUGGESTIONS, Root};
-use crate::files::path;
-use crate::finding::Place;
+use crate::files::{Place, path};
 use crate::model::agent::built_in_agents;
 use crate::model::gate::{Part, Profile, is_placeholder};
-use crate::near::{self, squashed};
+use crate::near::{self, Guesses, squashed};
 use crate::span::Spanned;
 
 /// What `subagent_type` takes besides the agents that a skill can name.
@@ -85,13 +84,11 @@ impl<'p> Root<'p> {
                 && !name.contains([':', '|', '['])
                 && !is_unread()
         };
-        let mut suggestions = FxHashMap::default();
+        let (guesses, mut meant) = (Guesses::at_most(MOST_SUGGESTIONS), FxHashMap::default());
         let unknown =
             self.consultations().filter(|(_, name)| is_unknown(name)).map(|(file, name)| {
-                if suggestions.len() < MOST_SUGGESTIONS {
-                    suggestions.entry(name.as_str()).or_insert_with(|| self.agent_meant_by(name));
-                }
-                ((file, name), suggestions.get(name.as_str()).copied().flatten())
+                let guess = || guesses.attempt(|| self.agent_meant_by(name));
+                ((file, name), *meant.entry(name.as_str()).or_insert_with(guess))
             });
         unknown.collect()
     }

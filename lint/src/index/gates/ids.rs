@@ -4,8 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{File, Root};
-use crate::files::path;
-use crate::finding::Place;
+use crate::files::{Place, path};
 use crate::span::Spanned;
 
 pub struct Repeat<'r, 'p> {

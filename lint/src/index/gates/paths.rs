@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{File, MOST_SUGGESTIONS, Root};
 use crate::files::{Kind, Tree, path};
 use crate::model::gate::{Base, CHECKLIST, Gate, Reference, SPECIFIC, phases};
-use crate::near;
+use crate::near::{self, Guesses};
 use crate::span::{Span, Spanned};
 
 /// A path or a `validates` value, and the file that it names.
@@ -98,7 +98,11 @@ impl<'p> Root<'p> {
     }
 
     pub fn speller(&self) -> Speller<'p> {
-        Speller { tree: self.tree, listings: FxHashMap::default(), tries_left: MOST_SUGGESTIONS }
+        Speller {
+            tree: self.tree,
+            listings: FxHashMap::default(),
+            guesses: Guesses::at_most(MOST_SUGGESTIONS),
+        }
     }
 }
 
@@ -106,33 +110,34 @@ impl<'p> Root<'p> {
 pub struct Speller<'p> {
     tree: &'p Tree,
     listings: FxHashMap<String, Vec<String>>,
-    tries_left: usize,
+    guesses: Guesses,
 }
 
 impl Speller<'_> {
     /// The misspelled segment of a link in `file`, and the one sibling that makes it resolve.
     pub fn correct(&mut self, file: &File<'_>, link: &Link<'_>) -> Option<(Span, String)> {
-        self.tries_left = self.tries_left.checked_sub(1)?;
-        let tree = self.tree;
-        let missing = path::prefixes(&link.target).find(|it| !tree.exists(it))?;
-        let (folder, name) = (path::parent(missing), path::name(missing));
-        let segment = link.written.value.rsplit('/').find(|it| *it == name)?;
-        let siblings =
-            self.listings.entry(folder.to_owned()).or_insert_with(|| tree.names_in(folder));
-        // `phase-3.md` is no slip for `phase-2.md`: it is yet to be written.
-        let numbers = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "");
-        let candidates = siblings
-            .iter()
-            .filter(|it| near::same_but_for_case(name, it) || near::within_edits(name, it, 2));
-        let meant = near::only(candidates.filter(|sibling| {
-            let corrected = path::join(folder, sibling) + &link.target[missing.len()..];
-            numbers(name) == numbers(sibling)
-                && corrected != *file.document.path
-                && tree.exists(&corrected)
-        }))?;
-        Some((
-            Span::of(segment, link.written.value).shifted(link.written.span.start),
-            meant.clone(),
-        ))
+        self.guesses.attempt(|| {
+            let tree = self.tree;
+            let missing = path::prefixes(&link.target).find(|it| !tree.exists(it))?;
+            let (folder, name) = (path::parent(missing), path::name(missing));
+            let segment = link.written.value.rsplit('/').find(|it| *it == name)?;
+            let siblings =
+                self.listings.entry(folder.to_owned()).or_insert_with(|| tree.names_in(folder));
+            // `phase-3.md` is no slip for `phase-2.md`: it is yet to be written.
+            let numbers = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "");
+            let candidates = siblings
+                .iter()
+                .filter(|it| near::same_but_for_case(name, it) || near::within_edits(name, it, 2));
+            let meant = near::only(candidates.filter(|sibling| {
+                let corrected = path::join(folder, sibling) + &link.target[missing.len()..];
+                numbers(name) == numbers(sibling)
+                    && corrected != *file.document.path
+                    && tree.exists(&corrected)
+            }))?;
+            Some((
+                Span::of(segment, link.written.value).shifted(link.written.span.start),
+                meant.clone(),
+            ))
+        })
     }
 }

@@ -93,8 +93,7 @@ impl<'r> Mentions<'r> {
         let by_owner = || {
             let Some((folder, rest)) = at.split_once('/') else { return false };
             let Some(written) = self.by_owner.get(&near::squashed(folder)) else { return false };
-            let mut tails = std::iter::successors(Some(rest), |it| Some(it.split_once('/')?.1));
-            tails.any(|tail| written.contains(tail))
+            path::tails(rest).any(|tail| written.contains(tail))
         };
         self.paths
             .get(at)

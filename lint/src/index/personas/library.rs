@@ -107,7 +107,7 @@ impl<'p> Library<'p> {
                 .files()
                 .filter(|it| names.contains(&path::name(it).to_lowercase()))
             {
-                for tail in std::iter::successors(Some(&**file), |it| Some(it.split_once('/')?.1)) {
+                for tail in path::tails(file) {
                     tails.entry(tail.to_lowercase()).or_default().push(file);
                 }
             }

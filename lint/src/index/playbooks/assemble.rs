@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{Dialect, Evidence, Guesses, Part, Playbook, Task, TaskId, is_numbered, unprefixed};
+use super::{Dialect, Evidence, Part, Playbook, Task, TaskId, is_numbered, unprefixed};
 use crate::files::{Tree, path};
 use crate::model::converge::{Content, ConvergeFile, Home, Listing, TASK_FILE, TaskKind};
 use crate::model::{Document, Spec};
-use crate::near;
+use crate::near::{self, Guesses};
 
 impl<'p> Playbook<'p> {
     pub(super) fn new(

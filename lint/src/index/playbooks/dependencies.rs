@@ -6,12 +6,11 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Dialect, Guesses, Part, Playbook, Task, TaskId, unprefixed};
-use crate::files::path;
-use crate::finding::Place;
+use super::{Dialect, Part, Playbook, Task, TaskId, unprefixed};
+use crate::files::{Place, path};
 use crate::model::Document;
 use crate::model::converge::{Scalar, TASK_FILE, TaskKind, paths};
-use crate::near;
+use crate::near::{self, Guesses};
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 

@@ -4,10 +4,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::disk::Disk;
-use super::{Guesses, Playbook, Playbooks, Port};
+use super::{Playbook, Playbooks, Port};
 use crate::files::path;
 use crate::model::converge::paths::NamedPaths;
-use crate::near;
+use crate::near::{self, Guesses};
 
 /// What the runtime writes by itself.
 const RUNTIME_FOLDERS: [&str; 2] = [".converge/journal", ".converge/inventory"];

@@ -11,7 +11,7 @@ mod dialect;
 mod disk;
 mod flow;
 mod graph;
-mod guesses;
+
 mod inputs;
 mod naming;
 mod order;
@@ -33,7 +33,7 @@ use itertools::Itertools;
 pub use dependencies::Dependency;
 pub use dialect::{Dialect, Evidence};
 pub(crate) use flow::Flow;
-pub(crate) use guesses::Guesses;
+
 pub use order::{Edge, EdgeKind};
 pub use orphans::Orphan;
 pub use playbook::Playbook;

@@ -9,11 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::disk::Disk;
 use super::task::PortKey;
 use super::{Playbook, Playbooks, Port, Task};
-use crate::files::path;
-use crate::finding::Place;
+use crate::files::{Place, path};
 use crate::model::converge::paths;
 use crate::near;
 use crate::span::Span;
+use crate::text::{around, runs};
 
 const LONGEST_PATH: usize = 512;
 /// So many paths that differ in one word are a family, whose names may well be alike.
@@ -38,7 +38,7 @@ pub(crate) struct Slip<'p> {
 
 impl Slip<'_> {
     pub fn meant_path(&self) -> String {
-        let (before, after) = slot(self.port.path().text(), self.word);
+        let (before, after) = around(self.port.path().text(), self.word);
         [before, self.meant, after].concat()
     }
 }
@@ -54,7 +54,7 @@ impl<'p, T: Copy> Slots<'p, T> {
         let mut slots: FxHashMap<Slot<'p>, Vec<_>> = FxHashMap::default();
         for (path, value) in paths.unique_by(|(path, _)| *path) {
             for word in path_words(path) {
-                slots.entry(slot(path, word)).or_default().push((word, value));
+                slots.entry(around(path, word)).or_default().push((word, value));
             }
         }
         Self(slots)
@@ -62,7 +62,7 @@ impl<'p, T: Copy> Slots<'p, T> {
 
     /// The only other word that fits where `path` has `word`, and is one slip from it.
     fn near(&self, path: &'p str, word: &'p str) -> Option<(&'p str, T)> {
-        let others = self.0.get(&slot(path, word)).filter(|it| it.len() <= FAMILY)?;
+        let others = self.0.get(&around(path, word)).filter(|it| it.len() <= FAMILY)?;
         let is_near = |other: &str| {
             other != word
                 && (near::same_but_for_case(word, other) || near::within_edits(word, other, 1))
@@ -195,7 +195,7 @@ impl<'p> Search<'_, 'p> {
         if own.declares(path, is_output) || flow.producers(other.path()).next().is_none() {
             return false;
         }
-        let is_folder = slot(path, meant).1.trim_end_matches('/').contains('/');
+        let is_folder = around(path, meant).1.trim_end_matches('/').contains('/');
         let is_plural = word.trim_end_matches('s') == meant.trim_end_matches('s');
         // Two tasks may well write `result.json` and `results.json`, unless one restates the other.
         let is_below = |it: &Port<'p>| {
@@ -247,13 +247,8 @@ fn is_extension(path: &str, word: &str) -> bool {
     std::ptr::eq(path::extension(path), word)
 }
 
-fn slot<'p>(path: &'p str, word: &str) -> Slot<'p> {
-    let Span { start, end } = Span::of(word, path);
-    (&path[..start], &path[end..])
-}
-
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty())
+    runs(text, char::is_alphabetic)
 }
 
 /// Its words, other than the names of variables.

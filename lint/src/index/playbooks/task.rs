@@ -1,11 +1,11 @@
 //! A task as it runs: its TASK.md with its `tasks` entry laid over it.
 
-use crate::files::path;
-use crate::finding::Place;
+use crate::files::{Place, path};
 use crate::model::Document;
 use crate::model::converge::paths::{Change, Mention, PathPattern};
 use crate::model::converge::{Contract, Listing, Mode, Params, PathEntry, TaskFile, TaskKind};
 use crate::span::Span;
+use crate::text::is_digits;
 
 /// Indexes a [`super::Playbook`] or [`super::Playbooks`]. Ids sort in path order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -220,8 +220,7 @@ impl<'p> Task<'p> {
 /// `name` without a numeric prefix such as `01-` or `04b-`.
 pub(crate) fn unprefixed(name: &str) -> &str {
     let is_number = |prefix: &str| {
-        let digits = prefix.strip_suffix(|c: char| c.is_ascii_lowercase()).unwrap_or(prefix);
-        !digits.is_empty() && digits.bytes().all(|it| it.is_ascii_digit())
+        is_digits(prefix.strip_suffix(|c: char| c.is_ascii_lowercase()).unwrap_or(prefix))
     };
     name.split_once(['-', '_'])
         .filter(|(prefix, _)| is_number(prefix))

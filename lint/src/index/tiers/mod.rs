@@ -12,7 +12,7 @@ pub use resolution::{Choice, Level, Resolution, Unresolved};
 pub use uses::{Holder, Use, Written, misplaced_tier};
 
 use super::{Coverage, Project};
-use crate::finding::Place;
+use crate::files::Place;
 use crate::model::agent::{Definition, Kind};
 use crate::model::tier::{
     self, BASSCLEF_CONFIGS, GITIGNORE, Ignores, KEY, ROUTING_FILES, Routing, RoutingFile,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Holder, Tiers, Use, Written};
-use crate::finding::Place;
+use crate::files::Place;
 use crate::model::Spec;
 use crate::model::agent::Definition;
 use crate::model::tier::{Provider, Tier};

@@ -1,7 +1,7 @@
 //! The places where a tier is named: frontmatter, and the tier map.
 
 use super::Tiers;
-use crate::finding::{Fix, Place, Safety};
+use crate::files::Place;
 use crate::model::agent::{Definition, Kind};
 use crate::model::tier::{EMBEDDING, KEY, Tier, is_template, standard_tiers};
 use crate::model::{Document, Spec};
@@ -85,14 +85,13 @@ impl<'a> Written<'a> {
         Place { path: self.path.into(), span: self.span }
     }
 
-    /// The fix that writes `value` instead.
-    pub fn replace(&self, safety: Safety, value: &str) -> Option<Fix> {
-        let edit = if self.is_cut {
-            Edit::replace(self.span, value)
+    /// The edit that writes `value` instead.
+    pub fn set(&self, value: &str) -> Option<Edit> {
+        if self.is_cut {
+            Some(Edit::replace(self.span, value))
         } else {
-            edit::set_string(self.node, value)?
-        };
-        Some(Fix::new(safety, format!("Change it to {}", code(value)), self.file?, [edit]))
+            edit::set_string(self.node, value)
+        }
     }
 }
 

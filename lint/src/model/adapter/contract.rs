@@ -6,6 +6,7 @@ use super::{Dialect, words};
 use crate::span::Span;
 use crate::syntax::shell::{Script, Verdict};
 use crate::syntax::{Entry, Node};
+use crate::text::enclosed;
 
 /// Placing a name in a string with escapes takes time in proportion to the string.
 const MOST_NAMES_IN_A_STRING: usize = 64;
@@ -134,7 +135,7 @@ impl Contract {
                 .split_once(slug::URI_MIDDLE)
                 .filter(|(scheme, _)| !scheme.contains(' '))
                 .map_or(value, |(_, slug)| slug);
-            let inner = value.strip_prefix('<').and_then(|it| it.strip_suffix('>'));
+            let inner = enclosed(value, '<', '>');
             inner.is_some_and(|it| !it.is_empty() && !it.contains(['<', '>']))
         };
         let calls = self.calls().flat_map(|call| [call.get("tool_name"), forward_uri(call)]);

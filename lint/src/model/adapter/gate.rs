@@ -1,6 +1,7 @@
 //! Whether a command would stop a run after a critic says `FAIL`.
 
 use crate::syntax::shell::{Command, Script};
+use crate::text::{is_name_character, runs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gate {
@@ -27,8 +28,7 @@ pub fn takes_either(text: &str) -> bool {
 }
 
 fn names_outcome(text: &str) -> bool {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_')
-        .any(|word| matches!(word, "PASS" | "FAIL"))
+    runs(text, is_name_character).any(|word| matches!(word, "PASS" | "FAIL"))
 }
 
 /// A script may do anything, so running one counts.

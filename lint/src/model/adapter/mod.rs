@@ -24,6 +24,7 @@ use crate::index::Project;
 use crate::span::{Span, Spanned};
 use crate::syntax::frontmatter;
 use crate::syntax::suppression::Reading;
+use crate::text::{enclosed, holds};
 use headings::{Fixed, Heading, Structure};
 use slug::Name;
 
@@ -71,9 +72,9 @@ impl Header {
             let lines = frontmatter::key_lines(&text[span?]);
             let (_, value) =
                 lines.filter(|(key, _)| key.trim().eq_ignore_ascii_case(wanted)).last()?;
-            let unquoted = |quote: char| value.strip_prefix(quote)?.strip_suffix(quote);
+            let unquoted = |quote| enclosed(value, quote, quote);
             let value = unquoted('"').or_else(|| unquoted('\'')).unwrap_or(value).trim();
-            (!value.is_empty()).then(|| Spanned::new(value.to_owned(), Span::of(value, text)))
+            (!value.is_empty()).then(|| Spanned::of(value, text))
         };
         let name = |key| value(key).and_then(|it| Some(Name::whole(&it)?.shifted(it.span.start)));
         Self {
@@ -201,10 +202,8 @@ pub(crate) fn parse(input: &mut Input<'_>, _role: &Role) -> Option<Adapter> {
 /// Every adapter has a fixed heading or a quoted `contract` key. Each Markdown file of a project
 /// comes through here, so this only searches bytes.
 fn shows_a_sign(text: &str) -> bool {
-    let bytes = text.as_bytes();
     let is_fixed_heading = |at: usize| Fixed::starting(text[at + 2..].trim_start()).is_some();
-    memmem::find_iter(bytes, "##").any(is_fixed_heading)
-        || memmem::find(bytes, b"\"contract\"").is_some()
+    memmem::find_iter(text.as_bytes(), "##").any(is_fixed_heading) || holds(text, "\"contract\"")
 }
 
 /// `is_expected`: the file has a slug, or lies where adapters are kept.

@@ -7,6 +7,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::Dialect;
 use crate::span::Span;
+use crate::text::{is_slug, runs};
 
 pub const LONGEST: usize = 200;
 pub const URI_MIDDLE: &str = "://adapter/";
@@ -76,17 +77,13 @@ pub fn current_uri(slug: &str) -> String {
 }
 
 pub fn is_valid(slug: &str) -> bool {
-    let is_word = |word: &str| {
-        !word.is_empty() && word.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit())
-    };
-    slug.len() <= LONGEST && slug.split('-').all(is_word)
+    slug.len() <= LONGEST && is_slug(slug)
 }
 
 /// Empty if `title` has no Latin letter or digit.
 pub fn slugify(title: &str) -> String {
     let plain: String = title.to_lowercase().nfkd().filter(|c| !is_combining_mark(*c)).collect();
-    let mut words = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
-    let slug = words.join("-");
+    let slug = runs(&plain, |c| c.is_ascii_alphanumeric()).join("-");
     slug[..slug.len().min(LONGEST)].trim_end_matches('-').to_owned()
 }
 

@@ -64,7 +64,7 @@ impl Steps {
         // The depth of the list, if any, that a line such as "Never:" introduced.
         let (mut depth, mut bans_from, mut bans_follow) = (0, None, false);
         for (event, span) in markdown::events(prose, 0) {
-            if is_inline(&event) {
+            if markdown::is_inline(&event) {
                 unit = Some(unit.map_or(span, |unit| unit.join(span)));
                 code_spans.extend(matches!(event, Event::Code(_)).then_some(span));
                 continue;
@@ -124,18 +124,6 @@ fn prose_of(text: &str, scan: &Scan, sections: &[Span]) -> String {
         prose[comment.range()].fill(if starts_line { b'\n' } else { b' ' });
     }
     String::from_utf8(prose).expect("spans hold whole characters")
-}
-
-fn is_inline(event: &Event<'_>) -> bool {
-    let tag = match event {
-        Event::Start(tag) => tag.to_end(),
-        Event::End(tag) => *tag,
-        other => return !matches!(other, Event::Rule),
-    };
-    matches!(
-        tag,
-        TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image | TagEnd::TableCell
-    )
 }
 
 fn mutation(command: &str) -> Option<&'static str> {

@@ -1,5 +1,7 @@
 //! The few things that are read from English.
 
+use crate::text::{is_any, tail};
+
 /// No sentence that an agent can follow is longer.
 const LONGEST_SENTENCE: usize = 1000;
 
@@ -7,10 +9,6 @@ fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     let is_apostrophe = |c: char| matches!(c, '\'' | '’');
     let parts = text.split(move |c: char| !c.is_alphanumeric() && !is_apostrophe(c));
     parts.map(move |part| part.trim_matches(is_apostrophe)).filter(|word| !word.is_empty())
-}
-
-pub fn is_any(word: &str, of: &[&str]) -> bool {
-    of.iter().any(|it| word.eq_ignore_ascii_case(it))
 }
 
 /// Whether `text` has one of these words, or phrases, in any case.
@@ -24,8 +22,7 @@ pub fn has_any(text: &str, phrases: &[&str]) -> bool {
 
 /// Whether the sentence that `before` ends in is turned into a ban.
 pub fn is_negated(before: &str) -> bool {
-    let before =
-        &before[before.ceil_char_boundary(before.len().saturating_sub(LONGEST_SENTENCE))..];
+    let before = tail(before, LONGEST_SENTENCE);
     let ends_sentence = |at: &usize| {
         before[at + 1..].trim_start_matches(['*', '_', '"', ')']).starts_with(char::is_whitespace)
     };

@@ -8,6 +8,7 @@ use pulldown_cmark::{Event, Tag};
 use crate::files::path;
 use crate::span::Span;
 use crate::syntax::markdown;
+use crate::text::head;
 
 /// No file system takes a longer path.
 const LONGEST_TARGET: usize = 1024;
@@ -50,7 +51,7 @@ fn last_candidate(text: &str, body: usize) -> Option<usize> {
     let brackets = memchr::memrchr_iter(b']', &text.as_bytes()[body..]);
     brackets.map(|at| body + at).find(|at| {
         let Some(rest) = text[at + 1..].strip_prefix(['(', ':']) else { return false };
-        let rest = rest[..rest.floor_char_boundary(LONGEST_TARGET)].trim_start();
+        let rest = head(rest, LONGEST_TARGET).trim_start();
         let mut depth = 0;
         let written = match rest.strip_prefix('<') {
             Some(bracketed) => bracketed.split(['>', '<']).next(),

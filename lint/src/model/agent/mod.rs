@@ -32,13 +32,13 @@ pub use vocabulary::{VOCABULARY, built_in_agents};
 pub use words::{Word, WordList};
 
 use super::{Input, Model, Spec};
-use crate::files::path;
-use crate::finding::Place;
+use crate::files::{Place, path};
 use crate::near;
 use crate::span::Span;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::{Entry, Node, Style};
+use crate::text::{holds, is_any};
 
 pub const COLON_ADVICE: &str = "write each key with a plain `:` and a space after it";
 pub const COMMENT_ADVICE: &str = "another line is not valid YAML, so Claude Code takes this comment for a part of the value: mend that line, or move the comment";
@@ -204,6 +204,11 @@ impl<'a> Spec<'a, Definition> {
         }
     }
 
+    /// The value of `name`.
+    pub fn name_word(self) -> Option<Word<'a>> {
+        Word::whole(&self.model.entry("name")?.value)
+    }
+
     /// The `.claude` folder or plugin folder within which names are looked up.
     pub fn scope(self) -> Option<&'a str> {
         matches!(self.host, Host::Project | Host::Plugin)
@@ -252,9 +257,7 @@ impl<'a> Spec<'a, Definition> {
 
 /// Whether the file's name says that it describes its folder.
 pub(crate) fn is_about_folder(file: &str) -> bool {
-    ["README", "CHANGELOG", "CLAUDE", "AGENTS"]
-        .iter()
-        .any(|it| it.eq_ignore_ascii_case(path::stem(file)))
+    is_any(path::stem(file), &["README", "CHANGELOG", "CLAUDE", "AGENTS"])
 }
 
 /// Whether an installer or template engine is to fill the value in.
@@ -264,7 +267,7 @@ pub(crate) fn is_placeholder(value: &str) -> bool {
 
 pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<Definition> {
     let text = input.text;
-    if role.host == Host::Tiered && memmem::find(text.as_bytes(), b"model_tier").is_none() {
+    if role.host == Host::Tiered && !holds(text, "model_tier") {
         return None;
     }
     let (header, fault) = Header::read(text, role.host);

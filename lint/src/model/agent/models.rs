@@ -7,6 +7,7 @@ use crate::config::Settings;
 use crate::model::tier::Tier;
 use crate::near;
 use crate::syntax::Node;
+use crate::text::runs;
 
 const LONG_CONTEXT: &str = "[1m]";
 
@@ -81,8 +82,7 @@ fn mistake(model: &str, suffix: &str, kind: Kind) -> Option<ModelDoubt> {
 
 /// The id for a name that holds a family and a version, and nothing else but `claude`.
 fn id_of(name: &str) -> Option<String> {
-    let parts =
-        |is_part: fn(char) -> bool| name.split(move |c| !is_part(c)).filter(|it| !it.is_empty());
+    let parts = |is_part: fn(char) -> bool| runs(name, is_part);
     let family = parts(char::is_alphabetic).filter(|word| *word != "claude").exactly_one().ok()?;
     let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || " .-_".contains(c));
     let family = VOCABULARY.family_in(family).filter(|_| is_plain)?;

@@ -3,6 +3,7 @@
 use crate::span::Span;
 use crate::syntax::edit::single_quoted;
 use crate::syntax::{Fault, Node, Style, yaml};
+use crate::text::enclosed;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Repair {
@@ -78,9 +79,7 @@ fn repair_of(text: &str, line: &str) -> Option<Repair> {
         return is_content.then_some(Repair { kind: RepairKind::Tabs, span });
     }
     let (key, value) = key_and_value(line)?;
-    let is_wrapped = |open: char, close: char| {
-        value.strip_prefix(open).is_some_and(|rest| rest.ends_with(close))
-    };
+    let is_wrapped = |open, close| enclosed(value, open, close).is_some();
     let is_special = value.contains(": ") || value.contains(|c| "{}[]*&#!|>%@`".contains(c));
     if !is_special || is_wrapped('"', '"') || is_wrapped('\'', '\'') {
         return None;

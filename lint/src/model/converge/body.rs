@@ -6,6 +6,7 @@ use super::Spawn;
 use super::paths::{self, Mention, Voice};
 use crate::span::Span;
 use crate::syntax::markdown;
+use crate::text::{holds, is_any, is_name_character};
 
 pub struct Body {
     /// It has more than headings, comments and a lone TODO.
@@ -20,7 +21,7 @@ pub struct Body {
 impl Body {
     pub(super) fn parse(text: &str, start: usize) -> Self {
         let body = &text[start..];
-        let has = |phrase: &str| memmem::find(body.as_bytes(), phrase.as_bytes()).is_some();
+        let has = |phrase: &str| holds(body, phrase);
         let is_spawner = ["converge spawn", "spawn.yml", "spawn.plan.jsonl"].into_iter().any(has);
         let mut mentions: Vec<Mention> = paths::mentions(body, Voice::Prose).collect();
         mentions.iter_mut().for_each(|it| it.span = it.span.shifted(start));
@@ -59,7 +60,7 @@ fn has_work(body: &str) -> bool {
 fn is_todo(line: &str) -> bool {
     let label = line.split(':').next().unwrap_or_default();
     let word = label.trim_matches(|c: char| !c.is_alphanumeric());
-    ["TODO", "TBD", "FIXME"].iter().any(|it| word.eq_ignore_ascii_case(it))
+    is_any(word, &["TODO", "TBD", "FIXME"])
 }
 
 /// A `{{word}}` that the runtime fills in.
@@ -74,7 +75,7 @@ impl Placeholder {
         let openings = memmem::find_iter(text.as_bytes(), "{{");
         openings.filter(|at| !text[..*at].ends_with(['$', '\\', '{'])).filter_map(|at| {
             let rest = text[at..].trim_start_matches('{');
-            let length = rest.find(|c: char| !c.is_alphanumeric() && c != '_')?;
+            let length = rest.find(|c| !is_name_character(c))?;
             let is_plain = length > 0 && rest[length..].starts_with("}}");
             let name = &rest[..length];
             is_plain.then(|| Self { name: name.into(), span: Span::of(name, text) })

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::files::{FilePath, Tree, path};
 use crate::index::Project;
 use crate::syntax::yaml;
+use crate::text::is_any;
 
 pub const TASK_FILE: &str = "TASK.md";
 const MANIFESTS: [&str; 2] = ["playbook.yml", "playbook.yaml"];
@@ -88,14 +89,15 @@ impl Layout {
         let (name, folder) = (path::name(file), path::parent(file));
         let is_task = name == TASK_FILE
             || (name.eq_ignore_ascii_case(TASK_FILE) && !self.task_folders.contains(folder));
-        let is_any_of = |names: &[&str]| names.iter().any(|it| name.eq_ignore_ascii_case(it));
+
         if MANIFESTS.contains(&name) {
             self.homes.get(folder).cloned().map(Role::Manifest)
         } else if is_task {
             self.task_role(file)
-        } else if is_any_of(&MANIFESTS) {
+        } else if is_any(name, &MANIFESTS) {
             self.homes.get(folder).cloned().map(Role::Unread)
-        } else if is_any_of(&["PARAMS.yml", "PARAMS.yaml"]) && self.task_folders.contains(folder) {
+        } else if is_any(name, &["PARAMS.yml", "PARAMS.yaml"]) && self.task_folders.contains(folder)
+        {
             let Role::Task(home, kind) = self.task_role(file)? else { return None };
             match name {
                 "PARAMS.yml" => Some(Role::Params(home)),

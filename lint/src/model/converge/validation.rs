@@ -2,7 +2,7 @@
 
 use super::{Listing, Scalar, contract, paths};
 use crate::near;
-use crate::prose::{self, code};
+use crate::prose::{self, code, did_you_mean};
 use crate::span::Span;
 use crate::syntax::Node;
 use crate::syntax::schema::{Schema, Violation, ViolationKind};
@@ -65,7 +65,7 @@ fn flaw(violation: Violation<'_>, root: &Node) -> FieldFlaw {
         _ => (Vec::new(), None),
     };
     let slip = Scalar::new(node).zip(near::near_miss(written, choices));
-    let help = slip.as_ref().map(|(_, meant)| format!("did you mean {}?", code(meant))).or(help);
+    let help = slip.as_ref().map(|(_, meant)| did_you_mean(meant)).or(help);
     FieldFlaw { span, message, help, slip }
 }
 

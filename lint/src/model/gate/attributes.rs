@@ -55,8 +55,8 @@ impl Attribute {
 impl Attributes {
     /// Reads `written`, a slice of `text`.
     pub fn read(text: &str, written: &str, vocabulary: &'static Vocabulary) -> Self {
-        let spanned = |part: &str| Spanned::new(part.to_owned(), Span::of(part, text));
-        let attribute = |key, value| Attribute { key: spanned(key), value: spanned(value) };
+        let attribute =
+            |key, value| Attribute { key: Spanned::of(key, text), value: Spanned::of(value, text) };
         let mut it = Self {
             vocabulary,
             span: Span::of(written.trim(), text),

@@ -7,6 +7,7 @@ use memchr::memmem;
 use crate::span::{self, Span};
 use crate::syntax::frontmatter;
 use crate::syntax::markdown::Regions;
+use crate::text::holds;
 
 pub struct Body<'t> {
     /// The whole file.
@@ -18,7 +19,7 @@ pub struct Body<'t> {
 
 impl<'t> Body<'t> {
     pub fn new(text: &'t str) -> Self {
-        let has_comments = memmem::find(text.as_bytes(), b"<!--").is_some();
+        let has_comments = holds(text, "<!--");
         Self { text, start: frontmatter::body_start(text), has_comments, regions: OnceCell::new() }
     }
 

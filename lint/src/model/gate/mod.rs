@@ -31,6 +31,7 @@ pub use references::{Base, Reference};
 
 use super::{Input, Model};
 use crate::span::{Span, Spanned};
+use crate::text::holds;
 use body::Body;
 
 /// The folder of an agent root that holds what agents load on demand.
@@ -97,16 +98,16 @@ impl Content {
 
 pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<Instructions> {
     let text = input.text;
-    let holds = |needle: &str| memmem::find(text.as_bytes(), needle.as_bytes()).is_some();
+
     let content = match role.part {
         Part::Guide => {
-            let references = holds(SPECIFIC).then(|| references::in_tables(&Body::new(text)));
+            let references = holds(text, SPECIFIC).then(|| references::in_tables(&Body::new(text)));
             Some(Content {
                 references: references.filter(|it| !it.is_empty())?,
                 ..Content::default()
             })
         }
-        _ => (role.is_shards || holds(OPENER)).then(|| Content::read(text)),
+        _ => (role.is_shards || holds(text, OPENER)).then(|| Content::read(text)),
     };
     Some(Instructions { role: *role, content: content.map(Arc::new) })
 }

@@ -2,11 +2,12 @@
 
 use super::body::Body;
 use crate::files::path;
+use crate::text::is_digits;
 
 /// The phase of `phase-6.md` or `phase-6-5.md`, as `6` or `6-5`.
 pub fn number(file_name: &str) -> Option<&str> {
     let number = file_name.strip_prefix("phase-")?.strip_suffix(".md")?;
-    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|it| it.is_ascii_digit());
+
     number.splitn(2, '-').all(is_digits).then_some(number)
 }
 

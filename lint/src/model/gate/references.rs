@@ -6,6 +6,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::body::Body;
 use super::{is_placeholder, phases};
 use crate::span::{self, Span, Spanned};
+use crate::text::{head, is_any, tail};
 
 const SPECIFIC_FOLDER: &str = "specific_instructions/";
 const EXTENSIONS: [&str; 2] = [".md", ".json"];
@@ -139,7 +140,7 @@ fn word_end(text: &str, mut at: usize) -> usize {
             return text.len() - after.len();
         }
         let placeholder_end = |(_, closer): (char, char)| {
-            let near = &rest[..rest.floor_char_boundary(NEARBY)];
+            let near = head(rest, NEARBY);
             near.find([closer, '\n']).filter(|it| near[*it..].starts_with(closer))
         };
         match [('<', '>'), ('{', '}')].into_iter().find(|it| it.0 == c).and_then(placeholder_end) {
@@ -152,12 +153,11 @@ fn word_end(text: &str, mut at: usize) -> usize {
 }
 
 fn follows_writing_verb(before: &str) -> bool {
-    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(NEARBY))..];
-    let mut words = near
+    let mut words = tail(before, NEARBY)
         .rsplit(|c: char| c.is_whitespace() || "`\"'*_:".contains(c))
         .filter(|it| !it.is_empty())
         .peekable();
-    let is_any = |word: &str, known: &[&str]| known.iter().any(|it| it.eq_ignore_ascii_case(word));
+
     if words.next_if(|word| is_any(word, &["to"])).is_some() {
         words.next_if(|word| is_any(word, &["it", "this", "them"]));
     }

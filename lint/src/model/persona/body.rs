@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::words;
-use crate::span::Span;
+use crate::span::{Span, starting_in};
 use crate::syntax::markdown;
 
 /// Every list is in file order.
@@ -103,12 +103,6 @@ impl<'t> Body<'t> {
         let runs = self.runs_in(span).iter().filter(|run| run.kind == RunKind::Text);
         runs.flat_map(|run| self.at(run.span).lines())
     }
-}
-
-/// The part of `sorted` whose members start in `span`.
-pub(super) fn starting_in<T>(sorted: &[T], span: Span, start: impl Fn(&T) -> usize) -> &[T] {
-    let from = |offset: usize| sorted.partition_point(|it| start(it) < offset);
-    &sorted[from(span.start)..from(span.end)]
 }
 
 #[derive(Default)]

@@ -7,6 +7,7 @@ use super::quote::Quote;
 use super::words::{self, QUOTE_MARKS, is_emphasis_or_space, is_placeholder};
 use crate::files::path;
 use crate::span::{Span, Spanned};
+use crate::text::{is_any, tail};
 
 const EXTENSIONS: [&str; 7] = ["md", "txt", "csv", "json", "pdf", "docx", "xlsx"];
 const RESEARCH_FOLDERS: [&str; 3] = ["research", "interview", "interviews"];
@@ -247,13 +248,12 @@ pub(super) fn is_address(token: &str) -> bool {
 }
 
 fn has_known_extension(path: &str) -> bool {
-    EXTENSIONS.iter().any(|it| path::extension(path).eq_ignore_ascii_case(it))
+    is_any(path::extension(path), &EXTENSIONS)
 }
 
 /// Whether `path` is a document below a folder of research or interviews.
 pub fn is_research(path: &str) -> bool {
-    let is_research_folder =
-        |name: &str| RESEARCH_FOLDERS.iter().any(|it| name.eq_ignore_ascii_case(it));
+    let is_research_folder = |name: &str| is_any(name, &RESEARCH_FOLDERS);
     let file = path.split('#').next().unwrap_or(path);
     has_known_extension(file) && path::parent(file).split('/').any(is_research_folder)
 }
@@ -274,9 +274,7 @@ fn cited_file(prose: &str, reference: &str, token: &str) -> Option<CitedFile> {
         return None;
     }
     let within = Span::of(written, reference);
-    let before = &reference[reference
-        .ceil_char_boundary(within.start.saturating_sub(LONGEST_PATH_BYTES))
-        ..within.start];
+    let before = tail(&reference[..within.start], LONGEST_PATH_BYTES);
     let phrase = before.rsplit(|c| c != ' ' && is_separator(c)).next().unwrap_or_default();
     let starts = phrase.split(' ').rev().filter(|word| !word.is_empty()).take(MOST_WORDS_IN_A_PATH);
     let wider = starts.map(|word| decoded(&reference[Span::of(word, reference).start..within.end]));

@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
-use super::body::{Body, Heading, RunKind, starting_in};
+use super::body::{Body, Heading, RunKind};
 use super::fields::paragraph_after;
 use super::quote::Quote;
 use super::traces::{Evidence, Trace, lists_sources};
-use super::words::{QUOTE_MARKS, has_any, is_placeholder, on_one_line, unemphasised, words};
-use crate::span::Span;
+use super::words::{QUOTE_MARKS, has_any, is_placeholder, unemphasised, words};
+use crate::span::{Span, containing, starting_in};
 use crate::syntax::edit::Edit;
+use crate::text::on_one_line;
 
 const PAINS: [&str; 6] =
     ["pain", "pains", "painpoint", "painpoints", "frustration", "frustrations"];
@@ -260,8 +261,6 @@ impl Reader<'_> {
         let text = self.body.runs_in(item).first().map_or("", |run| self.body.at(run.span));
         let Some(at) = text.find(char::is_alphanumeric) else { return false };
         let (first_word, traces) = (self.body.span_of(text).start + at, &self.evidence.traces);
-        traces
-            .get(traces.partition_point(|it| it.span.end <= first_word))
-            .is_some_and(|it| it.span.contains(first_word))
+        containing(traces, first_word, |it| it.span).is_some()
     }
 }

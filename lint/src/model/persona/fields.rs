@@ -9,6 +9,7 @@ use super::words::{self, COLONS, bare, has_any, is_placeholder, key_words, label
 use crate::span::{Span, Spanned};
 use crate::syntax::Node;
 use crate::syntax::edit::{self, Edit};
+use crate::text::{is_slug, on_one_line};
 
 /// Each recommended field, and the words that a key may carry it by.
 pub const RECOMMENDED: [(&str, &[&str]); 6] = [
@@ -75,7 +76,7 @@ impl Fields {
         let filled = |key: &str| carriers.iter().find(|it| it.key == [key] && it.is_filled());
         let slug = filled("slug").map(|it| match it.span.start < head.body {
             true => Spanned::new(it.value.to_owned(), it.span),
-            false => words::spanned(slug_in(it.value), &body.prose),
+            false => Spanned::of(slug_in(it.value), &body.prose),
         });
         let title =
             body.headings.iter().find(|it| it.level == 1 && !is_placeholder(body.at(it.title)));
@@ -94,7 +95,7 @@ impl Fields {
         let written = slug.as_ref().map(|it| it.span).or(blank_slug);
         let title = title.map(|it| it.span);
         Self {
-            slug_from_stem: is_valid_slug(stem)
+            slug_from_stem: is_slug(stem)
                 .then(|| set_slug(head, body, written, title, stem))
                 .flatten(),
             slug_node: slug.as_ref().and_then(|it| head.node_at(it.span)).cloned(),
@@ -137,13 +138,6 @@ impl Fields {
     }
 }
 
-pub fn is_valid_slug(slug: &str) -> bool {
-    let is_word = |word: &str| {
-        !word.is_empty() && word.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9'))
-    };
-    slug.split('-').all(is_word)
-}
-
 fn carrier<'a>(body: &'a Body<'_>, key: Vec<String>, value: &'a str) -> Carrier<'a> {
     let trimmed = bare(value);
     let span = if trimmed.is_empty() {
@@ -178,7 +172,7 @@ fn table_rows<'a>(body: &'a Body<'_>) -> impl Iterator<Item = Carrier<'a>> {
         let [key, value] = row.cells[..] else { return None };
         let found = carrier(body, key_words(body.at(key)), body.at(value));
         // In `| Slug | Role |`, the second cell names a column.
-        (!row.is_header || found.key != ["slug"] || is_valid_slug(found.value)).then_some(found)
+        (!row.is_header || found.key != ["slug"] || is_slug(found.value)).then_some(found)
     })
 }
 
@@ -195,7 +189,7 @@ fn slug_in(value: &str) -> &str {
     let part = parts.into_iter().find(|part| !part.is_empty()).unwrap_or(value);
     let remark = [" #", " - ", " – "].into_iter().filter_map(|it| part.find(it)).min();
     let slug = bare(&part[..remark.unwrap_or(part.len())]);
-    slug.strip_suffix('.').filter(|it| is_valid_slug(it)).unwrap_or(slug)
+    slug.strip_suffix('.').filter(|it| is_slug(it)).unwrap_or(slug)
 }
 
 /// `written` is the slug, or the place left for one.
@@ -247,7 +241,7 @@ pub(super) fn is_about_jobs(heading: &Heading) -> bool {
 
 fn first_job(body: &Body<'_>, heading: &Heading) -> Option<Job> {
     let runs = body.runs_in(heading.section).iter().filter(|it| it.kind != RunKind::Heading);
-    let texts = runs.map(|run| (words::on_one_line(&body.at(run.span).replace('*', "")), run.kind));
+    let texts = runs.map(|run| (on_one_line(&body.at(run.span).replace('*', "")), run.kind));
     let mut statements = texts.filter(|(it, _)| !is_placeholder(it) && !it.ends_with(':'));
     let wish = |statement: &str| {
         statement.to_ascii_lowercase().find("i want to ").map(|at| at + "i want to ".len())

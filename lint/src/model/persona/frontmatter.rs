@@ -71,6 +71,6 @@ fn parsed_entries(root: &Node) -> Vec<(String, Spanned<String>)> {
 fn written_entries(text: &str, inner: Span) -> Vec<(String, Spanned<String>)> {
     let top_level = frontmatter::key_lines(&text[inner]).filter(|(key, _)| !key.starts_with(' '));
     let entries =
-        top_level.map(|(key, value)| (key.to_owned(), words::spanned(words::bare(value), text)));
+        top_level.map(|(key, value)| (key.to_owned(), Spanned::of(words::bare(value), text)));
     entries.collect()
 }

@@ -12,7 +12,7 @@ mod words;
 
 pub use citation::{Citation, CitedFile, Section, Source, Weakness, can_be_cited, is_research};
 pub use claims::Claim;
-pub use fields::{Fields, Job, RECOMMENDED, is_valid_slug, paragraph_after};
+pub use fields::{Fields, Job, RECOMMENDED, paragraph_after};
 pub use quote::Quote;
 pub use research::{Heading, Match, Research};
 pub use traces::Trace;

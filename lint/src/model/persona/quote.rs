@@ -8,8 +8,8 @@ use rustc_hash::FxBuildHasher;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::words::on_one_line;
 use crate::span::Span;
+use crate::text::on_one_line;
 
 const SHORTEST_TELLING_WORD: usize = 4;
 const STEM_LETTERS: usize = 5;

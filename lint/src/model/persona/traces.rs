@@ -3,12 +3,12 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::body::{Body, Heading, Run, RunKind, starting_in};
+use super::body::{Body, Heading, Run, RunKind};
 use super::citation::{self, Citation, Definitions};
 use super::words::{
     self, COLONS, QUOTE_MARKS, has_any, is_emphasis_or_space, key_words, unemphasised,
 };
-use crate::span::{self, Span};
+use crate::span::{self, Span, starting_in};
 
 const SCHEMA_LABEL: &str = "source trace";
 const LABELS: [&str; 5] = [SCHEMA_LABEL, "source traces", "sources", "source", "evidence"];

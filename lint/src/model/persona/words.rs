@@ -1,6 +1,7 @@
 //! Reading labels and values as people write them: in any case, emphasis and quoting.
 
 use crate::span::{Span, Spanned};
+use crate::text::{enclosed, head, runs};
 
 const LONGEST_LABEL_BYTES: usize = 120;
 const LONGEST_LABEL_WORDS: usize = 4;
@@ -12,7 +13,7 @@ pub(super) const QUOTE_MARKS: [char; 4] = ['"', '“', '”', '„'];
 
 /// The runs of letters and digits in `text`, in lower case.
 pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).map(str::to_lowercase)
+    runs(text, char::is_alphanumeric).map(str::to_lowercase)
 }
 
 /// The words of a key or heading, without leading numbers or a trailing parenthesis.
@@ -28,7 +29,7 @@ pub(super) fn has_any(words: &[String], wanted: &[&str]) -> bool {
 
 /// The key and the value of a line such as `**Goal:** text`.
 pub(super) fn label(line: &str) -> Option<(Vec<String>, &str)> {
-    let colon = line[..line.floor_char_boundary(LONGEST_LABEL_BYTES)].find(COLONS)?;
+    let colon = head(line, LONGEST_LABEL_BYTES).find(COLONS)?;
     let (key, value) = (key_words(&line[..colon]), &line[line.ceil_char_boundary(colon + 1)..]);
     ((1..=LONGEST_LABEL_WORDS).contains(&key.len()) && !value.starts_with("//"))
         .then_some((key, value))
@@ -55,14 +56,6 @@ pub(super) fn with_intended_headings(text: &str) -> String {
     text.replace("#\u{a0}", "#  ")
 }
 
-pub(super) fn on_one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-pub(super) fn spanned(part: &str, text: &str) -> Spanned<String> {
-    Spanned::new(part.to_owned(), Span::of(part, text))
-}
-
 /// Whether `value` is empty, or only marks the place for one.
 pub(super) fn is_placeholder(value: &str) -> bool {
     let value = bare(value);
@@ -80,7 +73,7 @@ pub(super) fn is_placeholder(value: &str) -> bool {
     if value.len() > LONGEST_PLACEHOLDER_BYTES {
         return false;
     }
-    let angled = value.strip_prefix('<').and_then(|it| it.strip_suffix('>'));
+    let angled = enclosed(value, '<', '>');
     let words: Vec<String> = words(value).collect();
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["n", "a"] | ["none"] | ["none", "yet"] => true,

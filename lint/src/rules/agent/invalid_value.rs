@@ -56,7 +56,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
         let meant = value.as_text().and_then(|text| field.near_miss(text));
         let help = match (meant, spec.advice_on_comment(value)) {
             (_, Some(advice)) => advice.to_owned(),
-            (Some(meant), _) => format!("did you mean {}?", code(meant)),
+            (Some(meant), _) => did_you_mean(meant),
             _ => format!("write {}", expected(field)),
         };
         let safety = if key == "permissionMode" { Safety::Unsafe } else { Safety::Safe };

@@ -56,7 +56,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
             spec.kind.noun()
         );
         let finding = report.add(file.at(entry.key.span), message);
-        finding.help(format!("did you mean {}?", code(meant)));
+        finding.help(did_you_mean(meant));
         if !renamed.contains(&meant)
             && spec.would_work_as(entry, meant)
             && !super::ignored_in_plugin::is_ignored(spec, meant)

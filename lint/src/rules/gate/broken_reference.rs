@@ -53,7 +53,7 @@ fn check(index: &Gates<'_>, report: &mut Report<'_>) {
                 Some((span, name)) => {
                     let (title, edit) =
                         (format!("Write {}", code(&name)), Edit::replace(span, &name));
-                    finding.help(format!("did you mean {}?", code(name))).fix(Fix::new(
+                    finding.help(did_you_mean(name)).fix(Fix::new(
                         Safety::Unsafe,
                         title,
                         file.document,

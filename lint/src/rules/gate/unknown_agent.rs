@@ -40,7 +40,7 @@ fn check(index: &Gates<'_>, report: &mut Report<'_>) {
                 Some(agent) => {
                     let (title, edit) =
                         (format!("Consult {}", code(agent)), Edit::replace(name.span, agent));
-                    finding.help(format!("did you mean {}?", code(agent))).fix(Fix::new(
+                    finding.help(did_you_mean(agent)).fix(Fix::new(
                         Safety::Unsafe,
                         title,
                         file.document,

@@ -12,6 +12,7 @@ rules! {
 }
 
 use crate::finding::{Fix, Safety};
+use crate::index::tiers::Written;
 use crate::model::Spec;
 use crate::model::agent::Definition;
 use crate::near;
@@ -45,4 +46,13 @@ impl<'a> Candidates<'a> {
 fn add_after(spec: Spec<'_, Definition>, key: &str, entry: &str) -> Option<Fix> {
     let edit = edit::add_entry_after(spec.file.text(), &spec.header.root, spec.entry(key)?, entry);
     Some(Fix::new(Safety::Unsafe, format!("Add `{entry}`"), spec.file, edit))
+}
+
+fn respell(safety: Safety, written: &Written<'_>, meant: &str) -> Option<Fix> {
+    Some(Fix::new(
+        safety,
+        format!("Change it to {}", code(meant)),
+        written.file?,
+        written.set(meant),
+    ))
 }

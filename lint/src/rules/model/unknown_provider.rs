@@ -36,7 +36,7 @@ fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
         };
         let meant = super::Candidates::new(providers()).meant_by(name);
         let help = match meant {
-            Some((provider, _)) => format!("did you mean {}?", code(provider)),
+            Some((provider, _)) => did_you_mean(provider),
             None => format!(
                 "add a block for it under `providers`, or use {}",
                 prose::one_of(providers())
@@ -50,6 +50,6 @@ fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
         report
             .add(written.place(), message)
             .help(help)
-            .fix(meant.and_then(|(provider, safety)| written.replace(safety, provider)));
+            .fix(meant.and_then(|(provider, safety)| super::respell(safety, &written, provider)));
     }
 }

@@ -50,7 +50,7 @@ fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
         };
         let meant = name.and_then(|name| meant(&known, &used, name));
         let mut help = match (meant, name) {
-            (Some((tier, _)), _) => format!("did you mean {}?", code(tier)),
+            (Some((tier, _)), _) => did_you_mean(tier),
             (None, name) => {
                 let allowed = known.names().filter(|it| used.allows(it));
                 let aside = name.filter(|it| DISTRIBUTION_TIERS.contains(it));
@@ -68,7 +68,9 @@ fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
                 " the project has tiers of its own, list them as `[model] tiers` in spec-lint.toml";
             finding.severity(Severity::Warning);
         }
-        finding.help(help).fix(meant.and_then(|(tier, safety)| used.tier.replace(safety, tier)));
+        finding
+            .help(help)
+            .fix(meant.and_then(|(tier, safety)| super::respell(safety, &used.tier, tier)));
     }
 }
 

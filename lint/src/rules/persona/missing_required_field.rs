@@ -1,7 +1,7 @@
 use crate::files::path;
 use crate::index::personas::Personas;
-use crate::model::persona::is_valid_slug;
 use crate::rules::prelude::*;
+use crate::text::is_slug;
 
 pub static RULE: Rule = Rule {
     id: "persona/missing-required-field",
@@ -37,7 +37,7 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
     for base in &personas.bases {
         for persona in base.readable() {
             let (fields, stem) = (&persona.fields, path::stem(&persona.file.path));
-            let add_slug = match is_valid_slug(stem) {
+            let add_slug = match is_slug(stem) {
                 true => format!(
                     "write {} in the frontmatter or on a line of its own, outside any code block",
                     code(format!("slug: {stem}"))

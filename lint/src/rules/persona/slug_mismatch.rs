@@ -1,7 +1,7 @@
 use crate::files::path;
 use crate::index::personas::Personas;
-use crate::model::persona::is_valid_slug;
 use crate::rules::prelude::*;
+use crate::text::is_slug;
 
 pub static RULE: Rule = Rule {
     id: "persona/slug-mismatch",
@@ -37,12 +37,12 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
         for persona in base.readable().filter(|it| !it.fields.has_url_for_slug()) {
             let Some(slug) = &persona.fields.slug else { continue };
             let (name, stem) = (path::name(&persona.file.path), path::stem(&persona.file.path));
-            let fault = match is_valid_slug(slug) {
+            let fault = match is_slug(slug) {
                 true if slug.value == stem => continue,
                 true => format!("does not match the file name {}", code(name)),
                 false => "is not lowercase letters and digits joined by hyphens".to_owned(),
             };
-            let help = match (is_valid_slug(stem), is_valid_slug(slug)) {
+            let help = match (is_slug(stem), is_slug(slug)) {
                 (true, true) => format!("set it to {}, or rename the file", code(stem)),
                 (true, false) => {
                     format!("a slug is the file's name without `.md`, here {}", code(stem))

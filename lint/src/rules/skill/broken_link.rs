@@ -41,9 +41,7 @@ fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
             }
             let Some(target) = targets().next() else { continue };
             let help = match similar_name(tree, &target) {
-                Some(name) => {
-                    format!("did you mean {}?", code(path::join(path::parent(&link.target), name)))
-                }
+                Some(name) => did_you_mean(path::join(path::parent(&link.target), name)),
                 None => "add the file, or mend or remove the link".to_owned(),
             };
             let message = format!(

@@ -2,6 +2,7 @@ use crate::model::agent::{COLON_ADVICE, Definition, Kind};
 use crate::rules::prelude::*;
 use crate::span::Span;
 use crate::syntax::FaultKind;
+use crate::text::enclosed;
 
 pub static RULE: Rule = Rule {
     id: "syntax/invalid-yaml",
@@ -52,7 +53,7 @@ fn advice(kind: Kind, text: &str, offset: usize) -> &'static str {
     let known_key =
         text[line].split_once([':', '：']).filter(|(key, _)| kind.field(key.trim()).is_some());
     let value = text[line].split_once(": ").map_or("", |(_, value)| value.trim());
-    let is_wrapped = |quote: char| value.strip_prefix(quote).is_some_and(|it| it.ends_with(quote));
+    let is_wrapped = |quote| enclosed(value, quote, quote).is_some();
     match known_key {
         Some((key, _)) if key.starts_with(' ') => "line this key up with the others",
         Some(_) if !text[line].contains(": ") && !text[line].ends_with(':') => COLON_ADVICE,

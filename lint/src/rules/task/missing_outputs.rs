@@ -1,5 +1,6 @@
 use crate::index::playbooks::{Playbooks, Task};
 use crate::rules::prelude::*;
+use crate::text::is_any;
 
 pub static RULE: Rule = Rule {
     id: "task/missing-outputs",
@@ -68,5 +69,5 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
 fn only_verifies(task: &Task<'_>) -> bool {
     let names = task.own.contract.title.as_deref().into_iter().chain([task.name]);
     let mut words = names.flat_map(|it| it.split(|c: char| !c.is_alphabetic()));
-    words.any(|word| VERIFYING_WORDS.iter().any(|it| word.eq_ignore_ascii_case(it)))
+    words.any(|word| is_any(word, &VERIFYING_WORDS))
 }

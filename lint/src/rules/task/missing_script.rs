@@ -1,5 +1,4 @@
-use crate::files::path;
-use crate::finding::Place;
+use crate::files::{Place, path};
 use crate::index::playbooks::{Playbook, Playbooks};
 use crate::model::converge::{TaskKind, paths};
 use crate::rules::prelude::*;
@@ -121,7 +120,7 @@ impl Missing<'_> {
         };
 
         let edit = replace(found).filter(|_| paths::needs_no_quotes(found));
-        finding.help(super::did_you_mean(found)).fix(Fix::new(
+        finding.help(did_you_mean(found)).fix(Fix::new(
             Safety::Unsafe,
             format!("Run {}", code(found)),
             self.file,

@@ -34,7 +34,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             let message = format!("{} has no TASK.md, so there is nothing to run", code(&**name));
             let finding = report.add(file.at(name.span()), message);
             match meant.map(|it| playbook.entry_path(it)) {
-                Some(meant) => finding.help(super::did_you_mean(&meant)).fix(super::respell(
+                Some(meant) => finding.help(did_you_mean(&meant)).fix(super::respell(
                     Safety::Unsafe,
                     file,
                     name,

@@ -43,7 +43,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             );
             report
                 .add(file.at(slip.key.span()), message)
-                .help(super::did_you_mean(meant))
+                .help(did_you_mean(meant))
                 .fix(slip.value_fits.then(|| super::respell(Safety::Safe, file, &slip.key, meant)));
         }
     }

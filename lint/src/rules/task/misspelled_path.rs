@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use crate::finding::Place;
+use crate::files::Place;
 use crate::index::playbooks::Playbooks;
 use crate::rules::prelude::*;
 

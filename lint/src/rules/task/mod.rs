@@ -39,10 +39,6 @@ rules! {
     verb_siblings,
 }
 
-fn did_you_mean(meant: &str) -> String {
-    format!("did you mean {}?", code(meant))
-}
-
 /// What to say of a name that nothing resolves: `otherwise`, unless it looks like several.
 fn unresolved(name: &str, otherwise: &'static str) -> &'static str {
     if name.contains(", ") {

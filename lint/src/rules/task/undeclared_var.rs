@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::index::playbooks::{BUILT_IN_VARS, Dialect, Guesses, Playbook, Playbooks, Task, TaskId};
+use crate::index::playbooks::{BUILT_IN_VARS, Dialect, Playbook, Playbooks, Task, TaskId};
+use crate::near::Guesses;
 use crate::rules::prelude::*;
 use crate::syntax::edit::Edit;
 
@@ -62,7 +63,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                 {
                     let edits = uses.iter().map(|it| Edit::replace(it.span, meant));
                     let fix = Fix::new(Safety::Unsafe, format!("Use {}", code(meant)), file, edits);
-                    finding.help(super::did_you_mean(meant)).fix(fix);
+                    finding.help(did_you_mean(meant)).fix(fix);
                 } else if let Some((file, params)) = template.params {
                     let fix =
                         Fix::new(Safety::Unsafe, title, file, params.declare(file.text(), name));

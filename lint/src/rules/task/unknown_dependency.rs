@@ -1,4 +1,5 @@
-use crate::index::playbooks::{Guesses, Playbooks};
+use crate::index::playbooks::Playbooks;
+use crate::near::Guesses;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -40,9 +41,8 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                     "no other task has the tag {}, so {task} does not wait for any",
                     code(tag)
                 );
-                let meant = guesses
-                    .attempt(|| crate::near::near_miss(tag, playbook.tags().map(|(tag, _)| tag)));
-                let help = meant.map(|it| super::did_you_mean(&format!("tag:{it}")));
+                let meant = guesses.near(tag, playbook.tags().map(|(tag, _)| tag));
+                let help = meant.map(|it| did_you_mean(format!("tag:{it}")));
                 report
                     .add(dependency.place(), message)
                     .help(help.unwrap_or("add it to the `tags` of the tasks to wait for".into()));
@@ -66,7 +66,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                         code(meant.name)
                     ),
                 ),
-                false => (Safety::Unsafe, super::did_you_mean(meant.name)),
+                false => (Safety::Unsafe, did_you_mean(meant.name)),
             };
             finding.help(help).fix(super::respell(safety, dependency.file, name, meant.name));
         }

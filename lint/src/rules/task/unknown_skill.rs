@@ -1,6 +1,7 @@
 use crate::files::path;
-use crate::index::playbooks::{Guesses, Playbook, Playbooks};
+use crate::index::playbooks::{Playbook, Playbooks};
 use crate::model::converge::paths;
+use crate::near::Guesses;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -54,7 +55,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                     continue;
                 };
                 let fix = super::respell(Safety::Unsafe, part.file, skill, meant);
-                finding.help(super::did_you_mean(meant)).fix(fix);
+                finding.help(did_you_mean(meant)).fix(fix);
             }
         }
     }

@@ -1,6 +1,7 @@
 use crate::files::path;
-use crate::index::playbooks::{Guesses, Playbooks};
+use crate::index::playbooks::Playbooks;
 use crate::model::converge::TASK_FILE;
+use crate::near::Guesses;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -48,7 +49,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                 })
             };
             match guesses.near(name, playbook.templates().map(|it| it.name)).filter(resolves) {
-                Some(meant) => finding.help(super::did_you_mean(meant)).fix(Fix::new(
+                Some(meant) => finding.help(did_you_mean(meant)).fix(Fix::new(
                     Safety::Unsafe,
                     format!("Use {}", code(meant)),
                     file,

@@ -59,7 +59,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
         let meant = output.path().text();
         let title = format!("Read {}", code(meant));
         finding
-            .help(super::did_you_mean(meant))
+            .help(did_you_mean(meant))
             .related(output.place(), format!("{} produces this", code(index[output.task].name)))
             .fix(Fix::new(Safety::Unsafe, title, input.file, input.entry.written.set(meant)));
     }

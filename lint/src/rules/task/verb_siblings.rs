@@ -1,6 +1,7 @@
 use crate::index::playbooks::{Playbooks, unprefixed};
 use crate::prose;
 use crate::rules::prelude::*;
+use crate::text::is_any;
 
 pub static RULE: Rule = Rule {
     id: "task/verb-siblings",
@@ -74,5 +75,5 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
 
 fn starts_with_verb(name: &str) -> bool {
     let word = unprefixed(name).split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-    VERBS.iter().any(|verb| word.eq_ignore_ascii_case(verb))
+    is_any(word, &VERBS)
 }

@@ -11,6 +11,7 @@ use super::Example;
 use super::headings::Heading;
 use crate::span::{self, Span};
 use crate::syntax::{Fault, Node, frontmatter, json};
+use crate::text::is_any;
 
 const FENCE: &str = "```";
 const LIVE_OPENER: &str = "```json";
@@ -49,7 +50,7 @@ impl Block {
 
     pub(super) fn has_language(&self, text: &str, languages: &[&str]) -> bool {
         let language = self.info(text).split([' ', '\t', ',', '{', ':']).next();
-        super::words::is_any(language.unwrap_or_default(), languages)
+        is_any(language.unwrap_or_default(), languages)
     }
 
     /// The block that `line` opens, as yet without an end.
@@ -154,8 +155,7 @@ impl Scan {
     }
 
     pub fn block_at(&self, offset: usize) -> Option<&Block> {
-        let next = self.blocks.partition_point(|block| block.span.end <= offset);
-        self.blocks.get(next).filter(|block| block.span.contains(offset))
+        span::containing(&self.blocks, offset, |block| block.span)
     }
 
     /// With no live contract, samples were surely copied from a guide, prefix and all.

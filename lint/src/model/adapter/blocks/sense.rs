@@ -4,6 +4,7 @@ use super::super::vocabulary;
 use super::{Block, FENCE, LIVE_OPENER, Placement, Scan};
 use crate::span::{self, Span};
 use crate::syntax::{Entry, Fault, Node, json};
+use crate::text::is_name_character;
 
 const KEYS: [&str; 2] = ["contract", "challenge"];
 /// Only the server's own replies have these.
@@ -145,7 +146,7 @@ fn sense_of(text: &str, block: &Block, root: &Node, is_loose: bool) -> Sense {
 fn sense_of_unparsed(text: &str, block: &Block, fault: Fault, faults: &mut Vec<Fault>) -> Sense {
     let content = &text[block.content];
     let first_key = content.trim_start()[1..].trim_start().trim_start_matches(['"', '\'', '“']);
-    let first_key = first_key.split(|c: char| !c.is_alphanumeric() && c != '_').next();
+    let first_key = first_key.split(|c| !is_name_character(c)).next();
     if !KEYS.contains(&first_key.unwrap_or_default()) {
         return Sense::Code;
     }

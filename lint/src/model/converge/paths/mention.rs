@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::affixes::{Affixes, End};
 use super::{PathPattern, PathSet};
 use crate::span::Span;
+use crate::text::runs;
 
 /// No file system has longer paths.
 const LONGEST_WORD: usize = 4096;
@@ -41,9 +42,8 @@ pub fn mentions(text: &str, voice: Voice) -> impl Iterator<Item = Mention> {
 
 /// The word around `offset`.
 pub fn word_at(text: &str, offset: usize) -> Option<Span> {
-    let start = text[..offset].trim_end_matches(is_word_character).len();
-    let end = text.len() - text[offset..].trim_start_matches(is_word_character).len();
-    words(&text[start..end]).map(|it| Span::of(it, text)).filter(|it| it.touches(offset)).last()
+    let run = Span::word_at(text, offset, is_word_character);
+    words(&text[run]).map(|it| Span::of(it, text)).filter(|it| it.touches(offset)).last()
 }
 
 /// Where `text` has `path` from its start, `./` aside. Unless it ends in `/`, it must end there too.
@@ -65,8 +65,9 @@ pub fn needs_no_quotes(path: &str) -> bool {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    let runs = text.split(|c: char| !is_word_character(c)).filter(|run| !run.is_empty());
-    runs.flat_map(|run| std::iter::once(run).chain(unspaced_parts(run))).map(undecorated)
+    runs(text, is_word_character)
+        .flat_map(|run| std::iter::once(run).chain(unspaced_parts(run)))
+        .map(undecorated)
 }
 
 fn is_word_character(c: char) -> bool {

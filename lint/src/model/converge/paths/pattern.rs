@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::glob::{Glob, WILDCARDS};
 use crate::files::path;
+use crate::text::is_name_character;
 
 /// Past one of these limits a glob counts as all of its folder.
 const MOST_ALTERNATIVES: usize = 64;
@@ -113,7 +114,7 @@ fn variable_length(text: &str) -> Option<usize> {
     };
     let bare = || {
         let rest = text.strip_prefix('$')?;
-        let name = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let name = rest.find(|c| !is_name_character(c)).unwrap_or(rest.len());
         (name > 0).then_some(name + 1)
     };
     let pairs = [("${{", "}}"), ("{{", "}}"), ("${", "}"), ("<", ">")];
