@@ -3,12 +3,14 @@
 
 mod adapters;
 mod agents;
+#[cfg(test)]
+mod editor;
 mod gates;
 mod personas;
 mod playbooks;
 mod tiers;
 mod types;
-pub mod yaml_cursor;
+mod yaml_cursor;
 
 pub use types::{
     Action, Change, Completion, CompletionKind, Hint, Hover, Outline, Symbol, SymbolKind,

@@ -3,10 +3,10 @@
 //! An index borrows from the parsed files and is built afresh whenever something it looked at
 //! changes, so building one must be cheap: work that needs only one file belongs in its model.
 
-pub mod adapters;
-pub mod agents;
-pub mod gates;
-pub mod personas;
+pub(crate) mod adapters;
+pub(crate) mod agents;
+pub(crate) mod gates;
+pub(crate) mod personas;
 pub mod playbooks;
 mod project;
 mod store;
@@ -22,7 +22,7 @@ use crate::files::FilePath;
 use crate::model::{Document, Format};
 
 #[expect(clippy::large_enum_variant, reason = "there is one at a time")]
-pub enum Index<'p> {
+pub(crate) enum Index<'p> {
     Playbooks(playbooks::Playbooks<'p>),
     Agents(agents::Agents<'p>),
     Tiers(tiers::Tiers<'p>),

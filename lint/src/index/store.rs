@@ -14,9 +14,12 @@ use crate::config::{Config, Levels, Selection};
 use crate::files::{FilePath, Kind, Source, Tree, path};
 use crate::finding::Finding;
 use crate::model::{Document, Format, Layouts, Roles};
-use crate::{limits, parallel, rules};
+use crate::{limits, parallel};
 
 type Derived = Option<Arc<dyn Any + Send + Sync>>;
+
+/// Runs the rules that read one file, while its whole text is still in memory.
+type CheckFile = fn(&Document, Levels<'_>) -> Vec<Finding>;
 
 pub(crate) struct Store {
     pub tree: Tree,
@@ -24,6 +27,7 @@ pub(crate) struct Store {
     pub selection: Selection,
     /// The files whose text decided the roles.
     pub layout_reads: Reads,
+    check_file: CheckFile,
     slots: BTreeMap<FilePath, Slot>,
     derived: Mutex<FxHashMap<FilePath, FxHashMap<TypeId, Derived>>>,
 }
@@ -40,9 +44,9 @@ pub(crate) struct Parsed {
 }
 
 impl Store {
-    pub fn new(tree: Tree, config: Config, selection: Selection) -> Self {
+    pub fn new(tree: Tree, config: Config, selection: Selection, check_file: CheckFile) -> Self {
         let (layout_reads, slots, derived) = Default::default();
-        let mut store = Self { tree, config, selection, layout_reads, slots, derived };
+        let mut store = Self { tree, config, selection, layout_reads, check_file, slots, derived };
         store.assign_roles();
         store
     }
@@ -133,7 +137,7 @@ impl Store {
             let real = if real == &**path { path.clone() } else { real.into() };
             let mut document =
                 Document::parse(path, real, content, &slot.roles, &self.config.settings)?;
-            let findings = rules::check_file(&document, self.levels());
+            let findings = (self.check_file)(&document, self.levels());
             if !self.tree.has_buffer(path) {
                 document.release_text();
             }

@@ -6,13 +6,13 @@
 //! - `Layout::role` says what a path would be to the format, without reading it;
 //! - `parse` builds the model, or returns `None` if the text shows that the file is something else.
 
-pub mod adapter;
+pub(crate) mod adapter;
 pub mod agent;
 pub mod converge;
 mod document;
-pub mod gate;
+pub(crate) mod gate;
 pub mod persona;
-pub mod tier;
+pub(crate) mod tier;
 
 pub use document::{Document, Input, Spec};
 

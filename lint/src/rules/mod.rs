@@ -38,7 +38,7 @@ use crate::model::Document;
 
 /// What nearly every rule file needs.
 mod prelude {
-    pub use super::{Check, Fixes, Rule};
+    pub(crate) use super::{Check, Fixes, Rule};
     pub use crate::finding::{Fix, Report, Safety, Severity};
     pub use crate::model::Document;
     pub use crate::prose::{code, did_you_mean};
@@ -71,7 +71,7 @@ pub struct Rule {
     pub bad: &'static str,
     /// The files to replace or add so that it no longer does. A file with no text is deleted.
     pub good: &'static str,
-    pub check: Check,
+    pub(crate) check: Check,
 }
 
 /// The fixes that a rule may offer.
@@ -92,7 +92,7 @@ impl fmt::Display for Fixes {
 }
 
 /// What a check reads, which decides when it is run again.
-pub enum Check {
+pub(crate) enum Check {
     /// One file, when it is parsed. Its findings and fixes stay in that file.
     File(fn(&Document, &mut Report<'_>)),
     Playbooks(fn(&Playbooks<'_>, &mut Report<'_>)),

@@ -4,12 +4,12 @@ pub mod edit;
 mod fault;
 pub mod frontmatter;
 pub mod json;
-pub mod markdown;
+pub(crate) mod markdown;
 mod node;
 mod scalar;
 pub mod schema;
-pub mod shell;
-pub mod suppression;
+pub(crate) mod shell;
+pub(crate) mod suppression;
 pub mod yaml;
 
 pub use fault::{Fault, FaultKind};

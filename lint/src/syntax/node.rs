@@ -167,6 +167,11 @@ impl Node {
         })
     }
 
+    /// The spans of all scalars but null, in file order. A `#` outside them starts a comment.
+    pub fn scalar_spans(&self) -> Vec<Span> {
+        self.descendants().filter(|it| it.as_text().is_some()).map(|it| it.span).collect()
+    }
+
     /// Calls `visit` on this node and then on all below it, keys included.
     pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Node)) {
         visit(self);

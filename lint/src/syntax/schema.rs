@@ -120,6 +120,12 @@ impl Shape {
         self.branches().into_iter().find_map(|branch| branch.get(name))
     }
 
+    /// The strings in the list under `keyword`.
+    pub fn strings(self, keyword: &str) -> Vec<&'static str> {
+        let list = self.keyword(keyword).and_then(|it| it.as_array());
+        list.into_iter().flatten().filter_map(|it| it.as_str()).collect()
+    }
+
     fn at(self, json: &'static Json) -> Self {
         Self { json, ..self }
     }

@@ -52,7 +52,7 @@ impl Workspace {
     pub fn new(files: Overlay, options: Options) -> Self {
         let tree = Tree::new(files, options.walked, options.named.clone());
         Self {
-            store: Store::new(tree, options.config, options.selection),
+            store: Store::new(tree, options.config, options.selection, rules::check_file),
             reported: options.named,
             outcomes: BTreeMap::new(),
             touched: BTreeMap::new(),

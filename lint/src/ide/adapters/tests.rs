@@ -1,7 +1,9 @@
 use itertools::Itertools;
 
+use crate::ide::editor::Editor;
 use crate::ide::{Assist, Completion};
-use crate::model::Document;
+use crate::model::{Document, Format};
+use crate::syntax::edit::Edit;
 use crate::workspace::{Options, Workspace};
 
 const JUDGE: &str = r#"# Map judge
@@ -16,49 +18,26 @@ const JUDGE: &str = r#"# Map judge
 const TO_JUDGE: &str = "```json\n{\"contract\":{\"type\":\"forward\",\"forward\":{\"target\":\"squadrules://adapter/map-‸judge\"}}}\n```";
 const GATE: &str = "```json\n{\"contract\":{\"cmd\":\"grep -qx PASS $VERDICT_FILE\"}}\n```";
 
-/// A project with `draw.md`, in which `‸` marks the cursor.
-struct Editor {
-    workspace: Workspace,
-    text: String,
-    offset: usize,
+fn draw(header: &str, step: &str) -> Editor {
+    let marked = format!(
+        "---\nslug: draw\n{header}\n---\n# Draw\n## Activation Patterns\n## Étape\n{step}\n## Reward Signal\n"
+    );
+    Editor::typing(Format::Adapter, [("judge.md", JUDGE)], "draw.md", &marked)
 }
 
 impl Editor {
-    fn new(header: &str, step: &str) -> Self {
-        let marked = format!(
-            "---\nslug: draw\n{header}\n---\n# Draw\n## Activation Patterns\n## Étape\n{step}\n## Reward Signal\n"
-        );
-        let (text, offset) = (marked.replace('‸', ""), marked.find('‸').unwrap_or(0));
-        let files = [("draw.md", text.as_str()), ("judge.md", JUDGE)].into_iter().collect();
-        Self { workspace: Workspace::new(files, Options::default()), text, offset }
-    }
-
-    fn ask<T>(&self, question: impl Fn(&dyn Assist, &Document, usize) -> T) -> T {
-        self.workspace.ask("draw.md", |assist, file| question(assist, file, self.offset)).remove(0)
-    }
-
-    fn completions(&self) -> Vec<Completion> {
-        self.ask(|assist, file, offset| assist.complete(file, offset))
-    }
-
-    fn labels(&self) -> String {
+    fn sorted_labels(&self) -> String {
         self.completions().iter().map(|it| &it.label).sorted().join(" ")
     }
 
     fn accept(&self, label: &str) -> String {
         let chosen = self.completions().into_iter().find(|it| it.label == label).unwrap();
-        let mut text = self.text.clone();
-        text.replace_range(chosen.replaces.range(), &chosen.text);
-        text
-    }
-
-    fn hover(&self) -> String {
-        self.ask(|assist, file, offset| assist.hover(file, offset)).unwrap().markdown
+        self.edited(&Edit::replace(chosen.replaces, chosen.text))
     }
 }
 
 fn in_json(json: &str) -> Editor {
-    Editor::new("", &format!("```json\n{json}\n```"))
+    draw("", &format!("```json\n{json}\n```"))
 }
 
 #[test]
@@ -77,10 +56,10 @@ fn keys_and_values_complete_in_half_typed_json() {
         (r#"{"contract":{"shell":{"cmd":"‸"#, ""),
         (r#"{"other":{"‸"#, ""),
     ] {
-        assert_eq!(in_json(json).labels(), labels, "{json}");
+        assert_eq!(in_json(json).sorted_labels(), labels, "{json}");
     }
-    let kairos = Editor::new("note: KAIROS_HOME", "```json\n{\"contract\":{\"type\":\"‸\"}}\n```");
-    assert_eq!(kairos.labels(), "comment mcp shell tensor user_input");
+    let kairos = draw("note: KAIROS_HOME", "```json\n{\"contract\":{\"type\":\"‸\"}}\n```");
+    assert_eq!(kairos.sorted_labels(), "comment mcp shell tensor user_input");
 }
 
 #[test]
@@ -95,24 +74,22 @@ fn a_completion_adds_only_the_quotes_that_are_missing() {
 #[test]
 fn slugs_complete_in_uris_and_frontmatter() {
     assert!(
-        Editor::new("", "See squadrules://adapter/m‸x.")
+        draw("", "See squadrules://adapter/m‸x.")
             .accept("map-judge")
             .contains("adapter/map-judge.")
     );
-    assert!(
-        Editor::new("Inherits: ‸", "").accept("critic-loop").contains("Inherits: critic-loop\n")
-    );
+    assert!(draw("Inherits: ‸", "").accept("critic-loop").contains("Inherits: critic-loop\n"));
     assert!(
         in_json(r#"{"contract":{"forward":{"target":"‸"}}}"#)
-            .labels()
+            .sorted_labels()
             .contains("squadrules://adapter/draw")
     );
-    assert_eq!(Editor::new("title: ‸", "").labels(), "");
+    assert_eq!(draw("title: ‸", "").sorted_labels(), "");
 }
 
 #[test]
 fn the_review_snippet_is_clean() {
-    let snippet = Editor::new("", "cri‸").accept("critic-review");
+    let snippet = draw("", "cri‸").accept("critic-review");
     let text = regex::Regex::new(r"\$\{\d:([^}]*)\}")
         .unwrap()
         .replace_all(&snippet, "$1")
@@ -133,7 +110,7 @@ fn a_fence_says_whether_it_is_live() {
         (format!("  ```js‸on{body}  ```"), "its fence is indented"),
         (format!("```JS‸ON{body}```"), "**Not live**: its fence"),
     ] {
-        let hover = Editor::new("", &step).hover();
+        let hover = draw("", &step).hover();
         assert!(hover.contains(expected), "{hover}");
     }
     assert!(
@@ -145,9 +122,9 @@ fn a_fence_says_whether_it_is_live() {
 
 #[test]
 fn a_uri_is_a_critic_only_where_its_verdict_is_read() {
-    let hover = Editor::new("", &format!("{TO_JUDGE}\n{GATE}")).hover();
+    let hover = draw("", &format!("{TO_JUDGE}\n{GATE}")).hover();
     assert!(hover.starts_with("**Map judge**, in `judge.md`\n\n**Critic**, because"), "{hover}");
-    assert!(Editor::new("", TO_JUDGE).hover().contains("**Continuation**"));
+    assert!(draw("", TO_JUDGE).hover().contains("**Continuation**"));
 }
 
 #[test]
@@ -155,12 +132,9 @@ fn rename_reaches_contracts_prose_and_frontmatter() {
     let step = format!(
         "See kairos://adapter/map-judge, not squadrules://adapter/map-judge-guide.\n{TO_JUDGE}"
     );
-    let editor = Editor::new("chain_root: 'map-judge'", &step);
-    let rename = |to: &'static str| {
-        editor
-            .ask(|assist, file, offset| assist.rename(&assist.symbol_at(file, offset).unwrap(), to))
-    };
-    let edits = rename("audit").unwrap().edits;
+    let editor = draw("chain_root: 'map-judge'", &step);
+
+    let edits = editor.rename("audit").unwrap().edits;
     let (declaration, uses) = edits.split_first().unwrap();
     assert_eq!((&*declaration.0, &*declaration.1.text), ("judge.md", "---\nslug: audit\n---\n\n"));
     assert_eq!(
@@ -168,7 +142,7 @@ fn rename_reaches_contracts_prose_and_frontmatter() {
         ["map-judge"; 3]
     );
     for refused in ["draw", "critic-loop", "Map Judge"] {
-        assert!(rename(refused).is_err(), "{refused}");
+        assert!(editor.rename(refused).is_err(), "{refused}");
     }
 }
 
@@ -187,8 +161,8 @@ fn rename_reaches_uris_in_markdown_that_is_no_adapter() {
 
 #[test]
 fn the_outline_has_a_layer_for_each_contract() {
-    let editor = Editor::new("", &format!("{TO_JUDGE}\n## No proof\n## Gate\n{GATE}"));
-    let outline = editor.ask(|assist, file, _| assist.outline(file));
+    let editor = draw("", &format!("{TO_JUDGE}\n## No proof\n## Gate\n{GATE}"));
+    let outline = editor.ask(|assist, file| assist.outline(file));
     let layers =
         outline[0].children.iter().map(|it| (it.name.as_str(), it.detail.as_deref().unwrap()));
     assert_eq!(
@@ -220,8 +194,7 @@ fn no_edit_of_an_adapter_breaks_an_answer_or_a_fix() {
         TO_JUDGE,
     ];
     let whole =
-        Editor::new("", &format!("Run `git push`.\n{TO_JUDGE}\nExample {GATE}\n## More\n{GATE}"))
-            .text;
+        draw("", &format!("Run `git push`.\n{TO_JUDGE}\nExample {GATE}\n## More\n{GATE}")).text;
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..1500 {
         let mut text = whole.clone();

@@ -59,12 +59,8 @@ pub(super) fn complete<'p>(
             }
         }
         (_, keys) => {
-            let examples = item
-                .kind
-                .shape()
-                .descend(keys.iter().copied())
-                .and_then(|it| it.keyword("examples")?.as_array());
-            offered.extend(examples.into_iter().flatten().filter_map(Json::as_str).map(value));
+            let shape = item.kind.shape().descend(keys.iter().copied());
+            offered.extend(shape.into_iter().flat_map(|it| it.strings("examples")).map(value));
         }
     }
     Some(offered)

@@ -7,7 +7,9 @@ use super::tasks;
 use crate::files::{FilePath, path};
 use crate::ide::Change;
 use crate::index::agents::{Agents, Item};
-use crate::model::agent::{Host, Kind, agent_name_objection, portable_name_objection};
+use crate::model::agent::{
+    Host, Kind, agent_name_objection, is_plain_name, portable_name_objection,
+};
 use crate::prose::code;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
@@ -61,10 +63,7 @@ fn check_name<'p>(
     old: &str,
     new: &str,
 ) -> Result<(), String> {
-    // Anything else would need quotes in a list, or could not be a file's name.
-    if !new.starts_with(char::is_alphanumeric)
-        || !new.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
-    {
+    if !is_plain_name(new) {
         return Err(
             "Use letters, digits, `-`, `_` and `.`, starting with a letter or digit.".to_owned()
         );

@@ -1,7 +1,8 @@
 use itertools::Itertools;
 
+use crate::ide::editor::Editor;
 use crate::ide::{Assist, Change, Symbol};
-use crate::model::Document;
+use crate::model::{Document, Format};
 use crate::workspace::{Options, Workspace};
 
 const AGENT: &str = ".claude/agents/new.md";
@@ -23,61 +24,26 @@ const PROJECT: [(&str, &str); 8] = [
     ("hive/agents/yard/guard.md", "---\ndescription: d\n---\n"),
 ];
 
-/// The project with one more file, in which `^` marks the cursor.
-struct Editor {
-    workspace: Workspace,
-    path: &'static str,
-    offset: usize,
+fn open(path: &str, marked: &str) -> Editor {
+    Editor::typing(Format::Agent, PROJECT, path, marked)
 }
 
-impl Editor {
-    fn new(path: &'static str, marked: &str) -> Self {
-        let text = marked.replace('^', "");
-        let files = PROJECT.into_iter().chain([(path, text.as_str())]).collect();
-        Self {
-            workspace: Workspace::new(files, Options::default()),
-            path,
-            offset: marked.find('^').unwrap(),
-        }
-    }
-
-    fn ask<T>(&self, question: impl FnOnce(&dyn Assist, &Document, usize) -> T) -> T {
-        let project = self.workspace.project();
-        question(
-            &crate::index::agents::Agents::new(&project),
-            self.workspace.document(self.path).unwrap(),
-            self.offset,
-        )
-    }
-
-    fn labels(&self) -> Vec<String> {
-        self.ask(|it, file, at| it.complete(file, at)).into_iter().map(|it| it.label).collect()
-    }
-
-    fn hover(&self) -> String {
-        self.ask(|it, file, at| it.hover(file, at)).unwrap().markdown
-    }
-
-    fn symbol(&self) -> Symbol {
-        self.ask(|it, file, at| it.symbol_at(file, at)).unwrap()
-    }
-
-    /// Each changed line, then each move.
-    fn rename(&self, new: &str) -> Result<Vec<String>, String> {
-        let Change { edits, moves, .. } = self.ask(|it, _, _| it.rename(&self.symbol(), new))?;
-        let lines = edits.iter().map(|(path, edit)| {
-            let mut text = self.workspace.source(path).unwrap().text().to_owned();
-            text.replace_range(edit.span.range(), &edit.text);
-            text.as_str()[crate::span::Span::line_at(&text, edit.span.start)].to_owned()
-        });
-        Ok(lines.chain(moves.iter().map(|(from, to)| format!("{from} > {to}"))).collect())
-    }
+/// Each changed line, then each move.
+fn changes(editor: &Editor, new: &str) -> Vec<String> {
+    let Change { edits, moves, .. } = editor.rename(new).unwrap();
+    let lines = edits.iter().map(|(path, edit)| {
+        let mut text = editor.workspace.source(path).unwrap().text().to_owned();
+        text.replace_range(edit.span.range(), &edit.text);
+        text.as_str()[crate::span::Span::line_at(&text, edit.span.start)].to_owned()
+    });
+    lines.chain(moves.iter().map(|(from, to)| format!("{from} > {to}"))).collect()
 }
 
 #[test]
 fn keys_are_those_of_the_kind_and_host() {
-    let has =
-        |path, key: &str| Editor::new(path, "---\nname: x\nto^").labels().contains(&key.to_owned());
+    let has = |path, key: &str| {
+        open(path, "---\nname: x\nto‸").completions().iter().any(|it| it.label == key)
+    };
     assert!(has(AGENT, "tools") && !has(AGENT, "allowed-tools") && !has(AGENT, "name"));
     assert!(has(SKILL, "context") && !has(SKILL, "tools"));
     assert!(has("skills/x/SKILL.md", "license") && !has("skills/x/SKILL.md", "context"));
@@ -87,75 +53,69 @@ fn keys_are_those_of_the_kind_and_host() {
 #[test]
 fn values_complete_in_half_typed_frontmatter() {
     for (path, typed, first) in [
-        (AGENT, "memory: ^", &["user", "project", "local"][..]),
-        (AGENT, "model: so^", &["inherit", "sonnet"]),
-        (AGENT, "color: ^", &["red"]),
-        (AGENT, "tools: [Agent, \"A^", &["Artifact"]),
-        (AGENT, "tools: Read, Agent(scout, ^", &["scout", "keeper", "general-purpose"]),
-        (AGENT, "skills:\n  - ^", &["ops:weigh", "honey", "jar"]),
-        (AGENT, "hooks:\n  ^", &["PreToolUse"]),
-        (SKILL, "user-invocable: ^", &["true", "false"]),
-        ("hive/skills/x/SKILL.md", "agent: ^", &["hive:yard:guard", "general-purpose"]),
+        (AGENT, "memory: ‸", &["user", "project", "local"][..]),
+        (AGENT, "model: so‸", &["inherit", "sonnet"]),
+        (AGENT, "color: ‸", &["red"]),
+        (AGENT, "tools: [Agent, \"A‸", &["Artifact"]),
+        (AGENT, "tools: Read, Agent(scout, ‸", &["scout", "keeper", "general-purpose"]),
+        (AGENT, "skills:\n  - ‸", &["ops:weigh", "honey", "jar"]),
+        (AGENT, "hooks:\n  ‸", &["PreToolUse"]),
+        (SKILL, "user-invocable: ‸", &["true", "false"]),
+        ("hive/skills/x/SKILL.md", "agent: ‸", &["hive:yard:guard", "general-purpose"]),
     ] {
-        let labels = Editor::new(path, &format!("---\n{typed}\n---\n")).labels();
-        assert_eq!(
-            labels.iter().take(first.len()).collect_vec(),
-            first.iter().collect_vec(),
-            "{typed}"
-        );
+        let labels = open(path, &format!("---\n{typed}\n---\n")).labels();
+        assert_eq!(labels.split(' ').take(first.len()).collect_vec(), first, "{typed}");
     }
-    assert!(Editor::new(AGENT, "---\ntools: Bash(git ^\n---\n").labels().is_empty());
+    assert!(open(AGENT, "---\ntools: Bash(git ‸\n---\n").labels().is_empty());
 }
 
 #[test]
 fn a_tool_replaces_only_its_own_entry() {
-    let text = "---\ntools: Read Gr^ep Edit\n---\n";
-    let offered = Editor::new(AGENT, text).ask(|it, file, at| it.complete(file, at));
-    assert_eq!(&text.replace('^', "")[offered[0].replaces.range()], "Grep");
+    let text = "---\ntools: Read Gr‸ep Edit\n---\n";
+    let offered = open(AGENT, text).completions();
+    assert_eq!(&text.replace('‸', "")[offered[0].replaces.range()], "Grep");
     assert!(offered.iter().all(|it| it.label != "Read" && it.label != "Task"));
 }
 
 #[test]
 fn hover_tells_meaning_identity_and_effective_tools() {
     for (path, typed, said) in [
-        (SKILL, "user-inv^ocable: no", "Default: `true`."),
-        (SKILL, "name: Ot^her", "as `/new`, after its folder, and also as `Other`."),
-        ("hive/agents/yard/x.md", "na^me: smoker", "as `hive:yard:smoker`."),
-        (SKILL, "agent: sc^out", "in `.claude/agents/a.md`\n\nFinds \\*flowers\\*."),
-        (AGENT, "disallowedTools: Bash(rm^ *)", "every tool but `Bash`."),
+        (SKILL, "user-inv‸ocable: no", "Default: `true`."),
+        (SKILL, "name: Ot‸her", "as `/new`, after its folder, and also as `Other`."),
+        ("hive/agents/yard/x.md", "na‸me: smoker", "as `hive:yard:smoker`."),
+        (SKILL, "agent: sc‸out", "in `.claude/agents/a.md`\n\nFinds \\*flowers\\*."),
+        (AGENT, "disallowedTools: Bash(rm‸ *)", "every tool but `Bash`."),
         (
             AGENT,
-            "tools: R^ead, grep, mcp__hive__open\ndisallowedTools: mcp__hive",
+            "tools: R‸ead, grep, mcp__hive__open\ndisallowedTools: mcp__hive",
             "has `Read`.\n\nTaken away by `disallowedTools`: `mcp__hive__open`.\n\nNot known, and so dropped: `grep`.",
         ),
     ] {
-        let hover = Editor::new(path, &format!("---\n{typed}\n---\n")).hover();
+        let hover = open(path, &format!("---\n{typed}\n---\n")).hover();
         assert!(hover.ends_with(said), "{hover}");
     }
 }
 
 #[test]
 fn names_and_links_lead_to_their_files() {
-    let symbol = Editor::new(SKILL, "---\nagent: sc^out\n---\n").symbol();
+    let symbol = open(SKILL, "---\nagent: sc‸out\n---\n").symbol();
     assert_eq!(&*symbol.definitions[0].path, ".claude/agents/a.md");
     let users = symbol.references.iter().map(|it| &*it.path).collect_vec();
     assert_eq!(users, [".claude/agents/b.md", ".claude/skills/honey/SKILL.md", SKILL]);
 
-    let link = Editor::new(SKILL, "See [jars](../jar/SK^ILL.md).\n").symbol();
+    let link = open(SKILL, "See [jars](../jar/SK‸ILL.md).\n").symbol();
     assert_eq!(&*link.definitions[0].path, ".claude/skills/jar/SKILL.md");
 }
 
 #[test]
 fn a_rename_reaches_every_reference() {
-    let renamed = |path, typed: &str| {
-        Editor::new(path, &format!("---\n{typed}\n---\n")).rename("bee").unwrap()
-    };
+    let renamed = |path, typed: &str| changes(&open(path, &format!("---\n{typed}\n---\n")), "bee");
     assert_eq!(
-        renamed(SKILL, "agent: sc^out"),
+        renamed(SKILL, "agent: sc‸out"),
         ["name: bee", "tools: Agent(Plan, bee)", "agent: 'bee'", "agent: bee"]
     );
     assert_eq!(
-        renamed(AGENT, "skills: jar ho^ney"),
+        renamed(AGENT, "skills: jar ho‸ney"),
         [
             "name: bee",
             "skills: [bee, Jars]",
@@ -165,18 +125,18 @@ fn a_rename_reaches_every_reference() {
         ]
     );
     assert_eq!(
-        renamed(AGENT, "skills: jar Ja^rs"),
+        renamed(AGENT, "skills: jar Ja‸rs"),
         ["name: bee", "skills: [honey, bee]", "skills: jar bee"]
     );
     assert_eq!(
-        renamed(SKILL, "agent: hi^ve:yard:guard"),
+        renamed(SKILL, "agent: hi‸ve:yard:guard"),
         ["agent: hive:yard:bee", "hive/agents/yard/guard.md > hive/agents/yard/bee.md"]
     );
 }
 
 #[test]
 fn a_name_that_is_taken_or_unusable_is_refused() {
-    let editor = Editor::new(SKILL, "---\nagent: sc^out\n---\n");
+    let editor = open(SKILL, "---\nagent: sc‸out\n---\n");
     assert_eq!(
         editor.rename("keeper").unwrap_err(),
         "`.claude/agents/b.md` has that name already."
@@ -188,8 +148,7 @@ fn a_name_that_is_taken_or_unusable_is_refused() {
 
 #[test]
 fn the_outline_holds_the_fields() {
-    let outline =
-        Editor::new(AGENT, "---\nname: x^\ntools: []\n---\n").ask(|it, file, _| it.outline(file));
+    let outline = open(AGENT, "---\nname: x‸\ntools: []\n---\n").ask(|it, file| it.outline(file));
     assert_eq!(outline[0].name, "x");
     assert_eq!(outline[0].children.iter().map(|it| &it.name).collect_vec(), ["name", "tools"]);
 }
@@ -236,15 +195,15 @@ fn no_cursor_in_mangled_frontmatter_panics() {
         let mut some =
             |most| (0..random.usize(..most)).map(|_| pieces[random.usize(..pieces.len())]).join("");
         let text = format!("---\n{}\n{}\n---\n{}", some(8), some(8), some(3));
-        let mut editor = Editor::new([AGENT, SKILL][round % 2], &format!("^{text}"));
+        let mut editor = open([AGENT, SKILL][round % 2], &format!("‸{text}"));
         editor.workspace.refresh();
         editor.workspace.all_diagnostics();
         for offset in text.char_indices().map(|(at, _)| at).step_by(3) {
-            editor.ask(|it, file, _| {
+            editor.ask(|it, file| {
                 let symbol = it.symbol_at(file, offset);
                 (it.hover(file, offset), symbol.map(|symbol| it.rename(&symbol, "bee")))
             });
-            for completion in editor.ask(|it, file, _| it.complete(file, offset)) {
+            for completion in editor.ask(|it, file| it.complete(file, offset)) {
                 assert!(completion.replaces.touches(offset), "{text:?} at {offset}");
             }
         }

@@ -4,6 +4,7 @@ use crate::files::Place;
 use crate::ide::types::rewrite;
 use crate::ide::{Change, Symbol, SymbolKind};
 use crate::index::gates::{Agent, File, Gates, Root};
+use crate::model::agent::is_plain_name;
 use crate::prose::code;
 use crate::span::Span;
 use crate::syntax::Node;
@@ -55,8 +56,7 @@ pub fn rename(index: &Gates<'_>, symbol: &Symbol, new_name: &str) -> Result<Chan
         symbol.definitions.first().filter(|_| symbol.can_rename).ok_or_else(refusal)?;
     let (root, file) = index.find(&definition.path).ok_or_else(refusal)?;
     let agent = file.as_agent().ok_or_else(refusal)?;
-    let is_word = new_name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.'));
-    if !is_word || !new_name.starts_with(char::is_alphanumeric) {
+    if !is_plain_name(new_name) {
         return Err("An agent's name is one word of letters, digits, `-`, `_` and `.`.".to_owned());
     }
     let is_other = |other: &Agent<'_, '_>| other.file.document.real != file.document.real;

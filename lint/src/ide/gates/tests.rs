@@ -1,7 +1,8 @@
 use crate::files::Overlay;
+use crate::ide::editor::Editor;
 use crate::ide::{Assist, Completion, Symbol};
 use crate::index::gates::Gates;
-use crate::model::Document;
+use crate::model::{Document, Format};
 use crate::rules::files_of;
 use crate::workspace::{Options, Workspace};
 
@@ -29,67 +30,37 @@ Every waypoint has a name.
 # Log
 ";
 
-/// The project with one more phase, in which `^` marks the cursor.
-struct Editor {
-    workspace: Workspace,
-    offset: usize,
-}
-
-impl Editor {
-    fn new(marked: &str) -> Self {
-        let mut workspace =
-            Workspace::new(Overlay::from_iter(files_of(PROJECT)), Options::default());
-        workspace.set_buffer(&PHASE.into(), Some(marked.replace('^', "").into_bytes()));
-        workspace.refresh();
-        Self { workspace, offset: marked.find('^').unwrap_or(0) }
-    }
-
-    fn ask_in<T>(&self, path: &str, question: impl FnOnce(&Gates<'_>, &Document) -> T) -> T {
-        let project = self.workspace.project();
-        question(&Gates::new(&project), self.workspace.document(path).unwrap())
-    }
-
-    fn symbol(&self) -> Symbol {
-        self.ask_in(PHASE, |index, file| index.symbol_at(file, self.offset)).unwrap()
-    }
-
-    fn hover(&self) -> String {
-        self.ask_in(PHASE, |index, file| index.hover(file, self.offset)).unwrap().markdown
-    }
-
-    fn completions(&self) -> Vec<Completion> {
-        self.ask_in(PHASE, |index, file| index.complete(file, self.offset))
-    }
+fn phase(marked: &str) -> Editor {
+    Editor::typing(Format::Gate, files_of(PROJECT), PHASE, marked)
 }
 
 #[test]
 fn completion_offers_what_fits_the_place() {
     let cases: [(&str, &[&str]); 11] = [
-        ("::GATE:: id=a ^ kind=final", &["phase=", "validates=", "agent="]),
-        ("Emit `::AUTO-VERIFY:: agent=scout t^`", &["phase=", "tool_budget=", "ttl_minutes="]),
-        ("::GATE:: kind=ch^", &["phase", "final", "checkpoint", "execute", "confirm", "handoff"]),
-        ("::GATE:: id=a validates=^", &["scout", "none"]),
-        ("Task(subagent_type=\"^", &["map-maker", "scout"]),
+        ("::GATE:: id=a ‸ kind=final", &["phase=", "validates=", "agent="]),
+        ("Emit `::AUTO-VERIFY:: agent=scout t‸`", &["phase=", "tool_budget=", "ttl_minutes="]),
+        ("::GATE:: kind=ch‸", &["phase", "final", "checkpoint", "execute", "confirm", "handoff"]),
+        ("::GATE:: id=a validates=‸", &["scout", "none"]),
+        ("Task(subagent_type=\"‸", &["map-maker", "scout"]),
         (
-            "Read `.claude/agents/specific_instructions/scout/^",
+            "Read `.claude/agents/specific_instructions/scout/‸",
             &["phases/", "validation_checklist.md"],
         ),
-        ("Fill in templates/l^", &["log.md"]),
-        ("Read phase-^", &["phase-1.md", "phase-2.md"]),
-        ("A^", &[]),
-        ("::end^", &["::ENDGATE::", "::ENDAUTO::"]),
-        ("Write `::GATE::` and ^", &[]),
+        ("Fill in templates/l‸", &["log.md"]),
+        ("Read phase-‸", &["phase-1.md", "phase-2.md"]),
+        ("A‸", &[]),
+        ("::end‸", &["::ENDGATE::", "::ENDAUTO::"]),
+        ("Write `::GATE::` and ‸", &[]),
     ];
     for (marked, expected) in cases {
-        let offered: Vec<_> =
-            Editor::new(marked).completions().into_iter().map(|it| it.text).collect();
+        let offered: Vec<_> = phase(marked).completions().into_iter().map(|it| it.text).collect();
         assert_eq!(offered, expected, "{marked}");
     }
 }
 
 #[test]
 fn the_gate_snippet_has_a_fresh_id_and_starts_in_column_one() {
-    let snippet = &Editor::new("  ::GA^").completions()[0];
+    let snippet = &phase("  ::GA‸").completions()[0];
     assert!(
         snippet.text.starts_with("::GATE:: id=${1:scout-phase-2-gate-2} phase=${2:2} "),
         "{}",
@@ -101,26 +72,26 @@ fn the_gate_snippet_has_a_fresh_id_and_starts_in_column_one() {
 #[test]
 fn definition_crosses_layouts() {
     for (marked, target) in [
-        ("Task(subagent_type=\"map^-maker\")", MAPPER),
-        ("Read `.claude/agents/map^per.md`.", MAPPER),
-        ("Fill in `templates/log.md^`.", "src/templates/log.md"),
+        ("Task(subagent_type=\"map‸-maker\")", MAPPER),
+        ("Read `.claude/agents/map‸per.md`.", MAPPER),
+        ("Fill in `templates/log.md‸`.", "src/templates/log.md"),
         (
-            "::GATE:: id=a validates=sc^out",
+            "::GATE:: id=a validates=sc‸out",
             "src/agents/specific_instructions/scout/validation_checklist.md",
         ),
     ] {
-        assert_eq!(&*Editor::new(marked).symbol().definitions[0].path, target, "{marked}");
+        assert_eq!(&*phase(marked).symbol().definitions[0].path, target, "{marked}");
     }
-    assert_eq!(Editor::new("Read `phase-1^.md`.").symbol().references.len(), 2);
-    assert_eq!(Editor::new("Read `phase-9^.md`.").symbol().definitions, []);
+    assert_eq!(phase("Read `phase-1‸.md`.").symbol().references.len(), 2);
+    assert_eq!(phase("Read `phase-9‸.md`.").symbol().definitions, []);
 }
 
 #[test]
 fn an_agent_is_renamed_from_a_consultation_or_from_its_name() {
-    let editor = Editor::new("Task(subagent_type=\"map^_maker\")");
+    let editor = phase("Task(subagent_type=\"map‸_maker\")");
     let from_name = editor.ask_in(MAPPER, |index, file| index.symbol_at(file, 12)).unwrap();
     for symbol in [editor.symbol(), from_name] {
-        let rename = |name| editor.ask_in(PHASE, |index, _| index.rename(&symbol, name));
+        let rename = |name| editor.ask(|index, _| index.rename(&symbol, name));
         let edits = rename("surveyor").unwrap().edits.into_iter().map(|(path, edit)| {
             format!(
                 "{} > {}",
@@ -163,18 +134,18 @@ fn renaming_an_installed_agent_reaches_consultations_and_leaves_its_path_alone()
 #[test]
 fn hover_says_what_the_hook_does() {
     for (marked, expected) in [
-        ("::GA^TE:: id=a", "Confirming it advances the phase"),
-        ("::GATE:: id=a kind=check^point", "does not advance the phase"),
-        ("::GATE:: id=a kind=confirm vali^dates=scout", "`validates` is ignored"),
+        ("::GA‸TE:: id=a", "Confirming it advances the phase"),
+        ("::GATE:: id=a kind=check‸point", "does not advance the phase"),
+        ("::GATE:: id=a kind=confirm vali‸dates=scout", "`validates` is ignored"),
         (
-            "`::AUTO-^VERIFY:: agent=a phase=1 tool_budget=80`",
+            "`::AUTO-‸VERIFY:: agent=a phase=1 tool_budget=80`",
             "50 calls or 10 minutes (the default)",
         ),
-        ("`::AUTO-VERIFY:: agent=a phase=1 ttl_minutes=1^h`", "or 1 minute."),
-        ("Task(subagent_type='map-ma^ker')", "Draws \\*maps\\*."),
-        ("`.claude/agents/sc^out.md`", "`src/agents/scout.md`"),
+        ("`::AUTO-VERIFY:: agent=a phase=1 ttl_minutes=1‸h`", "or 1 minute."),
+        ("Task(subagent_type='map-ma‸ker')", "Draws \\*maps\\*."),
+        ("`.claude/agents/sc‸out.md`", "`src/agents/scout.md`"),
     ] {
-        let hover = Editor::new(marked).hover();
+        let hover = phase(marked).hover();
         assert!(hover.contains(expected), "{marked}: {hover}");
     }
 }
@@ -182,7 +153,7 @@ fn hover_says_what_the_hook_does() {
 #[test]
 fn the_outline_spans_each_gate() {
     let text = "::GATE:: id=a phase=2 kind=final\nConfirm.\n::ENDGATE::\n\n::GATE::\n";
-    let outline = Editor::new(text).ask_in(PHASE, |index, file| index.outline(file));
+    let outline = phase(text).ask(|index, file| index.outline(file));
     let parts: Vec<_> =
         outline.iter().map(|it| (it.name.as_str(), text[it.span].lines().count())).collect();
     assert_eq!(parts, [("a", 3), ("gate without an id", 1)]);
@@ -225,8 +196,8 @@ fn any_half_typed_text_gets_answers_and_fixes_that_settle() {
     for _ in 0..400 {
         let text: String =
             (0..random.usize(..16)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-        let mut editor = Editor::new(&text);
-        editor.ask_in(PHASE, |index, file| {
+        let mut editor = phase(&text);
+        editor.ask(|index, file| {
             for offset in (0..=text.len()).filter(|at| text.is_char_boundary(*at)) {
                 let spans = (index.complete(file, offset).into_iter().map(|it| it.replaces))
                     .chain(index.hover(file, offset).map(|it| it.span))

@@ -2,8 +2,7 @@
 
 mod actions;
 mod complete;
-#[cfg(test)]
-pub(super) mod editor;
+
 mod evidence;
 #[cfg(test)]
 mod tests;

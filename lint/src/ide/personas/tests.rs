@@ -1,5 +1,5 @@
-use super::editor::{Editor, type_out};
 use crate::ide::Action;
+use crate::ide::editor::{Editor, type_out};
 use crate::model::Format;
 use crate::span::Span;
 

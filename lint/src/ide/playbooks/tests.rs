@@ -3,8 +3,9 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use crate::files::Place;
+use crate::ide::editor::Editor;
 use crate::ide::{Assist, Change, Completion, Symbol};
-use crate::model::Document;
+use crate::model::{Document, Format};
 use crate::workspace::{Options, Workspace};
 
 const HOME: &str = ".converge/playbooks/guide/";
@@ -35,64 +36,37 @@ const PLAYBOOK: [(&str, &str); 7] = [
     ("skills/mapping/SKILL.md", "---\nname: mapping\n---\n"),
 ];
 
-/// The playbook with a cursor in one of its files.
-struct Editor {
-    files: BTreeMap<String, String>,
-    path: String,
-    offset: usize,
+/// `marked` is the file's new text.
+fn typing(path: &str, marked: &str) -> Editor {
+    let files = PLAYBOOK.map(|(path, text)| (format!("{HOME}{path}"), text));
+    let files = files.iter().map(|(path, text)| (&**path, *text));
+    Editor::typing(Format::Converge, files, &format!("{HOME}{path}"), marked)
+}
+
+/// `marked` is a part of the file.
+fn at(path: &str, marked: &str) -> Editor {
+    let (_, text) = PLAYBOOK.into_iter().find(|(it, _)| *it == path).unwrap();
+    typing(path, &text.replacen(&marked.replace('‸', ""), marked, 1))
 }
 
 impl Editor {
-    /// `marked` is the file's new text, with `^` at the cursor.
-    fn typing(path: &str, marked: &str) -> Self {
-        let text = marked.replace('^', "");
-        let files = PLAYBOOK.into_iter().chain([(path, &*text)]);
-        let files = files.map(|(path, text)| (format!("{HOME}{path}"), text.to_owned())).collect();
-        Self { files, path: format!("{HOME}{path}"), offset: marked.find('^').unwrap() }
-    }
-
-    /// `marked` is a part of the file, with `^` at the cursor.
-    fn at(path: &str, marked: &str) -> Self {
-        let (_, text) = PLAYBOOK.into_iter().find(|(it, _)| *it == path).unwrap();
-        Self::typing(path, &text.replacen(&marked.replace('^', ""), marked, 1))
-    }
-
-    fn ask<T>(&self, question: impl Fn(&dyn Assist, &Document) -> T) -> T {
-        let files = self.files.iter().map(|(path, text)| (&**path, &**text)).collect();
-        Workspace::new(files, Options::default()).ask(&self.path, question).remove(0)
-    }
-
-    fn completions(&self) -> Vec<Completion> {
-        self.ask(|it, file| it.complete(file, self.offset))
-    }
-
     fn offers(&self) -> String {
         self.completions().iter().map(|it| &it.text).join(" ")
     }
 
-    fn hover(&self) -> String {
-        self.ask(|it, file| it.hover(file, self.offset)).unwrap().markdown
-    }
-
-    fn symbol(&self) -> Symbol {
-        self.ask(|it, file| it.symbol_at(file, self.offset)).unwrap()
-    }
-
-    fn rename(&self, new: &str) -> Result<Change, String> {
-        self.ask(|it, _| it.rename(&self.symbol(), new))
-    }
-
     /// The lines that a change rewrites.
     fn changed_lines(&self, change: &Change) -> Vec<String> {
-        let mut files = self.files.clone();
-        for (path, edit) in change.edits.iter().rev() {
-            files.get_mut(&**path).unwrap().replace_range(edit.span.range(), &edit.text);
+        let mut lines = Vec::new();
+        for (path, edits) in &change.edits.iter().chunk_by(|(path, _)| path) {
+            let source = self.workspace.source(path).unwrap();
+            let mut text = source.text().to_owned();
+            for (_, edit) in edits.collect_vec().iter().rev() {
+                text.replace_range(edit.span.range(), &edit.text);
+            }
+            let changed = text.lines().zip(source.text().lines()).filter(|(new, old)| new != old);
+            lines.extend(changed.map(|(new, _)| new.trim().to_owned()));
         }
-        let lines = files
-            .values()
-            .zip(self.files.values())
-            .flat_map(|(new, old)| new.lines().zip(old.lines()));
-        lines.filter(|(new, old)| new != old).map(|(new, _)| new.trim().to_owned()).collect()
+        lines
     }
 }
 
@@ -102,49 +76,49 @@ fn files(places: &[Place]) -> Vec<&str> {
 
 #[test]
 fn keys_and_enums_follow_the_dialect() {
-    let keys = |text| Editor::typing(MAP, text).offers();
-    let (plain, chained) = (keys("---\ntitle: x\n^\n---\n"), keys("---\nmode: task\n^\n---\n"));
+    let keys = |text| typing(MAP, text).offers();
+    let (plain, chained) = (keys("---\ntitle: x\n‸\n---\n"), keys("---\nmode: task\n‸\n---\n"));
     assert!(plain.contains("depends_on: ") && !plain.contains("title: ") && !plain.contains("wbs"));
     assert!(chained.contains("handoff: ") && !chained.contains("depends_on"));
-    assert_eq!(keys("---\nmode: ^\n"), "task leaf spawner converger gateway");
-    assert_eq!(keys("---\nchecks:\n  - id: a\n    ^\n---\n"), "cmd:  description: ");
+    assert_eq!(keys("---\nmode: ‸\n"), "task leaf spawner converger gateway");
+    assert_eq!(keys("---\nchecks:\n  - id: a\n    ‸\n---\n"), "cmd:  description: ");
 }
 
 #[test]
 fn names_complete_in_half_typed_files() {
     for (path, text, offers) in [
-        (MAP, "---\ndepends_on: [^]\n---\n", "01-survey tag:field"),
-        (MAP, "---\ndepends_on: [01-survey, ^\n", "01-survey tag:field"),
-        (MAP, "---\ndepends_on: [01-survey]\ninputs:\n  - ^\n---\n", "work/trails.json"),
-        (MAP, "---\ninputs: [\"wo^\n---\n", "work/trails.json"),
-        (MAP, "---\nskills: [^\n---\n", "mapping"),
-        (MAP, "---\nspawn:\n  template: c^\n---\n", "card"),
-        (MANIFEST, "tasks:\n  - path: 01-survey\n  - path: ^\n", "02-map 03-book"),
-        (CARD, "---\nvars:\n  trail:\n---\n{{^}}", "trail region taskId wave projectDir"),
+        (MAP, "---\ndepends_on: [‸]\n---\n", "01-survey tag:field"),
+        (MAP, "---\ndepends_on: [01-survey, ‸\n", "01-survey tag:field"),
+        (MAP, "---\ndepends_on: [01-survey]\ninputs:\n  - ‸\n---\n", "work/trails.json"),
+        (MAP, "---\ninputs: [\"wo‸\n---\n", "work/trails.json"),
+        (MAP, "---\nskills: [‸\n---\n", "mapping"),
+        (MAP, "---\nspawn:\n  template: c‸\n---\n", "card"),
+        (MANIFEST, "tasks:\n  - path: 01-survey\n  - path: ‸\n", "02-map 03-book"),
+        (CARD, "---\nvars:\n  trail:\n---\n{{‸}}", "trail region taskId wave projectDir"),
         (
             CARD,
-            "---\nvars:\n  hut:\ntitle: {{h^\n---\n",
+            "---\nvars:\n  hut:\ntitle: {{h‸\n---\n",
             "hut}} region}} taskId}} wave}} projectDir}}",
         ),
     ] {
-        assert_eq!(Editor::typing(path, text).offers(), offers, "{text}");
+        assert_eq!(typing(path, text).offers(), offers, "{text}");
     }
 }
 
 #[test]
 fn each_name_leads_to_its_definition_and_uses() {
     for (path, marked, definitions, references) in [
-        (MAP, "01-sur^vey", &[SURVEY][..], &[MAP][..]),
-        (BOOK, "tag:fi^eld", &[SURVEY], &[BOOK]),
-        (MAP, "work/^*.json", &[SURVEY], &[MAP, BOOK]),
-        (SURVEY, "Write work/tr^ails", &[SURVEY], &[MAP, BOOK]),
-        (MAP, "mapp^ing", &["skills/mapping/SKILL.md"], &[MAP]),
-        (SURVEY, "che^ck.sh", &["tasks/01-survey/check.sh"], &[]),
-        (BOOK, "templates/ca^rd", &[CARD], &[BOOK, BOOK]),
-        (BOOK, "\"tr^ail=", &[CARD], &[BOOK, BOOK, CARD, CARD]),
-        (CARD, "{{reg^ion}}", &[MANIFEST], &[CARD]),
+        (MAP, "01-sur‸vey", &[SURVEY][..], &[MAP][..]),
+        (BOOK, "tag:fi‸eld", &[SURVEY], &[BOOK]),
+        (MAP, "work/‸*.json", &[SURVEY], &[MAP, BOOK]),
+        (SURVEY, "Write work/tr‸ails", &[SURVEY], &[MAP, BOOK]),
+        (MAP, "mapp‸ing", &["skills/mapping/SKILL.md"], &[MAP]),
+        (SURVEY, "che‸ck.sh", &["tasks/01-survey/check.sh"], &[]),
+        (BOOK, "templates/ca‸rd", &[CARD], &[BOOK, BOOK]),
+        (BOOK, "\"tr‸ail=", &[CARD], &[BOOK, BOOK, CARD, CARD]),
+        (CARD, "{{reg‸ion}}", &[MANIFEST], &[CARD]),
     ] {
-        let symbol = Editor::at(path, marked).symbol();
+        let symbol = at(path, marked).symbol();
         assert_eq!(files(&symbol.definitions), definitions, "{marked}");
         assert_eq!(files(&symbol.references), references, "{marked}");
     }
@@ -153,22 +127,22 @@ fn each_name_leads_to_its_definition_and_uses() {
 #[test]
 fn hover_tells_the_flow_the_order_and_the_dialect() {
     for (path, marked, part) in [
-        (SURVEY, "[work/^trails", "Produced by `01-survey`.\n\nRead by `02-map` and `03-book`."),
-        (BOOK, "bo^ok.pdf", "No task lists it as an input."),
-        (BOOK, "-^--", "Upstream: `02-map` and `01-survey`."),
-        (MAP, "01-^survey", "The \\*survey\\*"),
-        (MAP, "inp^uts", "A missing input blocks the task."),
-        (CARD, "{{tr^ail}}", "a required var of `card`"),
-        (MANIFEST, "na^me", "Dialect `plain`, because"),
+        (SURVEY, "[work/‸trails", "Produced by `01-survey`.\n\nRead by `02-map` and `03-book`."),
+        (BOOK, "bo‸ok.pdf", "No task lists it as an input."),
+        (BOOK, "-‸--", "Upstream: `02-map` and `01-survey`."),
+        (MAP, "01-‸survey", "The \\*survey\\*"),
+        (MAP, "inp‸uts", "A missing input blocks the task."),
+        (CARD, "{{tr‸ail}}", "a required var of `card`"),
+        (MANIFEST, "na‸me", "Dialect `plain`, because"),
     ] {
-        let hover = Editor::at(path, marked).hover();
+        let hover = at(path, marked).hover();
         assert!(hover.contains(part), "{hover}");
     }
 }
 
 #[test]
 fn renaming_a_task_moves_its_folder_and_mends_what_names_it() {
-    let editor = Editor::at(MAP, "01-sur^vey");
+    let editor = at(MAP, "01-sur‸vey");
     let change = editor.rename("04-walk").unwrap();
     assert_eq!(
         editor.changed_lines(&change),
@@ -190,7 +164,7 @@ fn renaming_a_task_moves_its_folder_and_mends_what_names_it() {
 
 #[test]
 fn a_rename_that_changes_folder_order_warns() {
-    let editor = Editor::typing(MAP, "---\nmode: task\nid: 02-^map\n---\n");
+    let editor = typing(MAP, "---\nmode: task\nid: 02-‸map\n---\n");
     assert!(
         editor.rename("04-map").unwrap().warning.unwrap().contains("changes places with `03-book`")
     );
@@ -199,7 +173,7 @@ fn a_rename_that_changes_folder_order_warns() {
 
 #[test]
 fn renaming_a_path_reaches_checks_and_prompts_but_no_longer_path() {
-    let editor = Editor::at(BOOK, "work/^trails.json");
+    let editor = at(BOOK, "work/‸trails.json");
     let change = editor.rename("data/walks.json").unwrap();
     assert_eq!(
         editor.changed_lines(&change),
@@ -211,12 +185,12 @@ fn renaming_a_path_reaches_checks_and_prompts_but_no_longer_path() {
         ]
     );
     assert_eq!(change.warning.unwrap(), "`work/*.json` will no longer cover it.");
-    assert!(editor.rename("map.svg").is_err() && !Editor::at(MAP, "work/^*").symbol().can_rename);
+    assert!(editor.rename("map.svg").is_err() && !at(MAP, "work/‸*").symbol().can_rename);
 }
 
 #[test]
 fn renaming_a_var_or_a_template_reaches_its_spawns() {
-    let editor = Editor::at(CARD, "  tr^ail:");
+    let editor = at(CARD, "  tr‸ail:");
     assert_eq!(
         editor.changed_lines(&editor.rename("walk").unwrap()),
         [
@@ -228,7 +202,7 @@ fn renaming_a_var_or_a_template_reaches_its_spawns() {
         ]
     );
     assert!(editor.rename("region").is_err());
-    let editor = Editor::at(BOOK, "template: c^ard");
+    let editor = at(BOOK, "template: c‸ard");
     assert_eq!(
         editor.changed_lines(&editor.rename("leaf").unwrap()),
         [
@@ -240,7 +214,7 @@ fn renaming_a_var_or_a_template_reaches_its_spawns() {
 
 #[test]
 fn symbols_list_the_tasks_and_their_parts() {
-    let editor = Editor::at(MAP, "^---");
+    let editor = at(MAP, "‸---");
     let outline = editor.ask(|it, file| it.outline(file));
     assert_eq!(
         outline[0].children.iter().map(|it| &it.name).join(" "),
@@ -255,7 +229,7 @@ fn every_offset_of_a_cut_off_file_gets_answers_that_touch_it() {
     for (path, text) in PLAYBOOK.into_iter().filter(|(path, _)| path.ends_with("TASK.md")) {
         let text = text.replace("work", "wörk");
         for (cut, _) in text.char_indices() {
-            let editor = Editor::typing(path, &format!("{}^", &text[..cut]));
+            let editor = typing(path, &format!("{}‸", &text[..cut]));
             editor.ask(|it, file| {
                 assert!(it.complete(file, cut).iter().all(|it| it.replaces.touches(cut)));
                 assert!(it.hover(file, cut).is_none_or(|it| it.span.touches(cut)));

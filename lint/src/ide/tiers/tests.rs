@@ -1,4 +1,4 @@
-use crate::ide::personas::editor::{Editor, type_out};
+use crate::ide::editor::{Editor, type_out};
 use crate::model::Format;
 use crate::model::tier::BASSCLEF_CONFIGS;
 

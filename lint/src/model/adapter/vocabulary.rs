@@ -57,11 +57,8 @@ pub fn payload(name: &str) -> Option<&'static Key> {
 impl Key {
     fn new(name: &'static str, shape: Shape, is_mandatory: bool) -> Self {
         let word = |keyword| shape.keyword(keyword).and_then(Json::as_str);
-        let words = |keyword| -> Vec<&'static str> {
-            let list = shape.keyword(keyword).and_then(Json::as_array);
-            list.into_iter().flatten().filter_map(Json::as_str).collect()
-        };
-        let mandatory = words("required");
+
+        let mandatory = shape.strings("required");
         Self {
             name,
             description: shape.description().unwrap_or_default(),
@@ -75,7 +72,7 @@ impl Key {
             item_kind: shape.keyword("items").and_then(|items| items["type"].as_str()),
             is_uri: word("format") == Some("adapter-uri"),
             is_mandatory,
-            aliases: words("x-aliases"),
+            aliases: shape.strings("x-aliases"),
             only_in: word("x-dialect"),
             strict_in: word("x-strict-in"),
         }

@@ -10,6 +10,7 @@ mod manifest;
 mod misspelling;
 mod models;
 mod naming;
+mod recognition;
 mod repair;
 mod tools;
 mod vocabulary;
@@ -25,7 +26,7 @@ pub use layout::Role;
 pub(crate) use layout::{Layout, is_left_alone};
 pub use links::Link;
 pub use models::ModelDoubt;
-pub use naming::{agent_name_objection, portable_name_objection};
+pub use naming::{agent_name_objection, is_plain_name, portable_name_objection};
 pub use repair::{Repair, RepairKind};
 pub use tools::{DoubtfulTool, ToolDoubt, ToolReview, is_known_tool};
 pub use vocabulary::{VOCABULARY, built_in_agents};
@@ -271,7 +272,7 @@ pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<Definition> {
         return None;
     }
     let (header, fault) = Header::read(text, role.host);
-    let (kind, host) = (role.kind, confirmed_host(input, role, &header)?);
+    let (kind, host) = (role.kind, recognition::confirmed_host(input, role, &header)?);
     if !matches!(host, Host::Undiscovered(_)) {
         input.faults.extend(fault.map(|fault| fault.with_consequence(consequence(kind, host))));
         input.faults.extend(header.root.duplicate_keys());
@@ -305,47 +306,6 @@ pub fn tmp_marker(text: &str) -> Option<Span> {
     const MARKER: &str = "/tmp/claude-verify";
     let at = memmem::find(text.as_bytes(), MARKER.as_bytes())?;
     (!text.contains("state/markers/")).then_some(Span::new(at, at + MARKER.len()))
-}
-
-/// The host, once the text has had its say; `None` for documentation.
-fn confirmed_host(input: &Input<'_>, role: &Role, header: &Header) -> Option<Host> {
-    let has = |key: &str| header.sketch(input.text).iter().any(|(name, _)| *name == key);
-    let is_spec = match (role.kind, role.host) {
-        (_, Host::Library | Host::Tiered) => {
-            let sketch = header.sketch(input.text);
-            let is_library = role.host == Host::Library && is_for_claude_code(&sketch);
-            let host = is_library.then_some(Host::Library);
-            let host = host.or_else(|| has("model_tier").then_some(Host::Tiered));
-            return host.filter(|_| has("name") && has("description"));
-        }
-        (_, Host::Undiscovered(Stray::Loose)) => has("description"),
-        _ if input.is_unreadable => true,
-        (Kind::Agent, Host::Project) => {
-            let is_direct = !input.path[role.base_length..].contains('/');
-            let is_identifying = |(key, _): &(&str, &str)| {
-                ["name", "description"].iter().any(|known| near::same_but_for_case(key, known))
-            };
-            header.block.is_some()
-                && (is_direct && !is_about_folder(input.path)
-                    || header.sketch(input.text).iter().any(is_identifying))
-        }
-        (_, Host::Copilot) => header.block.is_some() || input.path.ends_with(".agent.md"),
-        _ => true,
-    };
-    is_spec.then_some(role.host)
-}
-
-fn is_for_claude_code(sketch: &[(&str, &str)]) -> bool {
-    let is_opencode =
-        sketch.iter().any(|it| matches!(it, ("mode", "subagent" | "primary" | "all")));
-    !is_opencode
-        && sketch.iter().any(|(key, value)| match *key {
-            "model" => VOCABULARY.family_in(value).is_some(),
-            "tools" => value
-                .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '/')
-                .any(|word| VOCABULARY.known_tools().any(|tool| tool == word)),
-            _ => false,
-        })
 }
 
 /// What becomes of a file whose frontmatter is lost.

@@ -31,3 +31,9 @@ pub fn portable_name_objection(name: &str) -> Option<&'static str> {
         name.split('-').any(str::is_empty).then_some("has a hyphen first, last or doubled")
     }
 }
+
+/// Whether `name` needs no quotes in a list, and could be a file's name.
+pub fn is_plain_name(name: &str) -> bool {
+    name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
+}

@@ -113,8 +113,7 @@ fn commented_words(text: &str, root: &Node) -> Vec<Box<str>> {
     if !text.contains('#') {
         return Vec::new();
     }
-    let scalars =
-        root.descendants().filter(|it| it.as_text().is_some()).map(|it| it.span).collect_vec();
+    let scalars = root.scalar_spans();
     let comments = text.lines().filter_map(|line| {
         let start = Span::of(line, text).start;
         let (at, _) =

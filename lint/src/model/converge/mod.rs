@@ -6,7 +6,7 @@ mod contract;
 mod fields;
 mod layout;
 mod manifest;
-pub mod paths;
+pub(crate) mod paths;
 mod spawn;
 mod task;
 mod validation;

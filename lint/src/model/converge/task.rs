@@ -88,8 +88,7 @@ fn header(text: &str, inner: Span, is_template: bool) -> Result<Node, Fault> {
 
 /// Those in YAML comments fill in nothing that matters.
 fn placeholders(text: &str, map: &Node, body: usize) -> Vec<Placeholder> {
-    let scalars =
-        map.descendants().filter(|it| it.as_text().is_some()).map(|it| it.span).collect_vec();
+    let scalars = map.scalar_spans();
     let counts = |at: usize| at >= body || span::any_contains(&scalars, at);
     Placeholder::all(text).filter(|it| counts(it.span.start)).collect()
 }

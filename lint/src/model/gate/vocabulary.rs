@@ -52,11 +52,11 @@ pub struct Kind {
 impl Vocabulary {
     fn of(marker: &str) -> Self {
         let shape = SCHEMA.shape().get(marker).expect("the schema has both markers");
-        let required = shape.keyword("required").and_then(|it| it.as_array());
+        let required = shape.strings("required");
         let keys = shape.keys().map(|(name, key)| Key {
             name,
             description: key.description().unwrap_or_default(),
-            is_required: required.into_iter().flatten().any(|it| it == name),
+            is_required: required.contains(&name),
             limit: Limit::of(key),
         });
         Self { description: shape.description().unwrap_or_default(), keys: keys.collect() }

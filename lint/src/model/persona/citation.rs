@@ -4,6 +4,7 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
 use super::quote::Quote;
+use super::weakness::{Weakness, judged};
 use super::words::{self, QUOTE_MARKS, is_emphasis_or_space, is_placeholder};
 use crate::files::path;
 use crate::span::{Span, Spanned};
@@ -11,34 +12,6 @@ use crate::text::{is_any, tail};
 
 const EXTENSIONS: [&str; 7] = ["md", "txt", "csv", "json", "pdf", "docx", "xlsx"];
 const RESEARCH_FOLDERS: [&str; 3] = ["research", "interview", "interviews"];
-const HEARSAY: [&str; 10] = [
-    "common knowledge",
-    "common sense",
-    "well known",
-    "everyone knows",
-    "seen this before",
-    "intuition",
-    "gut feel",
-    "my experience",
-    "assumption",
-    "anecdotal",
-];
-const UNATTRIBUTED: [&str; 5] = ["user feedback", "users", "research", "interviews", "various"];
-const PERIODS: [&str; 6] = ["day", "daily", "week", "month", "quarter", "year"];
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
 const DASHES: [char; 3] = ['-', '–', '—'];
 const LONGEST_PATH_BYTES: usize = 512;
 const MOST_WORDS_IN_A_PATH: usize = 8;
@@ -56,14 +29,6 @@ pub enum Source {
     /// An address, a metric or a person: accepted, and never checked.
     Elsewhere,
     Unacceptable(Weakness),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Weakness {
-    Hearsay(&'static str),
-    Unattributed(&'static str),
-    OnlyAQuote,
-    NoTimeframe,
 }
 
 #[derive(Clone)]
@@ -317,23 +282,4 @@ pub(super) fn without_zeros(number: &str) -> String {
         .split('.')
         .map(|part| part.parse::<u64>().map_or(part.to_owned(), |it| it.to_string()));
     parts.collect::<Vec<_>>().join(".")
-}
-
-/// The verdict on a reference that is neither an address nor a file.
-fn judged(reference: &str) -> Source {
-    let words: Vec<String> = words::words(reference).collect();
-    let phrase = format!(" {}", words.join(" "));
-    let has_timeframe = phrase.contains(char::is_numeric)
-        || words::has_any(&words, &MONTHS)
-        || words.iter().any(|word| PERIODS.iter().any(|period| word.contains(period)));
-    let is_metric = words::has_any(&words, &["analytics", "dashboard", "dashboards"]);
-    let hearsay =
-        HEARSAY.into_iter().find(|it| phrase.contains(&format!(" {it}"))).map(Weakness::Hearsay);
-    // A dated interview is a source, whatever it was about and however its guest is described.
-    let is_interview = has_timeframe && words.first().is_some_and(|it| it == "interview");
-    let hearsay = hearsay.filter(|_| !is_interview);
-    let unattributed =
-        UNATTRIBUTED.into_iter().find(|it| phrase[1..] == **it).map(Weakness::Unattributed);
-    let undated = (is_metric && !has_timeframe).then_some(Weakness::NoTimeframe);
-    hearsay.or(unattributed).or(undated).map_or(Source::Elsewhere, Source::Unacceptable)
 }

@@ -8,14 +8,16 @@ mod frontmatter;
 mod quote;
 mod research;
 mod traces;
+mod weakness;
 mod words;
 
-pub use citation::{Citation, CitedFile, Section, Source, Weakness, can_be_cited, is_research};
+pub use citation::{Citation, CitedFile, Section, Source, can_be_cited, is_research};
 pub use claims::Claim;
 pub use fields::{Fields, Job, RECOMMENDED, paragraph_after};
 pub use quote::Quote;
 pub use research::{Heading, Match, Research};
 pub use traces::Trace;
+pub use weakness::Weakness;
 
 use super::{Input, Model};
 use crate::files::{FilePath, path};

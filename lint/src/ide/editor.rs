@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::files::Place;
-use crate::ide::{Assist, Completion, Symbol};
+use crate::ide::{Assist, Change, Completion, Symbol};
 use crate::index::Index;
 use crate::model::{Document, Format};
 use crate::rules::files_of;
@@ -14,6 +14,7 @@ pub struct Editor {
     pub workspace: Workspace,
     format: Format,
     path: String,
+    pub text: String,
     pub offset: usize,
 }
 
@@ -21,19 +22,34 @@ impl Editor {
     /// `files` are written as in a case, with `‸` for the cursor. Only `format` is asked.
     pub fn new(format: Format, files: &str) -> Self {
         let files = files_of(files);
-        let (path, offset) = files
-            .iter()
-            .find_map(|(path, text)| Some(((*path).to_owned(), text.find('‸')?)))
-            .unwrap();
-        let files = files.into_iter().map(|(path, text)| (path, text.replace('‸', ""))).collect();
-        Self { workspace: Workspace::new(files, Options::default()), format, path, offset }
+        let (path, marked) = *files.iter().find(|(_, text)| text.contains('‸')).unwrap();
+        Self::typing(format, files, path, marked)
+    }
+
+    /// `project`, with `marked` as the text of `path`. Without a `‸`, the cursor is at the top.
+    pub fn typing<'a>(
+        format: Format,
+        project: impl IntoIterator<Item = (&'a str, &'a str)>,
+        path: &str,
+        marked: &str,
+    ) -> Self {
+        let (text, offset) = (marked.replace('‸', ""), marked.find('‸').unwrap_or(0));
+        let mut files: Vec<(&str, &str)> = project.into_iter().collect_vec();
+        files.retain(|(other, _)| *other != path);
+        files.push((path, &text));
+        let workspace = Workspace::new(files.into_iter().collect(), Options::default());
+        Self { workspace, format, path: path.to_owned(), text, offset }
     }
 
     pub fn ask<T>(&self, question: impl FnOnce(&dyn Assist, &Document) -> T) -> T {
+        self.ask_in(&self.path, question)
+    }
+
+    pub fn ask_in<T>(&self, path: &str, question: impl FnOnce(&dyn Assist, &Document) -> T) -> T {
         let project = self.workspace.project();
         question(
             Index::build(self.format, &project).assist(),
-            self.workspace.document(&self.path).unwrap(),
+            self.workspace.document(path).unwrap(),
         )
     }
 
@@ -52,7 +68,7 @@ impl Editor {
     }
 
     pub fn edited(&self, edit: &Edit) -> String {
-        let mut text = self.ask(|_, file| file.text().to_owned());
+        let mut text = self.text.clone();
         text.replace_range(edit.span.range(), &edit.text);
         text
     }
@@ -63,6 +79,10 @@ impl Editor {
 
     pub fn symbol(&self) -> Symbol {
         self.ask(|assist, file| assist.symbol_at(file, self.offset)).unwrap()
+    }
+
+    pub fn rename(&self, new: &str) -> Result<Change, String> {
+        self.ask(|assist, _| assist.rename(&self.symbol(), new))
     }
 
     /// Each place as `path:line text`.
