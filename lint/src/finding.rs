@@ -8,7 +8,6 @@ use crate::files::FilePath;
 pub use crate::files::Place;
 use crate::model::Document;
 use crate::rules::Rule;
-use crate::span::Span;
 use crate::syntax::edit::Edit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

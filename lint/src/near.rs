@@ -9,19 +9,22 @@ const LONGEST_WORD: usize = 512;
 
 /// Whether `word` differs from `known` only in case or, when `known` has four or more letters,
 /// by one edit or one swap of neighbours.
-pub fn is_near_miss(word: &str, known: &str) -> bool {
+pub(crate) fn is_near_miss(word: &str, known: &str) -> bool {
     word != known
         && (same_but_for_case(word, known)
             || (within_edits(word, known, 1) && known.chars().count() >= 4))
 }
 
 /// The one candidate that `word` is a near miss of.
-pub fn near_miss<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn near_miss<'a>(
+    word: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     only(known.into_iter().filter(|known| is_near_miss(word, known)))
 }
 
 /// The one candidate, other than `word` itself, within `edits` edits of it.
-pub fn only_within<'a>(
+pub(crate) fn only_within<'a>(
     edits: usize,
     word: &str,
     known: impl IntoIterator<Item = &'a str>,
@@ -37,7 +40,7 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 }
 
 /// A swap of neighbours counts as one edit.
-pub fn within_edits(a: &str, b: &str, edits: usize) -> bool {
+pub(crate) fn within_edits(a: &str, b: &str, edits: usize) -> bool {
     // Most pairs are told apart here, before the quadratic part.
     let shared_start: usize =
         a.chars().zip(b.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
@@ -51,7 +54,7 @@ pub fn within_edits(a: &str, b: &str, edits: usize) -> bool {
         && strsim::osa_distance(a, b) <= edits
 }
 
-pub fn same_but_for_case(a: &str, b: &str) -> bool {
+pub(crate) fn same_but_for_case(a: &str, b: &str) -> bool {
     a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 

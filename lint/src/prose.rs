@@ -42,7 +42,7 @@ pub fn series(items: impl IntoIterator<Item = String>, conjunction: &str) -> Str
     }
 }
 
-pub fn did_you_mean(meant: impl AsRef<str>) -> String {
+pub(crate) fn did_you_mean(meant: impl AsRef<str>) -> String {
     format!("did you mean {}?", code(meant))
 }
 
@@ -82,7 +82,7 @@ pub fn markdown_text(text: &str) -> String {
 }
 
 /// `text` as a Markdown code span that nothing in it can end.
-pub fn markdown_code(text: &str) -> String {
+pub(crate) fn markdown_code(text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run + 1);
     let padding = if longest_run > 0 || text.is_empty() { " " } else { "" };
@@ -90,7 +90,7 @@ pub fn markdown_code(text: &str) -> String {
 }
 
 /// The first `bytes` of `text` as Markdown on one line, with `…` if there is more.
-pub fn markdown_excerpt(text: &str, bytes: usize) -> String {
+pub(crate) fn markdown_excerpt(text: &str, bytes: usize) -> String {
     let kept = head(text, bytes);
     markdown_text(&on_one_line(kept)) + if kept.len() < text.len() { "…" } else { "" }
 }

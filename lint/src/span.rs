@@ -25,7 +25,7 @@ impl Span {
     }
 
     /// The line around `offset`, without its line break.
-    pub fn line_at(text: &str, offset: usize) -> Self {
+    pub(crate) fn line_at(text: &str, offset: usize) -> Self {
         let bytes = text.as_bytes();
         let start = memchr::memrchr(b'\n', &bytes[..offset]).map_or(0, |at| at + 1);
         let end = memchr::memchr(b'\n', &bytes[offset..]).map_or(text.len(), |at| offset + at);
@@ -33,7 +33,7 @@ impl Span {
     }
 
     /// The run of characters that `is_part` around `offset`. It may be empty.
-    pub fn word_at(text: &str, offset: usize, is_part: impl Fn(char) -> bool) -> Self {
+    pub(crate) fn word_at(text: &str, offset: usize, is_part: impl Fn(char) -> bool) -> Self {
         let start = text[..offset].trim_end_matches(&is_part).len();
         Self::new(start, text.len() - text[offset..].trim_start_matches(&is_part).len())
     }
@@ -122,18 +122,18 @@ impl<T> Deref for Spanned<T> {
 }
 
 /// Whether one of `spans`, which are sorted and disjoint, holds `offset`.
-pub fn any_contains(spans: &[Span], offset: usize) -> bool {
+pub(crate) fn any_contains(spans: &[Span], offset: usize) -> bool {
     containing(spans, offset, |span| *span).is_some()
 }
 
 /// The one of `items`, whose spans are sorted and disjoint, that holds `offset`.
-pub fn containing<T>(items: &[T], offset: usize, span: impl Fn(&T) -> Span) -> Option<&T> {
+pub(crate) fn containing<T>(items: &[T], offset: usize, span: impl Fn(&T) -> Span) -> Option<&T> {
     let next = items.partition_point(|it| span(it).end <= offset);
     items.get(next).filter(|it| span(it).contains(offset))
 }
 
 /// The part of `sorted` whose members start in `span`.
-pub fn starting_in<T>(sorted: &[T], span: Span, start: impl Fn(&T) -> usize) -> &[T] {
+pub(crate) fn starting_in<T>(sorted: &[T], span: Span, start: impl Fn(&T) -> usize) -> &[T] {
     let from = |offset: usize| sorted.partition_point(|it| start(it) < offset);
     &sorted[from(span.start)..from(span.end)]
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::known::{Known, by_file};
 use super::sample::Sample;
-use crate::config::{Config, Levels};
+use crate::config::Levels;
 use crate::files::{self, FilePath, Root, path};
 use crate::rules::Selector;
 use crate::workspace::{Diagnostic, Fingerprint, Options, Workspace};
@@ -56,14 +56,6 @@ pub struct Covered<'a> {
     pub folder: &'a Path,
     pub options: &'a Options,
     pub workspace: &'a Workspace,
-}
-
-impl Known {
-    /// What the baseline in `config` records of the project at `root`; nothing, if it names none.
-    pub fn configured(config: &Config, root: &Root) -> Result<Self, BadBaseline> {
-        let Some(file) = &config.baseline else { return Ok(Self::default()) };
-        Ok(Baseline::read(file, &root.folder)?.known(&root.folder))
-    }
 }
 
 impl Baseline {

@@ -14,11 +14,13 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub use file::BadConfig;
-pub use levels::{Level, Levels, Selection};
+pub(crate) use levels::Levels;
+pub use levels::{Level, Selection};
 pub use mistake::Mistake;
-pub use settings::{
-    AdapterDialect, AdapterSettings, AgentSettings, ModelSettings, PersonaSettings, Settings,
-    TaskDialect, TaskSettings,
+pub use settings::Settings;
+pub(crate) use settings::{
+    AdapterDialect, AdapterSettings, AgentSettings, ModelSettings, PersonaSettings, TaskDialect,
+    TaskSettings,
 };
 
 use crate::files::path;

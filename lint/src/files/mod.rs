@@ -17,7 +17,8 @@ pub use path::FilePath;
 pub use place::Place;
 pub use root::{CONFIG_FILE, ROOT_MARKERS, Root, absolute};
 pub use source::{Position, Source};
-pub use tree::{Entry, Tree};
+pub(crate) use tree::Entry;
+pub use tree::Tree;
 pub use walk::gitignore;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -26,7 +26,7 @@ impl Overlay {
         }
     }
 
-    pub fn has_buffer(&self, path: &str) -> bool {
+    pub(crate) fn has_buffer(&self, path: &str) -> bool {
         self.buffers.contains_key(path)
     }
 

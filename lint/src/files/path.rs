@@ -70,7 +70,7 @@ pub fn parent(path: &str) -> &str {
 }
 
 /// The name without its extension.
-pub fn stem(path: &str) -> &str {
+pub(crate) fn stem(path: &str) -> &str {
     split_name(path).0
 }
 
@@ -100,7 +100,7 @@ pub fn prefixes(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `path`, then what is left of it without each of its folders in turn.
-pub fn tails(path: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn tails(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |it| Some(it.split_once('/')?.1))
 }
 

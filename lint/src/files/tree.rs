@@ -148,7 +148,10 @@ impl Tree {
     }
 
     /// The walked files below `folder`, at any depth, in path order.
-    pub fn files_below<'t>(&'t self, folder: &str) -> impl Iterator<Item = &'t FilePath> + use<'t> {
+    pub(crate) fn files_below<'t>(
+        &'t self,
+        folder: &str,
+    ) -> impl Iterator<Item = &'t FilePath> + use<'t> {
         // `0` is the character after `/`.
         let (start, end) = (format!("{folder}/"), format!("{folder}0"));
         let range = match folder {
@@ -216,7 +219,7 @@ impl Tree {
 
     /// Whether `path` is in a folder that exists but was not walked (ignored, another project,
     /// a link that leaves this one), so that [`Self::files_below`] knows nothing of it.
-    pub fn is_unwalked(&self, path: &str) -> bool {
+    pub(crate) fn is_unwalked(&self, path: &str) -> bool {
         let first_unknown = path::prefixes(path).find(|prefix| self.entry(prefix).is_none());
         first_unknown.is_some_and(|prefix| self.is_folder(prefix))
     }

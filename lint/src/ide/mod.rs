@@ -12,9 +12,8 @@ mod tiers;
 mod types;
 mod yaml_cursor;
 
-pub use types::{
-    Action, Change, Completion, CompletionKind, Hint, Hover, Outline, Symbol, SymbolKind,
-};
+pub(crate) use types::Action;
+pub use types::{Change, Completion, CompletionKind, Hint, Hover, Outline, Symbol, SymbolKind};
 
 use crate::index::Index;
 use crate::model::{Document, Format};

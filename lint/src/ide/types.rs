@@ -97,15 +97,15 @@ impl Completion {
         Self { kind, text: label.clone(), label, replaces, detail: None, documentation: None }
     }
 
-    pub fn writing(self, text: impl Into<String>) -> Self {
+    pub(crate) fn writing(self, text: impl Into<String>) -> Self {
         Self { text: text.into(), ..self }
     }
 
-    pub fn with_documentation(self, markdown: impl Into<String>) -> Self {
+    pub(crate) fn with_documentation(self, markdown: impl Into<String>) -> Self {
         Self { documentation: Some(markdown.into()), ..self }
     }
 
-    pub fn with_detail(self, detail: impl Into<String>) -> Self {
+    pub(crate) fn with_detail(self, detail: impl Into<String>) -> Self {
         Self { detail: Some(detail.into()), ..self }
     }
 }

@@ -130,7 +130,7 @@ impl Document {
     }
 
     /// Where a finding about the whole file sits.
-    pub fn first_line(&self) -> Place {
+    pub(crate) fn first_line(&self) -> Place {
         self.at(Span::line_at(self.text(), 0))
     }
 

@@ -14,7 +14,8 @@ pub(crate) mod gate;
 pub mod persona;
 pub(crate) mod tier;
 
-pub use document::{Document, Input, Spec};
+pub(crate) use document::Input;
+pub use document::{Document, Spec};
 
 use crate::files::FilePath;
 use crate::index::Project;

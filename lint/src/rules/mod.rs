@@ -23,7 +23,7 @@ mod task;
 use std::fmt;
 
 pub use explain::{files_of, reference};
-pub use selector::{Selector, UnknownRule};
+pub use selector::Selector;
 
 use crate::config::Levels;
 use crate::finding::{Finding, Report, Severity};
@@ -39,9 +39,9 @@ use crate::model::Document;
 /// What nearly every rule file needs.
 mod prelude {
     pub(crate) use super::{Check, Fixes, Rule};
-    pub use crate::finding::{Fix, Report, Safety, Severity};
-    pub use crate::model::Document;
-    pub use crate::prose::{code, did_you_mean};
+    pub(crate) use crate::finding::{Fix, Report, Safety, Severity};
+    pub(crate) use crate::model::Document;
+    pub(crate) use crate::prose::{code, did_you_mean};
 }
 
 static GROUPS: [&[&Rule]; 8] = [
@@ -66,7 +66,7 @@ pub struct Rule {
     /// What goes wrong at run time, and what the fix does.
     pub why: &'static str,
     /// When it does not fire.
-    pub silent: &'static str,
+    pub(crate) silent: &'static str,
     /// A project in which it fires: files, each after a `-- path --` line.
     pub bad: &'static str,
     /// The files to replace or add so that it no longer does. A file with no text is deleted.

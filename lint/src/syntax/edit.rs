@@ -122,7 +122,12 @@ pub fn add_entry(text: &str, root: &Node, written: &str) -> Option<Edit> {
 }
 
 /// Adds `written`, a `key: value` entry on one line, right after `entry` of the YAML mapping `map`.
-pub fn add_entry_after(text: &str, map: &Node, entry: &Entry, written: &str) -> Option<Edit> {
+pub(crate) fn add_entry_after(
+    text: &str,
+    map: &Node,
+    entry: &Entry,
+    written: &str,
+) -> Option<Edit> {
     match map.style {
         Style::Flow => Some(Edit::insert(entry.span().end, format!(", {written}"))),
         Style::Block => {

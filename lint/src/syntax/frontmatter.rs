@@ -38,13 +38,13 @@ pub fn body_start(text: &str) -> usize {
     find(text).ok().flatten().map_or(0, |frontmatter| frontmatter.body)
 }
 
-pub fn is_fence(line: &str) -> bool {
+pub(crate) fn is_fence(line: &str) -> bool {
     line.trim_end() == "---"
 }
 
 /// The `key: value` lines of a block, each split at its first colon, for readers that do not
 /// parse YAML. The key keeps its indentation; both parts are slices of `block`.
-pub fn key_lines(block: &str) -> impl Iterator<Item = (&str, &str)> {
+pub(crate) fn key_lines(block: &str) -> impl Iterator<Item = (&str, &str)> {
     let pairs = block.lines().filter_map(|line| line.split_once(':'));
     pairs.map(|(key, value)| (key.trim_end(), value.trim()))
 }

@@ -24,7 +24,7 @@ pub fn parse(text: &str, offset: usize) -> Result<Node, Fault> {
 }
 
 /// Like [`parse`], but comments and trailing commas are allowed.
-pub fn parse_with_comments(text: &str, offset: usize) -> Result<Node, Fault> {
+pub(crate) fn parse_with_comments(text: &str, offset: usize) -> Result<Node, Fault> {
     Reader { text, offset, nodes: 0 }.document(true)
 }
 

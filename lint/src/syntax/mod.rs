@@ -12,5 +12,7 @@ pub(crate) mod shell;
 pub(crate) mod suppression;
 pub mod yaml;
 
-pub use fault::{Fault, FaultKind};
-pub use node::{Entry, Node, ScalarKind, Style, Value};
+pub(crate) use fault::Fault;
+pub use fault::FaultKind;
+pub(crate) use node::{Entry, ScalarKind};
+pub use node::{Node, Style, Value};

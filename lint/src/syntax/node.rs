@@ -105,7 +105,7 @@ impl Node {
     }
 
     /// [`Self::as_text`] with its span.
-    pub fn spanned_text(&self) -> Option<Spanned<String>> {
+    pub(crate) fn spanned_text(&self) -> Option<Spanned<String>> {
         Some(Spanned::new(self.as_text()?.to_owned(), self.span))
     }
 
@@ -116,14 +116,14 @@ impl Node {
         }
     }
 
-    pub fn as_bool(&self) -> Option<bool> {
+    pub(crate) fn as_bool(&self) -> Option<bool> {
         match &self.value {
             Value::Scalar(ScalarKind::Boolean, text) => Some(text.eq_ignore_ascii_case("true")),
             _ => None,
         }
     }
 
-    pub fn as_integer(&self) -> Option<i64> {
+    pub(crate) fn as_integer(&self) -> Option<i64> {
         let Value::Scalar(ScalarKind::Integer, text) = &self.value else { return None };
         match text.split_at_checked(2) {
             Some(("0x", digits)) => i64::from_str_radix(digits, 16).ok(),
@@ -168,12 +168,12 @@ impl Node {
     }
 
     /// The spans of all scalars but null, in file order. A `#` outside them starts a comment.
-    pub fn scalar_spans(&self) -> Vec<Span> {
+    pub(crate) fn scalar_spans(&self) -> Vec<Span> {
         self.descendants().filter(|it| it.as_text().is_some()).map(|it| it.span).collect()
     }
 
     /// Calls `visit` on this node and then on all below it, keys included.
-    pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Node)) {
+    pub(crate) fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Node)) {
         visit(self);
         match &mut self.value {
             Value::Scalar(..) => {}
@@ -186,7 +186,7 @@ impl Node {
     }
 
     /// One fault for each key that repeats within a mapping.
-    pub fn duplicate_keys(&self) -> Vec<Fault> {
+    pub(crate) fn duplicate_keys(&self) -> Vec<Fault> {
         let mut faults = Vec::new();
         let maps =
             self.descendants().filter(|it| it.entries().len() > 1 && it.style != Style::Borrowed);

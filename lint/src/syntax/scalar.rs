@@ -9,7 +9,7 @@ impl Node {
     /// Where `range` of this scalar's decoded text stands in `text`, the file. White space at
     /// either end of the range stands for that whole run of white space, which quoting and
     /// folding may have written differently.
-    pub fn span_of(&self, text: &str, range: Range<usize>) -> Option<Span> {
+    pub(crate) fn span_of(&self, text: &str, range: Range<usize>) -> Option<Span> {
         let decoded = self.as_text().filter(|_| self.style != Style::Borrowed)?;
         let is_quoted = matches!(self.style, Style::SingleQuoted | Style::DoubleQuoted);
         let quote = usize::from(is_quoted);

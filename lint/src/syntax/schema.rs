@@ -86,7 +86,7 @@ impl Shape {
         })
     }
 
-    pub fn descend<'k>(self, keys: impl IntoIterator<Item = &'k str>) -> Option<Self> {
+    pub(crate) fn descend<'k>(self, keys: impl IntoIterator<Item = &'k str>) -> Option<Self> {
         keys.into_iter().try_fold(self, Self::get)
     }
 
@@ -116,12 +116,12 @@ impl Shape {
     }
 
     /// The value of any keyword, such as `default` or an `x-` extension.
-    pub fn keyword(self, name: &str) -> Option<&'static Json> {
+    pub(crate) fn keyword(self, name: &str) -> Option<&'static Json> {
         self.branches().into_iter().find_map(|branch| branch.get(name))
     }
 
     /// The strings in the list under `keyword`.
-    pub fn strings(self, keyword: &str) -> Vec<&'static str> {
+    pub(crate) fn strings(self, keyword: &str) -> Vec<&'static str> {
         let list = self.keyword(keyword).and_then(|it| it.as_array());
         list.into_iter().flatten().filter_map(|it| it.as_str()).collect()
     }

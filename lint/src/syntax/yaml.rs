@@ -11,17 +11,8 @@ use crate::span::Span;
 /// Parses `text`, which starts at `offset` in its file. Like most parsers, this accepts the
 /// continuation of a quoted or bracketed value at any indentation.
 pub fn parse(text: &str, offset: usize) -> Result<Node, Fault> {
-    parse_with(text, offset, false)
-}
-
-/// Like [`parse`], for runtimes that hold continuation lines to the indentation YAML asks for.
-pub fn parse_strictly_indented(text: &str, offset: usize) -> Result<Node, Fault> {
-    parse_with(text, offset, true)
-}
-
-fn parse_with(text: &str, offset: usize, strict_indentation: bool) -> Result<Node, Fault> {
     let mut options = Options::default();
-    options.strict_indentation = strict_indentation;
+    options.strict_indentation = false;
     options.flow_nesting_limit = limits::NESTING;
     options.block_nesting_limit = limits::NESTING;
     let parser = Parser::new_from_str_with_options(text, options);

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::json_cursor::{Cursor, bare_word};
 use crate::ide::{Completion, CompletionKind, SymbolKind};
 use crate::index::adapters::{Adapters, Entry};
+use crate::model::adapter::slug;
 use crate::model::adapter::vocabulary::{self, Key};
-use crate::model::adapter::{slug, words};
 use crate::span::Span;
 use crate::text::is_any;
 

@@ -1,8 +1,7 @@
 use itertools::Itertools;
 
 use crate::ide::editor::Editor;
-use crate::ide::{Assist, Completion};
-use crate::model::{Document, Format};
+use crate::model::Format;
 use crate::syntax::edit::Edit;
 use crate::workspace::{Options, Workspace};
 

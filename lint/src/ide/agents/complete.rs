@@ -1,7 +1,6 @@
 //! Completion in frontmatter that need not parse.
 
 use itertools::Itertools;
-use serde_json::Value as Json;
 
 use super::hover::summary;
 use crate::ide::yaml_cursor::{Cursor, Slot};

@@ -7,7 +7,7 @@ use crate::ide::Hover;
 use crate::ide::yaml_cursor::Cursor;
 use crate::index::agents::{Agents, Item};
 use crate::model::agent::{Host, Kind, Word};
-use crate::prose::{markdown_code, markdown_excerpt, markdown_text, series};
+use crate::prose::{markdown_code, markdown_excerpt, series};
 
 const LONGEST_SUMMARY: usize = 300;
 const MOST_TOOLS: usize = 500;

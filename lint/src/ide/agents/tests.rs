@@ -1,9 +1,8 @@
 use itertools::Itertools;
 
+use crate::ide::Change;
 use crate::ide::editor::Editor;
-use crate::ide::{Assist, Change, Symbol};
-use crate::model::{Document, Format};
-use crate::workspace::{Options, Workspace};
+use crate::model::Format;
 
 const AGENT: &str = ".claude/agents/new.md";
 const SKILL: &str = ".claude/skills/new/SKILL.md";

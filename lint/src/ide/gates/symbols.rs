@@ -8,7 +8,7 @@ use crate::model::agent::is_plain_name;
 use crate::prose::code;
 use crate::span::Span;
 use crate::syntax::Node;
-use crate::syntax::edit::{self, Edit};
+use crate::syntax::edit::{self};
 
 pub fn at(root: &Root<'_>, file: &File<'_>, offset: usize) -> Option<Symbol> {
     let here = |span| file.document.at(span);

@@ -1,8 +1,6 @@
 use crate::files::Overlay;
 use crate::ide::editor::Editor;
-use crate::ide::{Assist, Completion, Symbol};
-use crate::index::gates::Gates;
-use crate::model::{Document, Format};
+use crate::model::Format;
 use crate::rules::files_of;
 use crate::workspace::{Options, Workspace};
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Site;
 use super::names::{self, Name};
-use crate::files::{FilePath, Place, path};
+use crate::files::{Place, path};
 use crate::ide::types::rewrite;
 use crate::ide::{Change, Symbol};
 use crate::index::playbooks::{Dialect, Port, Task, is_numbered, unprefixed};
@@ -12,7 +12,7 @@ use crate::model::converge::is_reserved_folder;
 use crate::model::converge::paths::{self, PathPattern};
 use crate::prose::{self, code};
 use crate::span::{Span, Spanned};
-use crate::syntax::edit::{self, Edit};
+use crate::syntax::edit::{self};
 
 impl<'p> Site<'_, 'p> {
     pub(super) fn rename(&self, name: &Spanned<Name<'p>>, new: &str) -> Result<Change, String> {

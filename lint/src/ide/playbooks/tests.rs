@@ -1,12 +1,9 @@
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 
 use crate::files::Place;
+use crate::ide::Change;
 use crate::ide::editor::Editor;
-use crate::ide::{Assist, Change, Completion, Symbol};
-use crate::model::{Document, Format};
-use crate::workspace::{Options, Workspace};
+use crate::model::Format;
 
 const HOME: &str = ".converge/playbooks/guide/";
 const MANIFEST: &str = "playbook.yml";

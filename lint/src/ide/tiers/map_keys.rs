@@ -6,7 +6,7 @@ use crate::files::Place;
 use crate::ide::{Change, Symbol, SymbolKind};
 use crate::index::tiers::Tiers;
 use crate::model::Spec;
-use crate::model::agent::{Definition, Word};
+use crate::model::agent::Definition;
 use crate::near::squashed;
 use crate::prose::code;
 use crate::syntax::Entry;

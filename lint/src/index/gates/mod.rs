@@ -13,7 +13,6 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub use agents::Agent;
-pub use paths::Link;
 
 use super::{Coverage, Project};
 use crate::files::{Tree, path};

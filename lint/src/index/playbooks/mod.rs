@@ -1,8 +1,8 @@
 //! The playbooks of a project: their tasks, the order they run in, and the files they hand on.
 //!
 //! To read it: [`Playbooks::playbooks`] holds each [`Playbook`] with its name, folder, dialect and
-//! [`Task`]s. [`Playbook::edges`] gives the run order and its cycles. [`Playbooks::producers`] and
-//! [`Playbooks::readers`] connect a task's [`Task::inputs`] and [`Task::outputs`] to other tasks.
+//! [`Task`]s. [`Playbook::edges`] gives the run order and its cycles. [`Playbooks::producers`]
+//! connects a task's [`Task::inputs`] to the [`Task::outputs`] of others.
 
 mod assemble;
 mod closure;
@@ -30,12 +30,11 @@ use std::ops::Index;
 
 use itertools::Itertools;
 
-pub use dependencies::Dependency;
+pub(crate) use dependencies::Dependency;
 pub use dialect::{Dialect, Evidence};
 pub(crate) use flow::Flow;
 
 pub use order::{Edge, EdgeKind};
-pub use orphans::Orphan;
 pub use playbook::Playbook;
 pub use task::{Part, Port, Task, TaskId};
 pub(crate) use task::{is_numbered, unprefixed};
@@ -95,21 +94,10 @@ impl<'p> Playbooks<'p> {
 
     /// The outputs of other tasks and templates that overlap `input`, in any playbook of its project.
     pub fn producers(&self, input: Port<'p>) -> Vec<Port<'p>> {
-        self.others(input, |flow| flow.producers(input.path()).collect())
-    }
-
-    /// The inputs and materials of other tasks and templates that overlap `output`.
-    pub fn readers(&self, output: Port<'p>) -> Vec<Port<'p>> {
-        self.others(output, |flow| flow.readers(output.path()).collect())
-    }
-
-    fn others(&self, port: Port<'p>, find: impl Fn(&Flow<'p>) -> Vec<Port<'p>>) -> Vec<Port<'p>> {
-        let playbook = self.playbooks.get(port.task.playbook);
-        let mut found = playbook.map(|it| find(self.flow(it))).unwrap_or_default();
-        found.retain(|it| it.task != port.task);
-        found.sort_by_key(Port::key);
-        found.dedup_by_key(|it| it.key());
-        found
+        let flow = self.playbooks.get(input.task.playbook).map(|it| self.flow(it));
+        let found = flow.into_iter().flat_map(|it| it.producers(input.path()));
+        let others = found.filter(|it| it.task != input.task).sorted_by_key(Port::key);
+        others.dedup_by(|a, b| a.key() == b.key()).collect()
     }
 
     pub(crate) fn flow(&self, playbook: &Playbook<'_>) -> &Flow<'p> {
@@ -134,7 +122,7 @@ impl<'p> Playbooks<'p> {
         self.with_lone().flat_map(|it| &it.tasks)
     }
 
-    pub fn playbook_of(&self, task: TaskId) -> &Playbook<'p> {
+    pub(crate) fn playbook_of(&self, task: TaskId) -> &Playbook<'p> {
         self.playbooks.get(task.playbook).unwrap_or(&self.lone)
     }
 

@@ -98,7 +98,7 @@ impl<'p> Playbook<'p> {
     }
 
     /// Whether siblings run in the order of their folder names.
-    pub fn follows_folders(&self) -> bool {
+    pub(crate) fn follows_folders(&self) -> bool {
         self.order.follows_folders
     }
 

@@ -44,7 +44,7 @@ pub struct Orphan<'p> {
 
 impl<'p> Playbooks<'p> {
     /// In path order. None while a file of the playbook does not parse, since that may read them.
-    pub fn orphans(&self, playbook: &Playbook<'p>) -> Vec<Orphan<'p>> {
+    pub(crate) fn orphans(&self, playbook: &Playbook<'p>) -> Vec<Orphan<'p>> {
         if !playbook.is_complete() {
             return Vec::new();
         }

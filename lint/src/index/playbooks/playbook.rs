@@ -20,11 +20,11 @@ pub struct Playbook<'p> {
     pub home: Home,
     pub dialect: Dialect,
     pub evidence: Evidence<'p>,
-    pub manifest: Option<(&'p Document, &'p Manifest)>,
+    pub(crate) manifest: Option<(&'p Document, &'p Manifest)>,
     /// Tasks and templates in path order, then the tasks that only the manifest has.
     pub tasks: Vec<Task<'p>>,
     /// The static tasks with no parent, in folder order.
-    pub top_level: Vec<TaskId>,
+    pub(crate) top_level: Vec<TaskId>,
     /// Every item of `depends_on` and `dependencies`, in the order of their tasks.
     pub dependencies: Vec<Dependency<'p>>,
     pub(crate) files: Vec<Spec<'p, ConvergeFile>>,

@@ -33,7 +33,7 @@ pub struct Task<'p> {
     pub listing: Option<(&'p Document, &'p Listing)>,
     pub params: Option<(&'p Document, &'p Params)>,
     /// Whether the dialect's loader finds it.
-    pub is_found: bool,
+    pub(crate) is_found: bool,
     /// Neither found nor depended on, so it takes no part in the order.
     pub is_idle: bool,
 }
@@ -176,7 +176,7 @@ impl<'p> Task<'p> {
     }
 
     /// Whether it has a place in the run order.
-    pub fn is_ordered(&self) -> bool {
+    pub(crate) fn is_ordered(&self) -> bool {
         self.is_static() && !self.is_idle
     }
 

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-pub use resolution::{Choice, Level, Resolution, Unresolved};
-pub use uses::{Holder, Use, Written, misplaced_tier};
+pub use resolution::{Choice, Level, Unresolved};
+pub(crate) use uses::{Holder, misplaced_tier};
+pub use uses::{Use, Written};
 
 use super::{Coverage, Project};
 use crate::files::Place;
@@ -26,14 +27,14 @@ use crate::syntax::Node;
 pub struct Tiers<'p> {
     pub project: &'p Project<'p>,
     pub mode: Mode,
-    pub has_marker: bool,
+    pub(crate) has_marker: bool,
     /// The agents, skills and commands in which a tier means something, in path order.
     pub definitions: Vec<Spec<'p, Definition>>,
     /// Those of them that have a `model_tier`.
     tiered: Vec<Spec<'p, Definition>>,
     routing_file: Option<Setting<'p, RoutingFile>>,
     model_provider: Option<Setting<'p, Arc<Node>>>,
-    pub tier_map: Option<Setting<'p, Arc<TierMap>>>,
+    pub(crate) tier_map: Option<Setting<'p, Arc<TierMap>>>,
 }
 
 /// Neither `model_tier` nor the routing file's name belongs to bassclef, so the rules first ask
@@ -175,7 +176,7 @@ impl<'p> Tiers<'p> {
     }
 
     /// A marker alone is not enough: older bassclef projects have no tiers.
-    pub fn routes_by_tier(&self) -> bool {
+    pub(crate) fn routes_by_tier(&self) -> bool {
         let has_any_part = self.routing().is_some()
             || self.model_provider.is_some()
             || self.tier_map.as_ref().is_some_and(|it| it.value.is_present)
@@ -185,11 +186,11 @@ impl<'p> Tiers<'p> {
     }
 
     /// The definitions that the rules look at.
-    pub fn linted(&self) -> impl Iterator<Item = Spec<'p, Definition>> {
+    pub(crate) fn linted(&self) -> impl Iterator<Item = Spec<'p, Definition>> {
         self.definitions[..if self.runs() { self.definitions.len() } else { 0 }].iter().copied()
     }
 
-    pub fn linted_agents(&self) -> impl Iterator<Item = Spec<'p, Definition>> {
+    pub(crate) fn linted_agents(&self) -> impl Iterator<Item = Spec<'p, Definition>> {
         self.linted().filter(|it| it.kind == Kind::Agent)
     }
 
@@ -206,18 +207,18 @@ impl<'p> Tiers<'p> {
         }
     }
 
-    pub fn is_map_lost(&self) -> bool {
+    pub(crate) fn is_map_lost(&self) -> bool {
         self.tier_map.as_ref().is_some_and(|it| it.value.is_lost)
     }
 
     /// The four, then the project's own.
-    pub fn known_tiers(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn known_tiers(&self) -> impl Iterator<Item = &str> {
         let routed = self.routing().into_iter().flat_map(|(_, it)| &it.own_tiers);
         let own = self.project.settings().model.tiers.iter().chain(routed).map(String::as_str);
         standard_tiers().map(|name| name as &str).chain(own).unique()
     }
 
-    pub fn is_known(&self, name: &str) -> bool {
+    pub(crate) fn is_known(&self, name: &str) -> bool {
         Tier::named(name).is_some()
             || self.project.settings().model.tiers.iter().any(|it| it == name)
             || self
@@ -227,7 +228,7 @@ impl<'p> Tiers<'p> {
     }
 
     /// Each piece of session state that the root `.gitignore` ignores, after the deciding pattern.
-    pub fn ignored_state(&self) -> impl Iterator<Item = (Place, &'static str)> {
+    pub(crate) fn ignored_state(&self) -> impl Iterator<Item = (Place, &'static str)> {
         let is_meant = |text: &str| self.has_marker || Ignores::names_session_state(text);
         let spec = self.project.get::<TierFile>(GITIGNORE).filter(|it| is_meant(it.file.text()));
         spec.into_iter().flat_map(move |Spec { file, model }| {

@@ -107,7 +107,7 @@ impl<'p> Tiers<'p> {
     }
 
     /// The settings that name a provider. The first is the active one.
-    pub fn provider_settings(&self) -> impl Iterator<Item = (Level, Written<'_>)> {
+    pub(crate) fn provider_settings(&self) -> impl Iterator<Item = (Level, Written<'_>)> {
         let chosen = self
             .model_provider
             .as_ref()

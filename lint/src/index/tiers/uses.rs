@@ -6,7 +6,6 @@ use crate::model::agent::{Definition, Kind};
 use crate::model::tier::{EMBEDDING, KEY, Tier, is_template, standard_tiers};
 use crate::model::{Document, Spec};
 use crate::near;
-use crate::prose::code;
 use crate::span::Span;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::{Entry, Node};
@@ -21,7 +20,7 @@ pub struct Written<'a> {
     /// `None` unless it is a scalar that is not empty.
     pub text: Option<&'a str>,
     pub span: Span,
-    pub is_template: bool,
+    pub(crate) is_template: bool,
     /// Claude Code's second parse took a comment for part of the value, so `span` is less than the node.
     is_cut: bool,
 }
@@ -29,7 +28,7 @@ pub struct Written<'a> {
 #[derive(Clone, Copy)]
 pub struct Use<'a> {
     pub tier: Written<'a>,
-    pub holder: Holder,
+    pub(crate) holder: Holder,
     /// The agent or skill that it is for.
     pub name: &'a str,
 }
@@ -97,18 +96,18 @@ impl<'a> Written<'a> {
 
 impl Use<'_> {
     /// Whether an agent is given the tier that cannot hold a conversation.
-    pub fn cannot_converse(&self) -> bool {
+    pub(crate) fn cannot_converse(&self) -> bool {
         !self.allows(EMBEDDING) && self.tier.text == Some(EMBEDDING)
     }
 
-    pub fn allows(&self, tier: &str) -> bool {
+    pub(crate) fn allows(&self, tier: &str) -> bool {
         self.holder == Holder::Skill || tier != EMBEDDING
     }
 }
 
 impl Tiers<'_> {
     /// Every tier that the rules look at.
-    pub fn uses(&self) -> impl Iterator<Item = Use<'_>> {
+    pub(crate) fn uses(&self) -> impl Iterator<Item = Use<'_>> {
         let declared = self.tiered.iter().filter_map(|spec| declared(*spec));
         let entries = self.tier_map.iter().flat_map(|map| &map.value.entries);
         declared.chain(entries.filter_map(|entry| self.mapped(entry))).take_while(|_| self.runs())
@@ -119,7 +118,7 @@ impl Tiers<'_> {
         declared(spec).or_else(|| self.map_entry_of(spec))
     }
 
-    pub fn map_entry_of(&self, spec: Spec<'_, Definition>) -> Option<Use<'_>> {
+    pub(crate) fn map_entry_of(&self, spec: Spec<'_, Definition>) -> Option<Use<'_>> {
         let map = self.tier_map.as_ref().filter(|_| spec.kind == Kind::Agent)?;
         self.mapped(map.value.entry_for(spec.name())?)
     }

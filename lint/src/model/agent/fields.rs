@@ -20,9 +20,9 @@ pub struct Field {
     /// The words that it takes; for a boolean, `true` and `false`.
     pub words: Vec<&'static str>,
     /// Set if it takes a whole number.
-    pub least_integer: Option<i64>,
-    pub is_boolean: bool,
-    pub is_portable: bool,
+    pub(crate) least_integer: Option<i64>,
+    pub(crate) is_boolean: bool,
+    pub(crate) is_portable: bool,
     is_any_case: bool,
     takes_yes_or_no: bool,
     default: Option<&'static Json>,
@@ -44,7 +44,7 @@ impl Kind {
     }
 
     /// The keys that hold tools: the one that grants, then the one that takes away.
-    pub fn tool_keys(self) -> [&'static str; 2] {
+    pub(crate) fn tool_keys(self) -> [&'static str; 2] {
         match self {
             Self::Agent => ["tools", "disallowedTools"],
             Self::Skill | Self::Command => ["allowed-tools", "disallowed-tools"],
@@ -75,7 +75,7 @@ impl Field {
     }
 
     /// Whether it is an enum, boolean or number that `value` does not fit.
-    pub fn refuses(&self, value: &Node) -> bool {
+    pub(crate) fn refuses(&self, value: &Node) -> bool {
         if self.words.is_empty() && self.least_integer.is_none() {
             return false;
         }
@@ -89,7 +89,7 @@ impl Field {
     }
 
     /// The one word of this field that `text` is a near miss of.
-    pub fn near_miss(&self, text: &str) -> Option<&'static str> {
+    pub(crate) fn near_miss(&self, text: &str) -> Option<&'static str> {
         let text =
             if self.is_any_case || self.takes_yes_or_no { &text.to_lowercase() } else { text };
         near::near_miss(text, self.words.iter().copied())
@@ -111,7 +111,7 @@ impl Field {
     }
 
     /// Whether leaving the key out would do the same as `value`.
-    pub fn is_default(&self, value: &Node) -> bool {
+    pub(crate) fn is_default(&self, value: &Node) -> bool {
         match self.default {
             Some(Json::Bool(default)) => self.boolean(value) == Some(*default),
             Some(Json::String(default)) => value.as_str() == Some(default),

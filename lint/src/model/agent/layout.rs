@@ -75,7 +75,7 @@ impl Layout {
         layout
     }
 
-    pub fn role(&self, file: &FilePath) -> Option<Role> {
+    pub(crate) fn role(&self, file: &FilePath) -> Option<Role> {
         if !path::is_markdown(file) || is_left_alone(file) {
             return None;
         }

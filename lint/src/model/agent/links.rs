@@ -20,7 +20,7 @@ pub struct Link {
     /// The destination where it is written in the link, else the whole link.
     pub span: Span,
     /// Whether `span` starts with `target`, letter for letter.
-    pub is_literal: bool,
+    pub(crate) is_literal: bool,
 }
 
 pub(super) fn find(text: &str, body: usize) -> Vec<Link> {

@@ -12,7 +12,7 @@ use crate::syntax::yaml;
 impl Definition {
     /// The edits, if they leave valid YAML. Claude Code's repair breaks a block scalar, so they
     /// also mend every other line that relies on it.
-    pub fn description_as_block(&self, text: &str) -> Option<Vec<Edit>> {
+    pub(crate) fn description_as_block(&self, text: &str) -> Option<Vec<Edit>> {
         let block = self.header.block?;
         let entry = description(text, block, self.kind)?;
         let (first, later) = text[entry].split_once('\n')?;

@@ -11,7 +11,7 @@ const SHORTEST_WITH_TYPOS: usize = 8;
 
 impl Spec<'_, Definition> {
     /// The key under which `entry` would take effect, if that would change anything.
-    pub fn meant_key(self, entry: &Entry) -> Option<&'static str> {
+    pub(crate) fn meant_key(self, entry: &Entry) -> Option<&'static str> {
         if self.kind.field(entry.name()).is_some() || entry.value.is_null() {
             return None;
         }
@@ -40,7 +40,7 @@ impl Spec<'_, Definition> {
 
     /// Whether the value of `entry` would work under `key`. While the key is ignored, a bad value does
     /// no harm; under the right one it can stop the agent.
-    pub fn would_work_as(self, entry: &Entry, key: &str) -> bool {
+    pub(crate) fn would_work_as(self, entry: &Entry, key: &str) -> bool {
         let (value, settings) = (&entry.value, &self.file.settings);
         match key {
             "hooks" => value.is_map(),
@@ -60,7 +60,7 @@ impl Spec<'_, Definition> {
     }
 
     /// The advice for a `key` that seems to be missing, but was only mistyped.
-    pub fn advice_on_missing(self, key: &str) -> Option<String> {
+    pub(crate) fn advice_on_missing(self, key: &str) -> Option<String> {
         let misspelled = self.entries().find(|entry| self.meant_key(entry) == Some(key));
         let renaming =
             misspelled.map(|entry| format!("rename {} to {}", code(entry.name()), code(key)));

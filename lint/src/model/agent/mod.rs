@@ -19,30 +19,29 @@ mod words;
 use itertools::Itertools;
 use memchr::memmem;
 
-pub use fences::Misplaced;
+pub(crate) use fences::Misplaced;
 pub use fields::Field;
-pub use header::{Flaw, Header};
-pub use layout::Role;
+pub(crate) use header::{Flaw, Header};
+pub(crate) use layout::Role;
 pub(crate) use layout::{Layout, is_left_alone};
 pub use links::Link;
-pub use models::ModelDoubt;
-pub use naming::{agent_name_objection, is_plain_name, portable_name_objection};
-pub use repair::{Repair, RepairKind};
-pub use tools::{DoubtfulTool, ToolDoubt, ToolReview, is_known_tool};
-pub use vocabulary::{VOCABULARY, built_in_agents};
-pub use words::{Word, WordList};
+pub(crate) use models::ModelDoubt;
+pub(crate) use naming::{agent_name_objection, is_plain_name, portable_name_objection};
+pub(crate) use repair::{Repair, RepairKind};
+pub(crate) use tools::{DoubtfulTool, ToolDoubt, ToolReview, is_known_tool};
+pub(crate) use vocabulary::{VOCABULARY, built_in_agents};
+pub(crate) use words::{Word, WordList};
 
 use super::{Input, Model, Spec};
 use crate::files::{Place, path};
-use crate::near;
 use crate::span::Span;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::{Entry, Node, Style};
 use crate::text::{holds, is_any};
 
-pub const COLON_ADVICE: &str = "write each key with a plain `:` and a space after it";
-pub const COMMENT_ADVICE: &str = "another line is not valid YAML, so Claude Code takes this comment for a part of the value: mend that line, or move the comment";
+pub(crate) const COLON_ADVICE: &str = "write each key with a plain `:` and a space after it";
+pub(crate) const COMMENT_ADVICE: &str = "another line is not valid YAML, so Claude Code takes this comment for a part of the value: mend that line, or move the comment";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -83,10 +82,10 @@ pub struct Definition {
     pub header: Header,
     pub links: Vec<Link>,
     /// These two are only ever set where Claude Code is the host.
-    pub tool_review: ToolReview,
-    pub model_doubt: Option<ModelDoubt>,
+    pub(crate) tool_review: ToolReview,
+    pub(crate) model_doubt: Option<ModelDoubt>,
     /// The first `/tmp/claude-verify`, in a file that never mentions `state/markers/`.
-    pub tmp_marker: Option<Span>,
+    pub(crate) tmp_marker: Option<Span>,
     role: Role,
 }
 
@@ -133,27 +132,27 @@ impl Definition {
     }
 
     /// Whether a `syntax/` finding says that the frontmatter is lost, so no other rule speaks.
-    pub fn is_silenced(&self) -> bool {
+    pub(crate) fn is_silenced(&self) -> bool {
         self.header.is_lost()
     }
 
     /// Whether the second parse took the rest of the line for `value`, a comment included.
-    pub fn is_repaired(&self, value: &Node) -> bool {
+    pub(crate) fn is_repaired(&self, value: &Node) -> bool {
         self.header.repairs.binary_search_by_key(&value.span, |repair| repair.span).is_ok()
     }
 
     /// The name of the plugin that it belongs to.
-    pub fn plugin(&self) -> Option<&str> {
+    pub(crate) fn plugin(&self) -> Option<&str> {
         self.role.plugin.as_deref()
     }
 
     /// Whether Claude Code reads its fields, so that the rules about them apply.
-    pub fn is_read_by_claude_code(&self) -> bool {
+    pub(crate) fn is_read_by_claude_code(&self) -> bool {
         self.host.is_claude_code() && !self.is_silenced()
     }
 
     /// Whether `key` is in the schema and means the same to this file's host.
-    pub fn has_key(&self, key: &str) -> bool {
+    pub(crate) fn has_key(&self, key: &str) -> bool {
         self.kind.field(key).is_some_and(|field| match self.host {
             Host::Project | Host::Plugin | Host::Library => true,
             Host::Portable => field.is_portable,
@@ -164,7 +163,7 @@ impl Definition {
     }
 
     /// Whether it is a skill or command that only the user may start.
-    pub fn is_manual(&self) -> bool {
+    pub(crate) fn is_manual(&self) -> bool {
         const KEY: &str = "disable-model-invocation";
         self.entry(KEY).and_then(|entry| self.kind.field(KEY)?.boolean(&entry.value)) == Some(true)
     }
@@ -175,18 +174,18 @@ impl Definition {
     }
 
     /// The advice for a value that is wrong only because the second parse took in its comment.
-    pub fn advice_on_comment(&self, value: &Node) -> Option<&'static str> {
+    pub(crate) fn advice_on_comment(&self, value: &Node) -> Option<&'static str> {
         (self.is_repaired(value) && value.as_text()?.contains(" #")).then_some(COMMENT_ADVICE)
     }
 
     /// The advice for frontmatter that is one long text to YAML, as `name:a` `description:b` is.
-    pub fn advice_on_colons(&self) -> Option<&'static str> {
+    pub(crate) fn advice_on_colons(&self) -> Option<&'static str> {
         let (key, _) = self.header.root.as_str()?.split_once([':', '：'])?;
         self.kind.field(key).map(|_| COLON_ADVICE)
     }
 
     /// What becomes of it when its frontmatter is lost.
-    pub fn consequence(&self) -> &'static str {
+    pub(crate) fn consequence(&self) -> &'static str {
         consequence(self.kind, self.host)
     }
 }
@@ -206,7 +205,7 @@ impl<'a> Spec<'a, Definition> {
     }
 
     /// The value of `name`.
-    pub fn name_word(self) -> Option<Word<'a>> {
+    pub(crate) fn name_word(self) -> Option<Word<'a>> {
         Word::whole(&self.model.entry("name")?.value)
     }
 
@@ -217,19 +216,19 @@ impl<'a> Spec<'a, Definition> {
     }
 
     /// The folders between `agents/` or `commands/` and the file; empty if there are none.
-    pub fn subfolder(self) -> &'a str {
+    pub(crate) fn subfolder(self) -> &'a str {
         let is_nestable = self.scope().is_some() && self.kind != Kind::Skill;
         if is_nestable { path::parent(&self.file.path[self.role.base_length..]) } else { "" }
     }
 
     /// Where a finding about `key` sits: on its value, else on it, else on line 1.
-    pub fn place_of(self, key: &str) -> Place {
+    pub(crate) fn place_of(self, key: &str) -> Place {
         let entry = self.entry(key).map(|entry| self.file.at(entry.value_or_key(self.file.text())));
         entry.unwrap_or_else(|| self.file.first_line())
     }
 
     /// Gives `name` this value, at the top of the frontmatter if the key is new.
-    pub fn set_name(self, name: &str) -> Option<Edit> {
+    pub(crate) fn set_name(self, name: &str) -> Option<Edit> {
         let (text, root) = (self.file.text(), &self.header.root);
         let top = self.header.block?.start;
         let written = |in_flow| format!("name: {}", edit::yaml_string(name, in_flow));
@@ -302,7 +301,7 @@ pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<Definition> {
 }
 
 /// The first `/tmp/claude-verify` in a text that never mentions `state/markers/`.
-pub fn tmp_marker(text: &str) -> Option<Span> {
+pub(crate) fn tmp_marker(text: &str) -> Option<Span> {
     const MARKER: &str = "/tmp/claude-verify";
     let at = memmem::find(text.as_bytes(), MARKER.as_bytes())?;
     (!text.contains("state/markers/")).then_some(Span::new(at, at + MARKER.len()))

@@ -24,7 +24,7 @@ pub enum ModelDoubt {
 }
 
 impl Kind {
-    pub fn model_aliases(self) -> impl Iterator<Item = &'static str> + Clone {
+    pub(crate) fn model_aliases(self) -> impl Iterator<Item = &'static str> + Clone {
         let own = VOCABULARY.skill_model_aliases.iter().filter(move |_| self != Self::Agent);
         VOCABULARY.model_aliases.iter().chain(own).map(String::as_str)
     }

@@ -21,9 +21,9 @@ const MOST_SCRIPTS: usize = 100;
 #[derive(Default)]
 pub struct Checks {
     /// Whether there is any entry, valid or not.
-    pub has_entries: bool,
+    pub(crate) has_entries: bool,
     pub commands: Vec<CheckCommand>,
-    pub flaws: Vec<(Span, CheckFlaw)>,
+    pub(crate) flaws: Vec<(Span, CheckFlaw)>,
 }
 
 pub struct CheckCommand {
@@ -87,7 +87,7 @@ impl Checks {
         checks
     }
 
-    pub fn mentions(&self) -> impl Iterator<Item = &Mention> {
+    pub(crate) fn mentions(&self) -> impl Iterator<Item = &Mention> {
         self.commands.iter().flat_map(|it| &it.mentions)
     }
 

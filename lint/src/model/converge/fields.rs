@@ -29,12 +29,12 @@ impl Scalar {
     }
 
     /// Where the value stands in `text`, its file, without quotes.
-    pub fn inner_span(&self, text: &str) -> Span {
+    pub(crate) fn inner_span(&self, text: &str) -> Span {
         self.span_of(text, 0..self.len()).unwrap_or(self.span())
     }
 
     /// Where `range` of the value stands in `text`, its file.
-    pub fn span_of(&self, text: &str, range: std::ops::Range<usize>) -> Option<Span> {
+    pub(crate) fn span_of(&self, text: &str, range: std::ops::Range<usize>) -> Option<Span> {
         self.0.span_of(text, range)
     }
 

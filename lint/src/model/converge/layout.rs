@@ -85,7 +85,7 @@ impl Layout {
         Self { homes, task_folders: tasks.map(|file| path::parent(file).into()).collect() }
     }
 
-    pub fn role(&self, file: &FilePath) -> Option<Role> {
+    pub(crate) fn role(&self, file: &FilePath) -> Option<Role> {
         let (name, folder) = (path::name(file), path::parent(file));
         let is_task = name == TASK_FILE
             || (name.eq_ignore_ascii_case(TASK_FILE) && !self.task_folders.contains(folder));

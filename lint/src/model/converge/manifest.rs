@@ -190,7 +190,7 @@ impl Params {
 
 pub struct Goal {
     pub checks: Checks,
-    pub mentions: Vec<Mention>,
+    pub(crate) mentions: Vec<Mention>,
 }
 
 impl Goal {

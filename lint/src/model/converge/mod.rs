@@ -11,16 +11,21 @@ mod spawn;
 mod task;
 mod validation;
 
-pub use body::{Body, Placeholder};
-pub use checks::{CheckCommand, CheckFlaw, Checks, ScriptUse};
-pub use contract::{Contract, Dependency, Mode, PathEntry, Paths, Sign};
-pub use fields::{Misspelling, Scalar};
+pub(crate) use body::{Body, Placeholder};
+pub use checks::Checks;
+pub(crate) use checks::{CheckFlaw, ScriptUse};
+pub use contract::Mode;
+pub(crate) use contract::{Contract, PathEntry, Sign};
+pub(crate) use fields::Misspelling;
+pub use fields::Scalar;
 pub(crate) use layout::Layout;
-pub use layout::{Home, Role, TASK_FILE, TaskKind, is_reserved_folder};
-pub use manifest::{Goal, Listing, Manifest, Params, Var};
-pub use spawn::Spawn;
-pub use task::TaskFile;
-pub use validation::{FieldFlaw, MANIFEST_SCHEMA, PARAMS_SCHEMA, TASK_SCHEMA};
+pub use layout::TaskKind;
+pub(crate) use layout::{Home, Role, TASK_FILE, is_reserved_folder};
+pub use manifest::Goal;
+pub(crate) use manifest::{Listing, Manifest, Params, Var};
+pub(crate) use spawn::Spawn;
+pub(crate) use task::TaskFile;
+pub(crate) use validation::{FieldFlaw, MANIFEST_SCHEMA, PARAMS_SCHEMA, TASK_SCHEMA};
 
 use super::{Input, Model};
 

@@ -1,7 +1,5 @@
 //! A TASK.md: its frontmatter, then its prompt.
 
-use itertools::Itertools;
-
 use super::{Body, Contract, FieldFlaw, Placeholder, TASK_FILE, TaskKind, fields, validation};
 use crate::files::path;
 use crate::model::Input;

@@ -2,7 +2,7 @@
 
 use super::{Listing, Scalar, contract, paths};
 use crate::near;
-use crate::prose::{self, code, did_you_mean};
+use crate::prose::{self, did_you_mean};
 use crate::span::Span;
 use crate::syntax::Node;
 use crate::syntax::schema::{Schema, Violation, ViolationKind};

@@ -17,8 +17,6 @@ pub mod vocabulary;
 
 use std::sync::Arc;
 
-use memchr::memmem;
-
 pub use attributes::{Attribute, Attributes};
 pub use auto_verify::{AUTO_CLOSER, AUTO_OPENER, AutoVerify};
 pub use consultations::value_start as consultation_value_start;

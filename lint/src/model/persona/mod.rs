@@ -11,13 +11,15 @@ mod traces;
 mod weakness;
 mod words;
 
-pub use citation::{Citation, CitedFile, Section, Source, can_be_cited, is_research};
-pub use claims::Claim;
-pub use fields::{Fields, Job, RECOMMENDED, paragraph_after};
-pub use quote::Quote;
-pub use research::{Heading, Match, Research};
-pub use traces::Trace;
-pub use weakness::Weakness;
+pub(crate) use citation::{Citation, CitedFile, can_be_cited, is_research};
+pub use citation::{Section, Source};
+pub(crate) use claims::Claim;
+pub use fields::Job;
+pub(crate) use fields::{Fields, RECOMMENDED, paragraph_after};
+pub(crate) use quote::Quote;
+pub(crate) use research::{Match, Research};
+pub(crate) use traces::Trace;
+pub(crate) use weakness::Weakness;
 
 use super::{Input, Model};
 use crate::files::{FilePath, path};
@@ -34,14 +36,14 @@ const OTHER_PAGES: [&str; 7] =
 
 pub struct Persona {
     /// The folder that holds its `docs/`. Personas are compared only within one.
-    pub base: FilePath,
+    pub(crate) base: FilePath,
     pub is_legacy: bool,
     /// It has something that only a file written to the schema would have.
-    pub follows_schema: bool,
+    pub(crate) follows_schema: bool,
     pub fields: Fields,
-    pub claims: Vec<Claim>,
+    pub(crate) claims: Vec<Claim>,
     /// In file order, those that back no claim included.
-    pub traces: Vec<Trace>,
+    pub(crate) traces: Vec<Trace>,
 }
 
 impl Model for Persona {}
@@ -59,7 +61,7 @@ impl Layout {
         Self
     }
 
-    pub fn role(&self, path: &FilePath) -> Option<Role> {
+    pub(crate) fn role(&self, path: &FilePath) -> Option<Role> {
         let base_of = |folder: &str| {
             let base = path::parent(path).strip_suffix(folder)?;
             if base.is_empty() { Some(base) } else { base.strip_suffix('/') }

@@ -1,6 +1,5 @@
 //! Reading labels and values as people write them: in any case, emphasis and quoting.
 
-use crate::span::{Span, Spanned};
 use crate::text::{enclosed, head, runs};
 
 const LONGEST_LABEL_BYTES: usize = 120;

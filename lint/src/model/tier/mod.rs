@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub use ignores::Ignores;
 pub use marker::{BASSCLEF_CONFIGS, SUBSTRATE_CONFIG, has_bassclef_marker};
-pub use routing::{Provider, Route, Routing, RoutingFile};
+pub use routing::{Provider, Routing, RoutingFile};
 pub use settings::TierMap;
 pub use vocabulary::{EMBEDDING, KEY, Tier, is_template, standard_tiers};
 

@@ -16,6 +16,7 @@ use crate::index::tiers::Written;
 use crate::model::Spec;
 use crate::model::agent::Definition;
 use crate::near;
+use crate::prose::code;
 use crate::syntax::edit;
 
 /// No project has more tiers or providers, and thousands of misses must stay cheap.

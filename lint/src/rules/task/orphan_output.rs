@@ -67,7 +67,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                 finding.severity(Severity::Info);
             }
             if let Some(slip) = index.slips().get(&orphan.output.key()) {
-                finding.help(did_you_mean(&slip.meant_path()));
+                finding.help(did_you_mean(slip.meant_path()));
                 continue;
             }
             if let Some(input) = misread.get(path.text()) {

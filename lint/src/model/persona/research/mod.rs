@@ -13,7 +13,7 @@ use super::words::with_intended_headings;
 use crate::span::Span;
 use crate::syntax::{frontmatter, markdown};
 use concordance::Concordance;
-pub use sections::Heading;
+pub(crate) use sections::Heading;
 use sections::Sections;
 
 /// With fewer telling words, a paraphrase cannot be told from an invention.
