@@ -14,6 +14,7 @@ use super::{Limits, MOST_HAND_OFFS};
 
 const MOST_ROWS: usize = 20;
 const MOST_LABEL_LINES: usize = 4;
+const MOST_DETOURS_TRIED: usize = 200;
 
 /// `None` if it is past the `limits`.
 pub fn picture<'p>(
@@ -127,6 +128,16 @@ impl<'a, 'p> Sketch<'a, 'p> {
                 false => *self.arrow(before, after, ArrowKind::Cycle) = vec!["cycle".to_owned()],
             }
         }
+        let awaited_by = edges.iter().map(|it| (it.after, it.before)).into_group_map();
+        // An edge that the others imply says nothing more, and long arrows make the layout slow.
+        edges.retain(|edge| {
+            let mut others = awaited_by[&edge.after].iter().rev().take(MOST_DETOURS_TRIED);
+            !others.any(|it| {
+                *it != edge.before
+                    && playbook.is_upstream(edge.before, *it)
+                    && !playbook.is_upstream(*it, edge.before)
+            })
+        });
         for Edge { before, after, .. } in edges {
             let mut pending = vec![after];
             while let Some(task) = pending.pop() {

@@ -170,3 +170,14 @@ fn the_picture_of_the_demo_is_current() {
         "run: cargo run -- graph corpus/demo --format svg > docs/images/demo-graph.svg"
     );
 }
+
+#[test]
+fn a_wait_that_other_arrows_imply_is_not_drawn() {
+    let sandbox =
+        playbook([("a", "title: A"), ("b", "depends_on: [a]"), ("c", "depends_on: [a, b]")]);
+    let picture = drawn(&sandbox, "mermaid");
+    assert_eq!(
+        picture.lines().filter(|it| it.contains("==>")).collect::<Vec<_>>(),
+        ["  t0 ==> t1", "  t1 ==> t2"]
+    );
+}
