@@ -91,7 +91,8 @@ fn a_file_that_may_not_be_read_is_named() {
     mode(".claude/skills/locked", 0o755);
     assert_eq!(run.findings(), [&format!("syntax/unreadable-file {RANGER}:1"), SCOUT_FINDING]);
     assert!(
-        run.stdout.contains("Permission denied") && run.stderr.contains("locked` was not checked"),
+        run.stdout.contains("Permission denied")
+            && run.stderr.contains("locked`: Permission denied"),
         "{}",
         run.stderr
     );

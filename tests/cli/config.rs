@@ -88,6 +88,10 @@ fn a_bad_configuration_names_its_place_and_the_nearest_name() {
         ("[[overrides]]\nfiles = []\nrules = { gates = \"off\" }", "spec-lint.toml:3:11", "`gate`"),
         ("exclude = \"vendor\"", "spec-lint.toml:1:11", "must be a list"),
         ("exclude = [\"a/{b\"]", "spec-lint.toml:1:11", "a/{b"),
+        ("exclude = [\"*.md\", \"!a.md\"]", "spec-lint.toml:1:11", "`!` is not supported"),
+        ("exclude = [\"\"]", "spec-lint.toml:1:11", "a pattern is empty"),
+        ("[rules]\ntask/fan-out = \"off\"", "spec-lint.toml:2:5", "in quotes"),
+        ("[rules]\nbaseline = \"old.json\"", "spec-lint.toml:2:12", "above the first table"),
         ("[task", "spec-lint.toml:1:6", "]"),
     ] {
         let run = with_config(config).run(&[]);
@@ -135,6 +139,14 @@ fn a_suppression_covers_its_line_the_next_entry_or_the_file() {
         sandbox.write(SCOUT, BAD_MODEL.replace(from, to));
         assert_eq!(sandbox.findings(&[SCOUT, "--select", "agent"]).is_empty(), is_hidden, "{to}");
     }
+}
+
+#[test]
+fn a_suppression_stands_alone_in_a_block_quote() {
+    let sandbox = agents();
+    let quote = "> <!-- spec-lint: ignore skill/broken-link -->\n> [Map](./map.md)\n";
+    sandbox.write(RANGER, format!("{MENDED_TOOL}\n{quote}"));
+    assert_eq!(sandbox.findings(&[RANGER]), [""; 0]);
 }
 
 #[test]

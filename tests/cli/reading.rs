@@ -74,6 +74,8 @@ mod links {
             Run::of(command.env("HOME", sandbox.path(home)), b"").json()["files"].clone()
         };
         assert_eq!((files("work"), files("")), (1.into(), 0.into()));
+        symlink(".", sandbox.path("linked-home")).unwrap();
+        assert_eq!(files("linked-home"), 0);
     }
 
     #[test]
@@ -102,6 +104,8 @@ mod links {
         let (sandbox, outside) = (Sandbox::new("-- .claude/agents/README.md --\n"), agents());
         symlink(outside.path(RANGER), sandbox.path(RANGER)).unwrap();
         assert_eq!(sandbox.findings(&[]), [""; 0]);
+        sandbox.run(&[]).ends(0, &format!("nothing was checked at `{RANGER}`: a link out of"));
+        assert!(!sandbox.run(&[RANGER]).stderr.contains("note:"));
         assert_eq!(sandbox.findings(&[RANGER, "--fix"]), [RANGER_FINDING]);
         assert_eq!(outside.read(RANGER), BAD_TOOL);
 

@@ -34,7 +34,8 @@ pub(super) struct Record {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Detail {
     severity: Severity,
-    context: u64,
+    /// With none and with one of the lines before it.
+    contexts: [u64; 2],
 }
 
 impl Known {
@@ -47,8 +48,8 @@ impl Known {
         let files = by_file(diagnostics).map(|(path, diagnostics)| {
             let source = earlier.source(path).unwrap_or_default();
             let findings = diagnostics.iter().map(|it| {
-                let detail = Detail { severity: it.severity, context: context(it, &source) };
-                (it.fingerprint(), Some(detail))
+                let contexts = [0, 1].map(|lines_before| context(it, &source, lines_before));
+                (it.fingerprint(), Some(Detail { severity: it.severity, contexts }))
             });
             let sample = Sample::of(source.text()).thinned(SAMPLED_LINES);
             (path.clone(), Record { sample, findings: findings.collect() })
@@ -99,7 +100,9 @@ impl Known {
         let has_detail = matches.iter().flatten().any(|(_, detail)| detail.is_some());
         if has_detail && matches.iter().any(Option::is_none) {
             let source = workspace.source(&diagnostics[0].location.path).unwrap_or_default();
-            tell_equals_apart(diagnostics, &source, &mut matches);
+            for lines_before in [0, 1] {
+                tell_equals_apart(diagnostics, &source, lines_before, &mut matches);
+            }
         }
         matches.into_iter().map(|it| Some(it?.0)).collect()
     }
@@ -138,10 +141,17 @@ type Match = (Fingerprint, Option<Detail>);
 
 /// Equal findings are numbered from the top of their file, so a new one above an old one takes
 /// its fingerprint. This hands the match back to the one that still has the old lines around it.
-fn tell_equals_apart(diagnostics: &[Diagnostic], source: &Source, matches: &mut [Option<Match>]) {
-    let contexts = diagnostics.iter().map(|it| context(it, source)).collect_vec();
-    let old_contexts =
-        matches.iter().enumerate().filter_map(|(at, it)| Some(((*it)?.1?.context, at)));
+fn tell_equals_apart(
+    diagnostics: &[Diagnostic],
+    source: &Source,
+    lines_before: usize,
+    matches: &mut [Option<Match>],
+) {
+    let contexts = diagnostics.iter().map(|it| context(it, source, lines_before)).collect_vec();
+    let old_contexts = matches
+        .iter()
+        .enumerate()
+        .filter_map(|(at, it)| Some(((*it)?.1?.contexts[lines_before], at)));
     let mut displaced = old_contexts.filter(|(old, at)| *old != contexts[*at]).into_group_map();
     // From the bottom up, so that a whole run of equals shifts by one.
     for (at, context) in contexts.iter().enumerate().rev() {
@@ -153,11 +163,11 @@ fn tell_equals_apart(diagnostics: &[Diagnostic], source: &Source, matches: &mut 
     }
 }
 
-/// A hash of a finding's words and of the text that leads up to it from the line before.
-fn context(diagnostic: &Diagnostic, source: &Source) -> u64 {
+/// A hash of a finding's words and of the text that leads up to it.
+fn context(diagnostic: &Diagnostic, source: &Source, lines_before: usize) -> u64 {
     let (range, span) = (diagnostic.location.range, diagnostic.location.span);
-    let line_before = source.line(range.start.line.saturating_sub(2)).unwrap_or_default();
-    let start = line_before.start.max(span.start.saturating_sub(CONTEXT_BYTES));
+    let first = source.line(range.start.line.saturating_sub(1 + lines_before)).unwrap_or_default();
+    let start = first.start.max(span.start.saturating_sub(CONTEXT_BYTES));
     let lead = source.text().as_bytes().get(start..span.start).unwrap_or_default();
     let words = format!("{} {} {}", diagnostic.rule.id, diagnostic.severity, diagnostic.message);
     xxh3_64(&[words.as_bytes(), lead].concat())

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Config, Mistake};
-use crate::files::{Disk, FilePath, Root, Source};
+use crate::files::{Disk, FilePath, Files, Root, Source, absolute};
 use crate::span::Span;
 
 #[derive(Debug)]
@@ -20,7 +20,16 @@ impl Config {
     pub fn of(root: &Root) -> Result<Self, Box<BadConfig>> {
         let Some(file) = root.config_file() else { return Ok(Self::default()) };
         let path = FilePath::under(&root.folder, &file).unwrap_or_default();
-        Self::from_file(&file, Disk::new(&root.folder).read_inside(&path))
+        let disk = Disk::new(&root.folder);
+        let config = Self::from_file(&file, disk.read_inside(&path))?;
+        let baseline = config.baseline.as_ref().map(|it| absolute(it, &root.folder));
+        let target = baseline.and_then(|it| disk.resolve(&FilePath::under(&root.folder, &it)?));
+        if target.is_some_and(|it| it.path.is_none()) {
+            let message = "its `baseline` is a link that leads outside the project".to_owned();
+            let mistake = Mistake { span: Span::default(), message, help: None };
+            return Err(Box::new(BadConfig { file, source: Source::default(), mistake }));
+        }
+        Ok(config)
     }
 
     /// The configuration that `content`, read from `file`, holds.

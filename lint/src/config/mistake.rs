@@ -6,6 +6,7 @@ use toml::de::{DeTable, DeValue};
 use super::SCHEMA;
 use crate::near;
 use crate::prose::code;
+use crate::rules::Selector;
 use crate::span::Span;
 use crate::syntax::schema::ViolationKind;
 use crate::syntax::{Entry, Node, ScalarKind, Style, Value};
@@ -20,11 +21,12 @@ pub struct Mistake {
 impl Mistake {
     /// Uses the schema's account of `error` if it has one, which knows the nearest valid name.
     pub(super) fn explain(text: &str, error: &toml::de::Error) -> Self {
-        Self::by_schema(text).unwrap_or_else(|| Self {
+        let mistake = Self::by_schema(text).unwrap_or_else(|| Self {
             span: error.span().unwrap_or_default().into(),
             message: error.message().to_owned(),
             help: None,
-        })
+        });
+        Self { help: toml_slip(text, mistake.span).or(mistake.help), ..mistake }
     }
 
     fn by_schema(text: &str) -> Option<Self> {
@@ -39,6 +41,20 @@ impl Mistake {
         let nearest = violation.node.as_str().and_then(|name| near::nearest(name, names));
         let help = nearest.map(|name| format!("the nearest valid name is {}", code(name)));
         Some(Self { span: violation.span, message: violation.message, help })
+    }
+}
+
+/// Help with the two slips that TOML invites: a bare rule id, and a setting appended to a table.
+fn toml_slip(text: &str, at: Span) -> Option<String> {
+    let line = Span::line_at(text, at.start);
+    let key = text[line].split_once('=')?.0.trim();
+    let is_in_table = text[..line.start].lines().any(|it| it.starts_with('['));
+    if key.contains('/') && key.parse::<Selector>().is_ok() {
+        Some(format!("put the rule id in quotes: `\"{key}\"`"))
+    } else if is_in_table && ["exclude", "fail-on", "baseline"].contains(&key) {
+        Some(format!("move `{key}` above the first table"))
+    } else {
+        None
     }
 }
 

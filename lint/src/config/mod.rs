@@ -134,9 +134,16 @@ impl Globs {
 }
 
 impl TryFrom<Vec<String>> for Globs {
-    type Error = globset::Error;
+    type Error = Box<dyn std::error::Error>;
 
     fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
+        if patterns.iter().any(String::is_empty) {
+            return Err("a pattern is empty".into());
+        } else if let Some(negated) = patterns.iter().find(|it| it.starts_with('!')) {
+            return Err(
+                format!("{} cannot take files back: `!` is not supported", code(negated)).into()
+            );
+        }
         let globs = patterns.iter().map(|pattern| {
             let pattern = pattern.trim_end_matches('/');
             let depth = if pattern.contains('/') { "" } else { "**/" };
@@ -144,6 +151,6 @@ impl TryFrom<Vec<String>> for Globs {
                 format!("{depth}{}", pattern.trim_start_matches("./").trim_start_matches('/'));
             GlobBuilder::new(&pattern).literal_separator(true).build()
         });
-        GlobSet::new(globs.collect::<Result<Vec<Glob>, _>>()?).map(Self)
+        Ok(Self(GlobSet::new(globs.collect::<Result<Vec<Glob>, _>>()?)?))
     }
 }

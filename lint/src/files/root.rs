@@ -36,7 +36,7 @@ impl Root {
             .or_else(|| tool_folder?.parent())
             .unwrap_or(if start.starts_with(current_folder) { current_folder } else { start });
         let walked = tool_folder
-            .filter(|_| std::env::home_dir().is_some_and(|home| home == folder))
+            .filter(|_| is_home(folder))
             .and_then(|tool_folder| FilePath::under(folder, tool_folder));
         Self { folder: folder.to_owned(), walked: walked.unwrap_or_default() }
     }
@@ -46,6 +46,12 @@ impl Root {
         let folders = std::iter::once("").chain(TOOL_FOLDERS);
         folders.map(|it| self.folder.join(it).join(CONFIG_FILE)).find(|file| file.is_file())
     }
+}
+
+/// `$HOME` may lead through a link, and the current folder never does.
+fn is_home(folder: &Path) -> bool {
+    let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
+    home.is_some() && home == dunce::canonicalize(folder).ok()
 }
 
 /// A `.claude` folder, skill or playbook kept in a repository of its own is still read by its

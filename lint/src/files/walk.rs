@@ -112,7 +112,14 @@ impl Walk {
         for (name, kind) in names {
             let path = FilePath::from(path::join(&folder.path, &name));
             walk.passed.extend((kind == Kind::Link).then(|| path.clone()));
-            let Some(entry) = child(files, folder, &path, kind) else { continue };
+            let Some(entry) = child(files, folder, &path, kind) else {
+                let holds_specs = !can_be_root(&path);
+                if holds_specs && files.resolve(&path).is_some_and(|it| it.path.is_none()) {
+                    let cause = "a link out of the project is read only if you name it";
+                    walk.unlisted.push((path, cause.to_owned()));
+                }
+                continue;
+            };
             let is_folder = entry.kind == Kind::Folder;
             if NEVER_WALKED.contains(&name.as_str())
                 || ignores.as_ref().is_some_and(|it| it.ignore(&path, is_folder))

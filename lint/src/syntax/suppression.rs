@@ -126,7 +126,8 @@ impl<'a> Commented<'a> {
         let parsed = Regions::of(prose, body).comments.into_iter().filter_map(|comment| {
             let inner = text[comment].strip_prefix("<!--")?.strip_suffix("-->")?;
             let lines = comment.whole_lines(text);
-            let is_alone = lines.trimmed(text) == comment;
+            let is_alone =
+                text[lines].trim_start_matches(['>', ' ', '\t']).trim_end() == &text[comment];
             let later = &blocks[blocks.partition_point(|(it, _)| it.start < comment.end)..];
             let is_comment = |block: &Span| text[*block].trim_start().starts_with("<!--");
             let next = || later.iter().map(|(block, _)| *block).find(|it| !is_comment(it));

@@ -237,9 +237,14 @@ impl Workspace {
             let files = note.files.iter().filter(|path| self.reports_on(path)).count();
             (files > 0).then(|| format!("{}: {}", prose::count(files, note.noun), note.remark))
         });
-        let unlisted = self.tree().unlisted().iter().filter(|(folder, _)| self.reports_on(folder));
-        let unlisted = unlisted.map(|(folder, cause)| {
-            format!("the folder {} was not checked: {cause}", prose::code(folder))
+        let mut by_cause: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (path, cause) in self.tree().unlisted() {
+            if self.reports_on(path) && self.tree().entry(path).is_none() {
+                by_cause.entry(cause).or_default().push(path);
+            }
+        }
+        let unlisted = by_cause.into_iter().map(|(cause, paths)| {
+            format!("nothing was checked at {}: {cause}", prose::all_of(paths))
         });
         skipped.chain(unlisted).collect()
     }

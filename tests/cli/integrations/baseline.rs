@@ -153,6 +153,9 @@ fn a_linked_baseline_is_written_through_unless_the_link_leaves_the_project() {
         sandbox.run(WRITE_IT).ends(status, saying);
         assert_eq!(holder.read("kept.json").is_empty(), status == 2);
         assert!(sandbox.path("old.json").is_symlink());
+        sandbox.write("spec-lint.toml", "baseline = 'old.json'");
+        assert_eq!(sandbox.run(&[]).stderr.contains("outside the project"), status == 2);
+        sandbox.remove("spec-lint.toml");
         sandbox.remove("old.json");
     }
 }

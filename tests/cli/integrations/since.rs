@@ -39,6 +39,14 @@ fn of_two_equal_findings_the_added_one_is_new() {
 }
 
 #[test]
+fn an_equal_finding_directly_above_an_old_one_is_the_new_one() {
+    let (path, head) = (agent_path("a"), "---\nname: a\ndescription: Guides.\n---\n");
+    let sandbox = Sandbox::committed(&format!("-- {path} --\n{head}Old [map](./map.md)\n"));
+    sandbox.edit(&path, "Old", "New [map](./map.md)\nOld");
+    assert_eq!(sandbox.findings(SINCE), [format!("skill/broken-link {path}:5")]);
+}
+
+#[test]
 fn before_the_first_commit_everything_is_new() {
     let sandbox = Sandbox::new("");
     sandbox.git(&["init"]);
