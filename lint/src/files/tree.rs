@@ -188,9 +188,10 @@ impl Tree {
     /// Whether the walk would have found `path`, so that the disk need not be asked. Some file
     /// systems spell a name that is not ASCII in more than one way.
     fn is_known_to_lack(&self, path: &str) -> bool {
-        let first_unknown = path::prefixes(path).find(|prefix| self.entry(prefix).is_none());
-        first_unknown.is_some_and(|it| {
-            self.entry(path::parent(it)).is_some()
+        let mut upwards = std::iter::once(path).chain(path::ancestors(path));
+        let in_walked_folder = upwards.find(|it| self.entry(path::parent(it)).is_some());
+        in_walked_folder.is_some_and(|it| {
+            self.entry(it).is_none()
                 && it.is_ascii()
                 && !matches!(path::name(it), "" | "." | "..")
                 && !self.passed.contains(it)
@@ -211,9 +212,9 @@ impl Tree {
         let mut ignores = None;
         path::prefixes(path).any(|prefix| {
             ignores = self.ignores.get(path::parent(prefix)).or(ignores);
-            let may_be_folder = self.entry(prefix).is_none_or(|it| it.kind == Kind::Folder);
+            let may_be_folder = || self.entry(prefix).is_none_or(|it| it.kind == Kind::Folder);
             NEVER_WALKED.contains(&path::name(prefix))
-                || ignores.is_some_and(|it| it.ignore(prefix, may_be_folder))
+                || ignores.is_some_and(|it| it.ignore(prefix, may_be_folder()))
         })
     }
 

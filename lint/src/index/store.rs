@@ -28,11 +28,15 @@ pub(crate) struct Store {
     /// The files whose text decided the roles.
     pub layout_reads: Reads,
     check_file: CheckFile,
-    slots: BTreeMap<FilePath, Slot>,
+    /// In path order.
+    slots: Vec<Slot>,
+    /// For each format, the positions of the slots that have a role in it.
+    members: BTreeMap<Format, Vec<usize>>,
     derived: Mutex<FxHashMap<FilePath, FxHashMap<TypeId, Derived>>>,
 }
 
 struct Slot {
+    path: FilePath,
     roles: Roles,
     parsed: OnceLock<Option<Box<Parsed>>>,
 }
@@ -45,8 +49,9 @@ pub(crate) struct Parsed {
 
 impl Store {
     pub fn new(tree: Tree, config: Config, selection: Selection, check_file: CheckFile) -> Self {
-        let (layout_reads, slots, derived) = Default::default();
-        let mut store = Self { tree, config, selection, layout_reads, check_file, slots, derived };
+        let (layout_reads, slots, members, derived) = Default::default();
+        let mut store =
+            Self { tree, config, selection, layout_reads, check_file, slots, members, derived };
         store.assign_roles();
         store
     }
@@ -61,7 +66,8 @@ impl Store {
         let project = Project::new(self);
         let layouts = Layouts::survey(&project);
         self.layout_reads = project.take_reads();
-        let mut old = std::mem::take(&mut self.slots);
+        let mut old: FxHashMap<FilePath, Slot> =
+            self.slots.drain(..).map(|it| (it.path.clone(), it)).collect();
         let mut reassigned = Vec::new();
         // A folder with a spec's own name is a mistake worth naming; any other is no spec.
         let is_candidate = |path: &str, kind: Kind| {
@@ -87,9 +93,16 @@ impl Store {
                 };
                 let kept = old.get(path).is_some_and(is_same).then(|| old.remove(path)).flatten();
                 reassigned.extend(kept.is_none().then(|| path.clone()));
-                Some((path.clone(), kept.unwrap_or(Slot { roles, parsed: OnceLock::new() })))
+                Some(kept.unwrap_or_else(|| Slot {
+                    path: path.clone(),
+                    roles,
+                    parsed: OnceLock::new(),
+                }))
             });
         self.slots = slots.collect();
+        let members =
+            |format: Format| self.slots.iter().positions(|it| it.roles.has(format)).collect();
+        self.members = Format::ALL.iter().map(|format| (*format, members(*format))).collect();
         reassigned.extend(old.into_keys());
         reassigned
     }
@@ -97,7 +110,8 @@ impl Store {
     /// Drops all that was made from the text of `path`, and returns the parse it had.
     pub fn forget(&mut self, path: &str) -> Option<Box<Parsed>> {
         self.derived_files().remove(path);
-        self.slots.get_mut(path)?.parsed.take().flatten()
+        let position = self.position(path)?;
+        self.slots[position].parsed.take().flatten()
     }
 
     /// Drops what was made from files that the walk does not reach, and so cannot vouch for.
@@ -108,30 +122,33 @@ impl Store {
     }
 
     pub fn get(&self, path: &str) -> Option<&Parsed> {
-        let (path, slot) = self.slots.get_key_value(path)?;
-        self.load(path, slot)
+        self.load(&self.slots[self.position(path)?])
+    }
+
+    fn position(&self, path: &str) -> Option<usize> {
+        self.slots.binary_search_by(|slot| (*slot.path).cmp(path)).ok()
     }
 
     /// The specs among the files that have a role in `format`.
     pub fn all(&self, format: Format) -> impl Iterator<Item = &Parsed> {
-        self.load_all(self.slots.iter().filter(|(_, slot)| slot.roles.has(format)).collect())
+        self.load_all(
+            self.members.get(&format).into_iter().flatten().map(|at| &self.slots[*at]).collect(),
+        )
     }
 
     /// The specs among the files that `is_wanted`.
     pub fn all_at(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = &Parsed> {
-        self.load_all(self.slots.iter().filter(|(path, _)| is_wanted(path)).collect())
+        self.load_all(self.slots.iter().filter(|slot| is_wanted(&slot.path)).collect())
     }
 
-    fn load_all<'s>(
-        &'s self,
-        slots: Vec<(&'s FilePath, &'s Slot)>,
-    ) -> impl Iterator<Item = &'s Parsed> {
-        let unread = slots.iter().filter(|(_, slot)| slot.parsed.get().is_none()).collect_vec();
-        parallel::map(&unread, |(path, slot)| _ = self.load(path, slot));
-        slots.into_iter().filter_map(|(path, slot)| self.load(path, slot))
+    fn load_all<'s>(&'s self, slots: Vec<&'s Slot>) -> impl Iterator<Item = &'s Parsed> {
+        let unread = slots.iter().filter(|slot| slot.parsed.get().is_none()).collect_vec();
+        parallel::map(&unread, |slot| _ = self.load(slot));
+        slots.into_iter().filter_map(|slot| self.load(slot))
     }
 
-    fn load<'s>(&self, path: &FilePath, slot: &'s Slot) -> Option<&'s Parsed> {
+    fn load<'s>(&self, slot: &'s Slot) -> Option<&'s Parsed> {
+        let path = &slot.path;
         let parse = |content: io::Result<Vec<u8>>| {
             let real = self.tree.real(path);
             let real = if real == &**path { path.clone() } else { real.into() };

@@ -117,6 +117,7 @@ impl<'p> Agents<'p> {
             .map(|scope| if from.plugin().is_some() { scope } else { path::parent(scope) });
         let first = path::resolve(folder, target);
         let others = [path::parent(&from.file.real), owner.unwrap_or_default(), ""].into_iter();
+        let others = others.dedup().filter(move |base| *base != folder);
         let others = others.take(if first.is_some() { usize::MAX } else { 0 });
         first.into_iter().chain(others.filter_map(move |base| path::resolve(base, target)))
     }

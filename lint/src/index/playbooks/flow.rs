@@ -1,7 +1,8 @@
 //! Who writes and who reads each path, across the playbooks of one project root.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
+use itertools::{Either, Itertools};
 use rustc_hash::FxHashMap;
 
 use super::{Playbook, Port, Task};
@@ -16,6 +17,8 @@ pub(crate) struct Flow<'p> {
     producers: PathSet<'p, Port<'p>>,
     readers: PathSet<'p, Port<'p>>,
     files: OnceCell<FxHashMap<&'p str, Vec<Port<'p>>>>,
+    /// By the address of an input's path: its one producer or none, or `Err` for several.
+    sole_sources: RefCell<FxHashMap<*const PathPattern, Result<Option<Port<'p>>, ()>>>,
 }
 
 impl<'p> Flow<'p> {
@@ -28,6 +31,7 @@ impl<'p> Flow<'p> {
             readers: PathSet::new(tasks().flat_map(Task::readings).map(|it| (it.path(), it))),
             products,
             files: OnceCell::new(),
+            sole_sources: RefCell::default(),
         }
     }
 
@@ -38,6 +42,16 @@ impl<'p> Flow<'p> {
 
     pub fn producers<'s>(&'s self, path: &'s PathPattern) -> impl Iterator<Item = Port<'p>> + 's {
         self.producers.overlapping(path)
+    }
+
+    /// The [`Self::producers`] of an input. Several rules ask, and there is mostly just one.
+    pub fn sources(&self, input: Port<'p>) -> impl Iterator<Item = Port<'p>> + '_ {
+        let all = || self.producers(input.path());
+        let find = || all().at_most_one().map_err(drop);
+        match *self.sole_sources.borrow_mut().entry(input.path()).or_insert_with(find) {
+            Ok(sole) => Either::Left(sole.into_iter()),
+            Err(()) => Either::Right(all()),
+        }
     }
 
     pub fn readers<'s>(&'s self, path: &'s PathPattern) -> impl Iterator<Item = Port<'p>> + 's {

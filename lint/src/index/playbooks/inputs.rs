@@ -46,7 +46,7 @@ impl<'p> Playbooks<'p> {
             !path.has_variable
                 && !path.is_outside
                 && !RUNTIME_FOLDERS.iter().any(|it| path::is_within(path.text(), it))
-                && flow.producers(path).all(|it| it.task == input.task)
+                && flow.sources(*input).all(|it| it.task == input.task)
                 && !disk.has(path)
                 && !disk.ignores(path)
         };
@@ -113,7 +113,7 @@ impl<'p> Playbooks<'p> {
     fn late_producer(&self, playbook: &Playbook<'p>, input: Port<'p>) -> Option<Port<'p>> {
         let mut best: Option<(bool, Port<'p>)> = None;
         let flow = self.flow(playbook);
-        for output in flow.producers(input.path()) {
+        for output in flow.sources(input) {
             let is_certain = flow.is_exact() && input.path().is_exact && output.path().is_exact;
             if !is_certain
                 || !playbook.holds(output.task)

@@ -163,10 +163,7 @@ impl<'s, 'p> Gatherers<'s, 'p> {
 
     /// The tasks whose outputs overlap the inputs of `task`.
     fn sources(&self, task: TaskId) -> impl Iterator<Item = TaskId> {
-        self.playbook[task]
-            .inputs()
-            .flat_map(|input| self.flow.producers(input.path()))
-            .map(|it| it.task)
+        self.playbook[task].inputs().flat_map(|input| self.flow.sources(input)).map(|it| it.task)
     }
 
     /// Sorted lists of the tasks that have an edge to `task` and read from one of their edges.

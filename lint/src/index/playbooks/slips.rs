@@ -119,7 +119,7 @@ struct Search<'s, 'p> {
     playbook: &'s Playbook<'p>,
     /// How often each word comes in the project's declared paths.
     uses: &'s FxHashMap<&'p str, usize>,
-    declared: &'s Slots<'p, Port<'p>>,
+    declared: &'s dyn Fn() -> &'s Slots<'p, Port<'p>>,
     unproduced: &'s FxHashSet<PortKey<'p>>,
     disk: &'s Disk<'p>,
 }
@@ -137,7 +137,10 @@ impl<'p> Playbooks<'p> {
                 for word in ports.iter().flat_map(|it| path_words(it.path().text())) {
                     *uses.entry(word).or_default() += 1;
                 }
-                let declared = &Slots::new(ports.iter().map(|it| (it.path().text(), *it)));
+                let slots = OnceCell::new();
+                let declared = &|| {
+                    slots.get_or_init(|| Slots::new(ports.iter().map(|it| (it.path().text(), *it))))
+                };
                 let disk = &Disk::new(self.project.tree(), root);
                 for playbook in playbooks().filter(|it| it.is_complete()) {
                     let search =
@@ -173,7 +176,7 @@ impl<'p> Search<'_, 'p> {
         let path = port.path().text();
         let (meant, evidence) =
             own.names_instead(path, word).map(|it| (it, None)).or_else(|| {
-                let (meant, other) = self.declared.near(path, word)?;
+                let (meant, other) = (self.declared)().near(path, word)?;
                 self.vouches(own, other, (word, meant), is_output)
                     .then(|| (meant, Some(other.place())))
             })?;

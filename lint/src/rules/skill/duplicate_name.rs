@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use crate::index::agents::Agents;
 use crate::model::agent::Kind;
 use crate::prose;
@@ -39,8 +41,13 @@ fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
         );
         report_each(&group, &message, report);
     }
+    // Spares most projects the table of every name.
+    let skills = agents.items.iter().filter(|it| it.kind == Kind::Skill);
+    let skill_names: FxHashSet<&str> = skills.map(|it| it.name()).collect();
     for command in agents.read_by_claude_code().filter(|it| it.kind == Kind::Command) {
-        if let Some(skill) = agents.skill(command, &command.local_name())
+        let name = command.local_name();
+        if skill_names.contains(&*name)
+            && let Some(skill) = agents.skill(command, &name)
             && skill.kind == Kind::Skill
             && skill.file.real != command.file.real
         {
