@@ -3,10 +3,14 @@
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 use tower_lsp_server::Client;
-use tower_lsp_server::ls_types::{Diagnostic, MessageType, ProgressToken, Uri};
+use tower_lsp_server::ls_types::notification::PublishDiagnostics;
+use tower_lsp_server::ls_types::{
+    Diagnostic, MessageType, ProgressToken, PublishDiagnosticsParams, Uri,
+};
 
 use crate::NAME;
 use crate::capabilities::Abilities;
+use crate::transport::Output;
 
 pub struct Editor {
     pub abilities: Abilities,
@@ -25,7 +29,11 @@ impl Editor {
     }
 
     pub fn publish(&self, uri: Uri, diagnostics: Vec<Diagnostic>, version: Option<i32>) {
-        self.runtime.block_on(self.client.publish_diagnostics(uri, diagnostics, version));
+        Output::notify::<PublishDiagnostics>(PublishDiagnosticsParams {
+            uri,
+            diagnostics,
+            version,
+        });
     }
 
     pub fn warn(&self, message: &str) {

@@ -5,9 +5,26 @@ use std::io::{self, Write};
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
+use serde_json::json;
 use tokio::io::AsyncWrite;
+use tower_lsp_server::ls_types::notification::Notification;
 
+use super::frames;
+
+/// Takes all the bytes that it is given, so the frames of two threads never mix.
 pub struct Output;
+
+impl Output {
+    /// Sends a notification from the calling thread, without waking the runtime's.
+    pub fn notify<N: Notification>(params: N::Params) {
+        let message = json!({"jsonrpc": "2.0", "method": N::METHOD, "params": params});
+        let mut out = io::stdout().lock();
+        // If the client is gone, the end of its input ends the server.
+        _ = out
+            .write_all(frames::framed(&message.to_string()).as_bytes())
+            .and_then(|()| out.flush());
+    }
+}
 
 impl AsyncWrite for Output {
     fn poll_write(

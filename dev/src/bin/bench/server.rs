@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Instant;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
@@ -14,7 +15,10 @@ use crate::process::{milliseconds, percentile};
 use crate::table::{Table, figure};
 
 const STARTS: usize = 5;
-const EDITS: usize = 300;
+const TURNS: usize = 10;
+const EDITS_IN_A_TURN: usize = 30;
+/// Between keystrokes a server falls asleep, and waking it is part of the wait.
+const PAUSE: Duration = Duration::from_millis(5);
 /// Each edit brings or clears a finding that quotes this, so a stale reply cannot count.
 const MISTAKE: &str = "sonet";
 
@@ -32,41 +36,37 @@ pub fn beside_agnix(ours: &Path, agnix: &Path, inputs: &Inputs) -> Result<Table>
     let mut on_agent = Session::open(ours, &["server"], &small, &agent, bad_model)?;
     let mut on_task =
         Session::open(ours, &["server"], &large, &task, ("inputs: [", "inputs: [work/sonet.md, "))?;
-    let mut times: [Vec<f64>; 3] = Default::default();
-    for _ in 0..EDITS {
-        for (session, times) in
-            [&mut theirs, &mut on_agent, &mut on_task].into_iter().zip(&mut times)
-        {
-            times.push(session.edit()?);
-        }
-    }
+    let mut sessions = [&mut theirs, &mut on_agent, &mut on_task];
+    let (steady, paused) =
+        (in_turns(&mut sessions, Duration::ZERO)?, in_turns(&mut sessions, PAUSE)?);
 
     let mut table =
         Table::new(&["Work", "Start, ms", "Median, ms", "p99, ms", "Median ÷ agnix-lsp"]);
-    let their_median = percentile(times[0].iter().copied(), 50);
-    let mut row = |work: &str, start: Option<f64>, times: &[f64], target: Option<f64>| {
-        let [median, p99] = [50, 99].map(|percent| percentile(times.iter().copied(), percent));
+    let median = |times: &[f64]| percentile(times.iter().copied(), 50);
+    let cells = |times: &[f64]| [median(times), percentile(times.iter().copied(), 99)].map(figure);
+    let works = [
+        ("agnix-lsp: edit an agent, 200 files", 1.0),
+        ("Edit an agent, 200 files", 1.0 / 3.0),
+        ("Edit a task of 500, 10,000 files", 3.0),
+    ];
+    for (at, (work, target)) in works.into_iter().enumerate() {
+        let [steady_ratio, paused_ratio] =
+            [&steady, &paused].map(|it| median(&it[at]) / median(&it[0]));
         let ratio =
-            target.map(|target| table.against(median / their_median, target)).unwrap_or_default();
-        table.row(&[
-            work,
-            &start.map(figure).unwrap_or_default(),
-            &figure(median),
-            &figure(p99),
-            &ratio,
-        ]);
-    };
-    row("agnix-lsp: edit an agent, 200 files", Some(theirs.start_ms), &times[0], None);
-    row("Edit an agent, 200 files", Some(on_agent.start_ms), &times[1], Some(1.0 / 3.0));
-    row("Edit a task of 500, 10,000 files", Some(on_task.start_ms), &times[2], Some(3.0));
-    row("Complete a model, 200 files", None, &on_agent.ask("completion", "\nmodel: ")?, None);
-    row(
-        "Complete a dependency, 500 tasks",
-        None,
-        &on_task.ask("completion", "depends_on: [")?,
-        None,
-    );
-    row("Rename a task of 500", None, &on_task.ask("rename", "depends_on: [")?, None);
+            if at == 0 { figure(steady_ratio) } else { table.against(steady_ratio, target) };
+        let [median, p99] = cells(&steady[at]);
+        table.row(&[work, &figure(sessions[at].start_ms), &median, &p99, &ratio]);
+        let [median, p99] = cells(&paused[at]);
+        table.row(&["… after a pause", "", &median, &p99, &figure(paused_ratio)]);
+    }
+    for (work, times) in [
+        ("Complete a model, 200 files", on_agent.ask("completion", "\nmodel: ")?),
+        ("Complete a dependency, 500 tasks", on_task.ask("completion", "depends_on: [")?),
+        ("Rename a task of 500", on_task.ask("rename", "depends_on: [")?),
+    ] {
+        let [median, p99] = cells(&times);
+        table.row(&[work, "", &median, &p99, ""]);
+    }
 
     let before = on_agent.client.resident_mib()?;
     (0..10_000).try_for_each(|_| on_agent.edit().map(drop))?;
@@ -79,6 +79,20 @@ pub fn beside_agnix(ours: &Path, agnix: &Path, inputs: &Inputs) -> Result<Table>
         &growth,
     ]);
     Ok(table)
+}
+
+/// The edit times of each session. They take turns, so that a busy moment hits them all.
+fn in_turns(sessions: &mut [&mut Session], pause: Duration) -> Result<Vec<Vec<f64>>> {
+    let mut times = vec![Vec::new(); sessions.len()];
+    for _ in 0..TURNS {
+        for (session, times) in sessions.iter_mut().zip(&mut times) {
+            for _ in 0..EDITS_IN_A_TURN {
+                thread::sleep(pause);
+                times.push(session.edit()?);
+            }
+        }
+    }
+    Ok(times)
 }
 
 struct Session {
