@@ -38,7 +38,6 @@ pub struct Fix {
     pub safety: Safety,
     pub path: FilePath,
     pub edits: Vec<Edit>,
-    pub alone: bool,
 }
 
 impl Fix {
@@ -50,13 +49,7 @@ impl Fix {
         edits: impl IntoIterator<Item = Edit>,
     ) -> Self {
         let edits = edits.into_iter().collect();
-        Self { title: title.into(), safety, path: file.path.clone(), edits, alone: false }
-    }
-
-    /// Marks a fix that is right by itself but could clash with another one marked so, as two
-    /// new edges can close a cycle. The project is linted again between any two of them.
-    pub fn alone(self) -> Self {
-        Self { alone: true, ..self }
+        Self { title: title.into(), safety, path: file.path.clone(), edits }
     }
 }
 

@@ -68,7 +68,6 @@ pub struct Patch {
     pub safety: Safety,
     /// All in one file, in order, and not overlapping.
     pub edits: Vec<Replacement>,
-    pub(super) alone: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -83,10 +83,8 @@ impl Workspace {
         delicate: &BTreeSet<FilePath>,
     ) -> BTreeMap<FilePath, Batch<'d>> {
         let mut batches: BTreeMap<FilePath, Batch<'d>> = BTreeMap::new();
-        let mut has_lone_fix = false;
         for diagnostic in diagnostics {
-            let Some(patch) = diagnostic.fix(allowed).filter(|it| !(it.alone && has_lone_fix))
-            else {
+            let Some(patch) = diagnostic.fix(allowed) else {
                 continue;
             };
             let path = FilePath::from(self.tree().real(&patch.edits[0].location.path));
@@ -94,7 +92,6 @@ impl Workspace {
             let batch = batches.entry(path).or_default();
             if (batch.fixes.is_empty() || !is_delicate) && batch.take(patch) {
                 batch.fixes.push(diagnostic.fingerprint());
-                has_lone_fix |= patch.alone;
             }
         }
         batches

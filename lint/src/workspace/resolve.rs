@@ -246,7 +246,7 @@ impl<'w> Locator<'w> {
             .into_iter()
             .map(|edit| self.replacement(&fix.path, edit))
             .collect::<Option<_>>()?;
-        Some(Patch { title: fix.title.clone(), safety: fix.safety, edits, alone: fix.alone })
+        Some(Patch { title: fix.title.clone(), safety: fix.safety, edits })
     }
 
     fn replacement(&mut self, path: &FilePath, edit: &Edit) -> Option<Replacement> {
