@@ -171,7 +171,7 @@ fn remarks(rows: &[Row]) -> impl Iterator<Item = String> {
         Some(line("INFER", row, &format!("the goal could be \"{}\"", row.inferred_goal.as_ref()?)))
     });
     let stand_ins = rows.iter().filter(|row| row.operator_default_only);
-    let note = "Only operator-default persona found; consider adding real personas before testing against it.";
+    let note = "Only operator-default is here, so tests against it say nothing about real users.";
     errors.chain(goals).chain(stand_ins.map(move |row| line("NOTE", row, note)))
 }
 

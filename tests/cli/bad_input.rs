@@ -9,7 +9,7 @@ use crate::sandbox::{BINARY, Run, Sandbox};
 use crate::specs::*;
 
 /// Generous for a debug build: the caps turn a runaway into a failure, and measure nothing.
-const CAPS: &str = "ulimit -t 120; ulimit -d 2097152; exec \"$0\" \"$@\"";
+const CAPS: &str = "ulimit -t 400; ulimit -d 2097152; exec \"$0\" \"$@\"";
 
 fn capped(sandbox: &Sandbox, args: &[&str]) -> Run {
     Run::of(

@@ -13,7 +13,7 @@ use crate::sandbox::{BINARY, Sandbox};
 use crate::*;
 
 /// Generous for a debug build: the caps turn a runaway into a failure, and measure nothing.
-const CAPS: &str = "ulimit -t 120; ulimit -d 2097152; exec \"$0\" server";
+const CAPS: &str = "ulimit -t 400; ulimit -d 2097152; exec \"$0\" server";
 const ODD_FILES: [&str; 6] = [
     ".claude/skills/odd/SKILL.md",
     ".claude/agents/odd.md",

@@ -11,8 +11,8 @@ pub static RULE: Rule = Rule {
     why: "A `forward` hop stays in one context. The agent that did the work reads the critic's \
           instructions, carries them out and writes the verdict that it is then gated on. \
           SquadRules 5.14 reaches a critic from a `subagent` contract, but `train` accepts both.\n\n\
-          The fix rewrites the contract as a `subagent` hop and keeps its other keys. It is unsafe \
-          because the host must be able to start subagents.\n\n\
+          The fix rewrites the contract as a `subagent` hop and keeps its other keys. Not every \
+          host has subagents, so the fix is unsafe.\n\n\
           Step text that says to `forward` to a critic is a warning. Under KAIROS, which has no \
           `subagent` contract, both are `info` and have no fix.",
     silent: "The target is no critic, so the link continues a chain; the block is a sample; or the \

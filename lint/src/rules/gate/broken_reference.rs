@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule {
     summary: "An instruction file, a template or a validation checklist that is referred to does \
         not exist.",
     why: "The agent cannot read it, and improvises the step or skips it. `.claude/agents/`, \
-        `src/agents/` and `specific_instructions/` paths resolve in the file's own agent \
-        root, whichever layout is on disk. In a source tree, the mode tables of `docs/` are \
+        `src/agents/` and `specific_instructions/` paths all lead into the agents folder \
+        that holds the file, installed or not. In a source tree, the mode tables of `docs/` are \
         checked too. The fix writes the one sibling within two edits, never one with another \
         number.",
     silent: "The path is a placeholder, is git-ignored, starts with `~`, or comes right after \

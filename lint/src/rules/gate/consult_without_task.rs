@@ -7,8 +7,8 @@ pub static RULE: Rule = Rule {
     fixes: Fixes::Unsafe,
     summary: "An agent consults others, but its `tools` has neither `Task` nor `Agent`.",
     why: "Run as a subagent, it cannot make the call, so the review is skipped. It is no \
-        error, since a slash command plays the agent in the main session, where `tools` does \
-        not apply. The fix adds `Task`, which widens what the agent may do.",
+        error, since `tools` has no effect when a slash command starts the \
+        agent. The fix adds `Task`, which widens what the agent may do.",
     silent: "The agent has no `tools` key, or `*`. It names only itself, to show how it is \
         called.",
     bad: "\

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     id: "syntax/unreadable-file",
     severity: Some(Severity::Error),
     fixes: Fixes::None,
-    summary: "A spec file is not UTF-8, cannot be read, or is past a limit.",
+    summary: "A spec could not be opened or decoded, or is too large or too deep.",
     why: "The file was not checked, and its runtime will most likely misread it too. The limits \
           are 4 MiB a file, nesting 128 deep, and 100,000 nodes once aliases are expanded.",
     silent: "Nothing shows that the file is meant as a spec.",
