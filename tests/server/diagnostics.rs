@@ -137,9 +137,9 @@ fn a_file_is_the_same_however_its_uri_is_escaped() {
 }
 
 #[test]
-fn a_file_that_is_opened_under_another_uri_is_cleared_under_the_old_one() {
+fn a_file_that_is_opened_under_another_uri_keeps_its_findings_without_a_flicker() {
     let mut client = Client::on(PROJECT);
-    let (old, new) = (client.uri(SCOUT), client.uri(SCOUT).replace("scout", "%73cout"));
+    let new = client.uri(SCOUT).replace("scout", "%73cout");
     client.take(PUBLISH);
     let item = json!({"uri": new, "languageId": "", "version": 1, "text": client.text(SCOUT)});
     client.notify("textDocument/didOpen", json!({"textDocument": item}));
@@ -148,7 +148,7 @@ fn a_file_that_is_opened_under_another_uri_is_cleared_under_the_old_one() {
         .take(PUBLISH)
         .into_iter()
         .map(|it| (it["uri"].clone(), it["diagnostics"].as_array().unwrap().len()));
-    assert_eq!(Vec::from_iter(counts), [(json!(old), 0), (json!(new), 1)]);
+    assert_eq!(Vec::from_iter(counts), [(json!(new), 1)]);
 }
 
 #[test]

@@ -45,14 +45,8 @@ impl Session {
         self.outbox.to_review.remove(&file);
         let new = self.diagnostics(&file);
         let buffer = self.buffers.get(&file);
-        let mut published = self.outbox.published.remove(&file);
-        // A client that tells URIs apart by their text would keep these for good.
-        if let Some((stale, _)) =
-            published.take_if(|(uri, _)| buffer.is_some_and(|it| it.uri != *uri))
-        {
-            self.editor.publish(stale, Vec::new(), None);
-        }
-        let (old_uri, old) = published.unzip();
+        // Editors take every spelling of a URI for one file, so clearing the old one would flicker.
+        let (old_uri, old) = self.outbox.published.remove(&file).unzip();
         // A file that was just closed is cleared under the client's own spelling.
         let uri =
             buffer.map(|it| it.uri.clone()).or(old_uri).or_else(|| Uri::from_file_path(&file));
