@@ -25,11 +25,12 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
         summary.add_recorded(news::write_baseline(file, &projects)?, file);
     }
     let old = Old::of(&projects, args)?;
+    let vendored = fix::Vendored::new(args);
     let mut unwritten = Vec::new();
     let mut patch = String::new();
     for (project, old) in projects.iter_mut().zip(&old) {
         if args.fix || args.diff {
-            unwritten.extend(mend(project, old, args, &mut patch, &mut summary));
+            unwritten.extend(mend(project, old, args, &vendored, &mut patch, &mut summary));
         }
         project.workspace.refresh();
     }
@@ -39,12 +40,13 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     for (project, old) in projects.iter().zip(&old) {
         let news = old.news_counted(project, &mut summary.old);
         summary.add_project(project, &news, args.verbose);
-        for diagnostic in news {
+        for mut diagnostic in news {
             let fails = fail_on(&project.workspace, args).is_failed_by(diagnostic.severity);
             if fails {
                 verdict = Verdict::Failed;
             }
             if is_shown(&diagnostic, &project.workspace, args) {
+                vendored.withhold(&project.root.folder, &project.workspace, &mut diagnostic);
                 summary.add_shown(&diagnostic);
                 found.push(Found::new(project, diagnostic));
             } else {
@@ -67,7 +69,10 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     } else {
         terminal.print(|out| args.format.write(&results, out))?;
     }
-    let lines = summary.lines(args.diff);
+    let mut lines = summary.lines(args.diff);
+    if args.fix || args.diff {
+        lines.extend(vendored.notes(&projects[0]));
+    }
     let unsummarised = args.format.summarise(&results, &lines).err();
     terminal.say(summary.into_listing().chain(lines));
     terminal
@@ -112,6 +117,7 @@ fn mend(
     project: &mut Project,
     old: &Old,
     args: &CheckArgs,
+    vendored: &fix::Vendored,
     patch: &mut String,
     summary: &mut Summary,
 ) -> Vec<Failure> {
@@ -119,6 +125,9 @@ fn mend(
     let mut fixed = project.workspace.fix(allowed, |workspace| {
         let mut diagnostics = old.news(workspace);
         diagnostics.retain(|it| is_shown(it, workspace, args));
+        diagnostics
+            .iter_mut()
+            .for_each(|it| vendored.withhold(&project.root.folder, workspace, it));
         if args.stdin_filename.is_some() {
             diagnostics.iter_mut().for_each(Diagnostic::keep_fixes_in_its_file);
         }

@@ -11,6 +11,7 @@ mod news;
 mod output;
 mod progress;
 mod projects;
+mod replace;
 mod report;
 mod summary;
 mod terminal;

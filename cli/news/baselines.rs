@@ -10,8 +10,8 @@ use spec_lint_core::prose::code;
 
 use crate::args::CheckArgs;
 use crate::failure::Failure;
-use crate::fix;
-use crate::projects::{Project, common_folder};
+use crate::projects::{Project, common_folder, shown};
+use crate::replace;
 
 /// The baseline of each project. One that configures none has that of the project around it.
 pub fn of(projects: &[Project], args: &CheckArgs) -> Result<Vec<Option<Rc<Baseline>>>, Failure> {
@@ -65,9 +65,11 @@ pub fn write(file: &Path, projects: &[Project]) -> Result<usize, Failure> {
 
 /// A link stays a link, and is followed only within `folder`.
 fn save(baseline: &Baseline, file: &Path, folder: &Path) -> io::Result<()> {
-    let file = if file.is_symlink() { fix::real_inside(file, folder)? } else { file.to_owned() };
-    fix::draft(&file, &baseline.to_json())?.persist(&file)?;
-    Ok(())
+    let real = match file.is_symlink() {
+        true => replace::real_inside(folder, &shown(file, folder))?,
+        false => file.to_owned(),
+    };
+    replace::write(&real, &baseline.to_json(), None)
 }
 
 fn around(projects: &[Project]) -> PathBuf {

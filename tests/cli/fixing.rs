@@ -108,6 +108,7 @@ fn a_read_only_file_is_left_and_named_while_the_others_are_fixed() {
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::process::ExitStatusExt;
     use std::process::{Child, Stdio};
 
     use super::*;
@@ -177,6 +178,31 @@ mod unix {
             let ((path, old), (_, new)) = (agent(number, BAD_TOOL), agent(number, MENDED_TOOL));
             assert!([old, new].contains(&sandbox.read(&path)), "{path}");
         }
+    }
+
+    #[test]
+    fn a_stopped_run_leaves_no_draft() {
+        for number in [2, 15] {
+            let (sandbox, mut child) = fixing_many();
+            let kill = format!("kill -{number} {}", child.id());
+            Run::of(Command::new("sh").args(["-c", &kill]), b"");
+            let status = child.wait().unwrap();
+            assert!(status.success() || status.signal() == Some(number), "{status}");
+            assert_eq!(fs::read_dir(sandbox.path(".claude/agents")).unwrap().count(), MANY);
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_run_that_dies_while_writing_leaves_no_draft() {
+        let sandbox = agents();
+        let text = BAD_TOOL.to_owned() + &"Check it again.\n".repeat(1000);
+        sandbox.write(RANGER, &text);
+        let mut limited = Command::new("sh");
+        limited.args(["-c", "ulimit -c 0; ulimit -f 4; exec \"$0\" --fix", BINARY]);
+        let status = limited.current_dir(sandbox.path("")).output().unwrap().status;
+        assert_eq!((status.success(), sandbox.read(RANGER)), (false, text));
+        assert_eq!(fs::read_dir(sandbox.path(".claude/agents")).unwrap().count(), 2);
     }
 
     #[test]

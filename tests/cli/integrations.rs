@@ -7,3 +7,4 @@ mod graph;
 mod renames;
 mod since;
 mod support;
+mod writing;
