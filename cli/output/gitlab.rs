@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use itertools::Itertools;
 use serde_json::json;
 use spec_lint_core::finding::Severity;
 use spec_lint_core::prose::printable;
 
-use super::{Results, write_json};
+use super::{OneByOne, Results, write_json};
 
 pub fn write(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
     let issues = results.found.iter().map(|found| {
@@ -28,5 +27,5 @@ pub fn write(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
             },
         })
     });
-    write_json(&issues.collect_vec(), out)
+    write_json(&OneByOne(issues), out)
 }

@@ -2,18 +2,17 @@
 
 use std::io::{self, Write};
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use spec_lint_core::finding::{Safety, Severity};
 use spec_lint_core::workspace::{Location, Range};
 
-use super::{Found, Results, write_json};
+use super::{Found, OneByOne, Results, write_json};
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct Document<D> {
     version: u32,
     files: usize,
-    #[serde(serialize_with = "one_by_one")]
-    diagnostics: &'a Results<'a>,
+    diagnostics: D,
 }
 
 #[derive(Serialize)]
@@ -57,11 +56,8 @@ struct Edit<'a> {
 }
 
 pub fn write(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
-    write_json(&Document { version: 1, files: results.files, diagnostics: results }, out)
-}
-
-fn one_by_one<S: Serializer>(results: &Results<'_>, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(results.found.iter().map(|found| diagnostic(found, results)))
+    let diagnostics = OneByOne(results.found.iter().map(|found| diagnostic(found, results)));
+    write_json(&Document { version: 1, files: results.files, diagnostics }, out)
 }
 
 fn diagnostic<'a>(found: &'a Found<'_>, results: &Results<'_>) -> Diagnostic<'a> {

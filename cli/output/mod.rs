@@ -5,23 +5,26 @@ mod github;
 mod gitlab;
 mod json;
 mod pretty;
+mod repository;
 mod sarif;
+mod stream;
 mod text;
 
 use std::cell::OnceCell;
 use std::env;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 
 use clap::ValueEnum;
 use codespan_reporting::term::termcolor::WriteColor;
-use serde::Serialize;
 use spec_lint_core::workspace::{Diagnostic, Fingerprint};
 
+pub use stream::write_json;
 pub use text::{inert, one_line};
 
-use crate::git;
-use crate::projects::{Project, common_folder, shown};
+use crate::projects::Project;
+use repository::Repository;
+use stream::OneByOne;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -68,7 +71,7 @@ pub struct Results<'p> {
     /// How many spec files were linted.
     pub files: usize,
     projects: &'p [Project],
-    repository: OnceCell<PathBuf>,
+    repository: OnceCell<Repository>,
 }
 
 impl<'p> Results<'p> {
@@ -77,28 +80,20 @@ impl<'p> Results<'p> {
         Self { found, files, projects, repository: OnceCell::new() }
     }
 
-    /// A project's path as code hosts want it: from the top of the repository.
+    fn repository(&self) -> &Repository {
+        self.repository.get_or_init(|| Repository::of(self.projects))
+    }
+
+    /// A project's path as code hosts want it.
     fn in_repository(&self, project: &Project, path: &str) -> String {
-        let repository = self.repository.get_or_init(|| repository_of(self.projects));
-        shown(&project.root.folder.join(path), repository)
+        self.repository().real(project, path)
     }
 
     /// Tells a finding from every other in the run, from whichever folder that is made.
     fn fingerprint(&self, found: &Found<'_>) -> Fingerprint {
         let Found { project, diagnostic, .. } = found;
-        diagnostic.identity.in_file(&self.in_repository(project, &diagnostic.location.path))
+        diagnostic.identity.in_file(&self.repository().spelled(project, &diagnostic.location.path))
     }
-}
-
-/// The work tree that holds `projects`. A build server's checkout comes first, since they may be
-/// in a submodule of it, or have been unpacked without git.
-fn repository_of(projects: &[Project]) -> PathBuf {
-    let common = common_folder(projects.iter().map(|project| &project.root.folder));
-    let checkouts = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"].into_iter().filter_map(env::var_os);
-    let checkout = checkouts.flat_map(dunce::canonicalize).find(|it| common.starts_with(it));
-    let checkout = checkout.as_deref();
-    let top = checkout.filter(|it| it.join(".git").exists()).or(git::top_of(&common)).or(checkout);
-    top.unwrap_or(&common).to_owned()
 }
 
 pub struct Found<'p> {
@@ -112,8 +107,4 @@ impl<'p> Found<'p> {
     pub fn new(project: &'p Project, diagnostic: Diagnostic) -> Self {
         Self { project, path: project.shown(&diagnostic.location.path), diagnostic }
     }
-}
-
-pub fn write_json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{}", text::inert_json(serde_json::to_string_pretty(value)?))
 }

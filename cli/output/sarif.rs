@@ -4,18 +4,34 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
 use serde_json::{Value, json};
 use spec_lint_core::finding::Severity;
 use spec_lint_core::prose::printable;
 use spec_lint_core::rules::Rule;
 use spec_lint_core::workspace::{Location, Patch, Range};
 
-use super::{Found, Results, write_json};
+use super::{Found, OneByOne, Results, write_json};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ESCAPED_IN_URI: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+#[derive(Serialize)]
+struct Log<R> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [Run<R>; 1],
+}
+
+#[derive(Serialize)]
+struct Run<R> {
+    #[serde(flatten)]
+    about: Value,
+    results: R,
+}
 
 pub fn write(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
     let rules = results.found.iter().map(|found| found.diagnostic.rule);
@@ -24,21 +40,17 @@ pub fn write(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
         let index = rules.partition_point(|rule| rule.id < found.diagnostic.rule.id);
         Placed { results, found }.result(index)
     });
-    let mut log = json!({
-        "$schema": SCHEMA,
-        "version": "2.1.0",
-        "runs": [{
-            "tool": {"driver": {
-                "name": "spec-lint",
-                "semanticVersion": env!("CARGO_PKG_VERSION"),
-                "rules": rules.iter().map(|rule| descriptor(rule)).collect_vec(),
-            }},
-            "columnKind": "unicodeCodePoints",
-            "newlineSequences": ["\r\n", "\n", "\r"],
-        }],
+    let about = json!({
+        "tool": {"driver": {
+            "name": "spec-lint",
+            "semanticVersion": env!("CARGO_PKG_VERSION"),
+            "rules": rules.iter().map(|rule| descriptor(rule)).collect_vec(),
+        }},
+        "columnKind": "unicodeCodePoints",
+        "newlineSequences": ["\r\n", "\n", "\r"],
     });
-    log["runs"][0]["results"] = described.collect();
-    write_json(&log, out)
+    let runs = [Run { about, results: OneByOne(described) }];
+    write_json(&Log { schema: SCHEMA, version: "2.1.0", runs }, out)
 }
 
 fn descriptor(rule: &Rule) -> Value {
@@ -80,17 +92,31 @@ impl Placed<'_> {
                 "message": {"text": text(&related.message)},
             })
         });
-        let help = it.help.iter().map(|help| format!("help: {}", text(help)));
         json!({
             "ruleId": it.rule.id,
             "ruleIndex": rule_index,
             "level": level(it.severity),
-            "message": {"text": ([text(&it.message)].into_iter().chain(help).join("\n"))},
+            "message": {"text": self.message()},
             "locations": [{"physicalLocation": self.physical(&it.location)}],
             "relatedLocations": related.collect_vec(),
             "partialFingerprints": {"specLint/v1": self.results.fingerprint(self.found).to_string()},
             "fixes": it.fixes.iter().map(|fix| self.fix(fix)).dedup().collect_vec(),
         })
+    }
+
+    /// GitHub shows a related place only if the message links to its id.
+    fn message(&self) -> String {
+        let it = &self.found.diagnostic;
+        let has_links = !it.related.is_empty()
+            || it.help.iter().chain([&it.message]).any(|part| part.contains("]("));
+        let text = |part: &str| escaped(part, has_links);
+        let related = it.related.iter().zip(1..).map(|(related, id)| {
+            let Location { path, range, .. } = &related.location;
+            let path = self.results.in_repository(self.found.project, path);
+            format!("[{}:{}]({id}): {}", text(&path), range.start.line, text(&related.message))
+        });
+        let help = it.help.iter().map(|help| format!("help: {}", text(help)));
+        [text(&it.message)].into_iter().chain(related).chain(help).join("\n")
     }
 
     fn fix(&self, fix: &Patch) -> Value {
@@ -126,11 +152,16 @@ fn region(Range { start, end }: Range) -> Value {
     })
 }
 
-/// Even in a plain message, `{0}` is a placeholder and `[a](b)` a link.
 fn text(message: &str) -> String {
-    let message = printable(message).replace('{', "{{").replace('}', "}}");
-    match message.contains("](") {
-        true => message.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]"),
-        false => message,
+    escaped(message, message.contains("]("))
+}
+
+/// Even in a plain message, `{0}` is a placeholder and `[a](b)` a link. Where nothing looks like a
+/// link, brackets are left alone, since some viewers would show the backslashes.
+fn escaped(part: &str, is_near_link: bool) -> String {
+    let part = printable(part).replace('{', "{{").replace('}', "}}");
+    match is_near_link {
+        true => part.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]"),
+        false => part,
     }
 }

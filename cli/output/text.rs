@@ -23,13 +23,15 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     without_commands(text, "?")
 }
 
-/// The same JSON value, with each active character written as an escape.
-pub(super) fn inert_json(json: String) -> String {
-    let is_active = |c: char| prose::is_control(c) && c != '\n';
+/// A run of characters in a JSON string, with each active one written as an escape.
+pub(super) fn inert_json(text: &str) -> Cow<'_, str> {
     let escaped =
-        |c: char| if is_active(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-    let json = if json.contains(is_active) { json.chars().map(escaped).collect() } else { json };
-    without_commands(json.into(), "\\u0023").into_owned()
+        |c: char| if prose::is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    let text = match text.contains(prose::is_control) {
+        true => text.chars().map(escaped).collect::<String>().into(),
+        false => text.into(),
+    };
+    without_commands(text, "\\u0023")
 }
 
 /// `text` with `stand_in` for the second `#` of each log command.

@@ -87,12 +87,51 @@ fn sarif_has_help_related_locations_and_fingerprints() {
     });
     assert_eq!(result["locations"][0]["physicalLocation"], expected);
     assert_eq!(result["relatedLocations"][0]["physicalLocation"]["region"]["startLine"], 4);
+    let message = result["message"]["text"].as_str().unwrap();
+    assert!(message.contains("\n[app/.claude/agents/a.md:4](1): "), "{message}");
+    assert_eq!(result["relatedLocations"][0]["id"], 1);
     let finding = &sandbox.run(&["--format", "json"]).json()["diagnostics"][0];
     assert_eq!(result["partialFingerprints"]["specLint/v1"], finding["fingerprint"]);
     for result in run["results"].as_array().unwrap() {
         let rule = &run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize];
         assert_eq!(rule["id"], result["ruleId"]);
         assert!(rule["help"]["markdown"].as_str().unwrap().contains("**Why.**"));
+    }
+}
+
+#[test]
+fn a_bracket_in_a_name_stays_out_of_a_sarif_link() {
+    let sandbox = Sandbox::new("");
+    sandbox.write(agent_path("a]b"), flawed("a").replace("color", "c["));
+    let log = sandbox.run(&["--format=sarif", "--select=syntax"]).json();
+    let message = log["runs"][0]["results"][0]["message"]["text"].as_str().unwrap();
+    assert!(message.contains("`c\\[`"), "{message}");
+    assert!(message.contains("\n[.claude/agents/a\\]b.md:4](1): "), "{message}");
+}
+
+#[cfg(unix)]
+#[test]
+fn hosts_get_the_path_that_git_has_for_a_linked_file() {
+    // The last link leaves its project, but not the repository.
+    for (link, target, named) in [
+        (".claude/agents", "../crew", "."),
+        (".claude/agents/a.md", "../../crew/a.md", "."),
+        ("app/.claude/agents", "../../crew", "app/.claude/agents"),
+    ] {
+        let sandbox = Sandbox::committed("-- app/spec-lint.toml --\n");
+        sandbox.write("crew/a.md", flawed("a"));
+        std::fs::create_dir_all(sandbox.path(link).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+        let run = |format: &str| sandbox.run(&[named, "--format", format]);
+        assert_eq!(run("gitlab").json()[0]["location"]["path"], "crew/a.md", "{link}");
+        let github = run("github").stdout;
+        assert!(github.starts_with("::warning file=crew/a.md,"), "{github}");
+        assert!(github.contains("%0Acrew/a.md:4: "), "{github}");
+        let result = &run("sarif").json()["runs"][0]["results"][0];
+        for places in ["locations", "relatedLocations"] {
+            let file = &result[places][0]["physicalLocation"]["artifactLocation"];
+            assert_eq!(file["uri"], "crew/a.md", "{link}");
+        }
     }
 }
 
