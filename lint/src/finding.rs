@@ -24,12 +24,22 @@ impl fmt::Display for Severity {
     }
 }
 
-/// A safe fix keeps what the author meant. An unsafe one guesses, or changes what a run may do.
+/// A safe fix can be applied unread, by a commit hook, on any machine. So it never
+/// - changes a name that could be defined where we cannot see;
+/// - grants a tool or permission, or wakes a command, a server, or a spec or sample that was off;
+/// - deletes a comment, or makes a command out of prose;
+/// - edits a suppression or a value that an alias repeats. The workspace sees to this for all rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Safety {
     Safe,
     Unsafe,
+}
+
+impl Safety {
+    pub fn safe_if(is_safe: bool) -> Self {
+        if is_safe { Self::Safe } else { Self::Unsafe }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 /// Longer words are never compared: edit distance is quadratic, and no name is this long.
 const LONGEST_WORD: usize = 512;
+const SEPARATORS: [char; 3] = ['-', '_', ' '];
 
 /// Whether `word` differs from `known` only in case or, when `known` has four or more letters,
 /// by one edit or one swap of neighbours.
@@ -60,7 +61,23 @@ pub(crate) fn same_but_for_case(a: &str, b: &str) -> bool {
 
 /// `word` in lower case, without `-`, `_` and spaces.
 pub fn squashed(word: &str) -> String {
-    word.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).collect()
+    word.chars().filter(|c| !SEPARATORS.contains(c)).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether `word` is `known` in another case, or with other separators between its parts. One
+/// before or after them, as in `_hooks`, is how people turn a key off.
+pub(crate) fn is_respelling(word: &str, known: &str) -> bool {
+    word.trim_matches(SEPARATORS) == word && squashed(word) == squashed(known)
+}
+
+/// Whether `word` can only be a slip for `known`. A change at either end, as in `input`, `inputs2`
+/// or `xinputs`, may be a word of the author's own.
+pub(crate) fn is_sure_slip(word: &str, known: &str) -> bool {
+    let ends = |word: &str| (word.chars().next(), word.chars().next_back());
+    let (letters, known_letters) = (squashed(word), squashed(known));
+    word.trim_matches(SEPARATORS) == word
+        && ends(&letters) == ends(&known_letters)
+        && within_edits(&letters, &known_letters, 1)
 }
 
 /// The item that every one of `items` equals.

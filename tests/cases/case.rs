@@ -87,6 +87,10 @@ impl Case {
 
     fn holds(&self, directive: &[String], found: &[Diagnostic]) -> bool {
         let word = |index: usize| directive.get(index).map_or("", String::as_str);
+        if word(0) == "untouched" {
+            let fixed = invariants::fix_all(&self.project, Safety::Safe);
+            return fixed.files[word(1)] == self.project.files[word(1)];
+        }
         let (rule, place) = (word(1), word(2));
         assert!(rule.is_empty() || rule.parse::<rules::Selector>().is_ok(), "no such rule: {rule}");
         let mut matching = select(found, rule, place);

@@ -9,6 +9,7 @@ use spec_lint_core::span::Span;
 use spec_lint_core::workspace::{Diagnostic, Workspace};
 
 use crate::project::{Project, describe};
+use crate::promises;
 
 const ENCODINGS: [fn(&str) -> String; 2] =
     [|text| text.replace('\n', "\r\n"), |text| format!("\u{feff}{text}")];
@@ -50,9 +51,10 @@ pub fn fix_all(project: &Project, allowed: Safety) -> Project {
 }
 
 fn fixes_are_sound(project: &Project, found: &[Diagnostic]) {
-    let faults = |project: &Project, path: &str| {
-        project.open(None).document(path).map(|it| (it.is_broken(), it.faults.len()))
+    let faults = |workspace: &Workspace, path: &str| {
+        workspace.document(path).map(|it| (it.is_broken(), it.faults.len()))
     };
+    let before = project.open(None);
     for (diagnostic, fix) in found.iter().flat_map(|it| it.fixes.iter().map(move |fix| (it, fix))) {
         let about = describe([diagnostic]);
         let declared = matches!(
@@ -61,8 +63,10 @@ fn fixes_are_sound(project: &Project, found: &[Diagnostic]) {
         );
         assert!(declared, "the rule does not declare such a fix:{about}");
         let (patched, path) = (project.patched(fix), &*fix.edits[0].location.path);
+        let after = patched.open(None);
+        promises::hold(&before, &after, diagnostic, fix);
         assert!(
-            faults(&patched, path) <= faults(project, path),
+            faults(&after, path) <= faults(&before, path),
             "the fix breaks the syntax:{about}\n{}",
             patched.files[path]
         );

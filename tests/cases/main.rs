@@ -5,6 +5,8 @@ mod case;
 mod examples;
 mod invariants;
 mod project;
+#[path = "../../lint/tests/properties/promises.rs"]
+mod promises;
 
 use libtest_mimic::{Arguments, Trial};
 

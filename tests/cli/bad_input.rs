@@ -110,3 +110,18 @@ fn the_output_does_not_depend_on_the_thread_count() {
     };
     assert!(output("1") == output("7") && output("1").contains("agent/duplicate-name"));
 }
+
+#[test]
+fn a_command_that_the_shell_parser_cannot_take_prints_no_panic() {
+    let commands = [
+        "test -s x 99999999999>f",
+        "test -s $(cat 99999999999<f)",
+        "test -s ~99999999999999999999999/$x",
+        "test -s ~-99999999999999999999999/$x",
+        "sh -c 'true 99999999999>f'",
+    ];
+    for command in commands {
+        let run = Sandbox::new(&PLAYBOOK.replace("test -s work/guide.md", command)).run(&[]);
+        assert!(run.stderr.starts_with("Checked 3 files"), "{command}: {}", run.stderr);
+    }
+}

@@ -156,6 +156,7 @@ fn an_idle_suppression_is_removed_unless_its_rule_did_not_run() {
         |names: &str| BAD_MODEL.replace("sonet", &format!("sonet # spec-lint: ignore {names} why"));
     sandbox.write(SCOUT, suppressed("nonsense, agent/invalid-model, skill/broken-link"));
     assert_eq!(sandbox.findings(&[SCOUT, "--select", "syntax"]).len(), 1);
-    assert_eq!(sandbox.findings(&[SCOUT, "--fix"]), [""; 0]);
+    assert_eq!(sandbox.findings(&[SCOUT, "--fix"]).len(), 2);
+    assert_eq!(sandbox.findings(&[SCOUT, "--fix", "--unsafe-fixes"]), [""; 0]);
     assert_eq!(sandbox.read(SCOUT), suppressed("agent/invalid-model"));
 }

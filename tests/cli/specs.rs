@@ -4,10 +4,8 @@
 pub const BAD_MODEL: &str =
     "---\nname: scout\ndescription: Scouts a trail.\nmodel: sonet\n---\nWalk it.\n";
 /// A warning on line 4, with a safe fix.
-pub const BAD_TOOL: &str =
-    "---\nname: ranger\ndescription: Checks a trail.\ntools: Read, grep # search\n---\nCheck it.\n";
-pub const MENDED_TOOL: &str =
-    "---\nname: ranger\ndescription: Checks a trail.\ntools: Read, Grep # search\n---\nCheck it.\n";
+pub const BAD_TOOL: &str = "---\nname: ranger\ndescription: Checks a trail.\ndisallowedTools: Edit, grep # search\n---\nCheck it.\n";
+pub const MENDED_TOOL: &str = "---\nname: ranger\ndescription: Checks a trail.\ndisallowedTools: Edit, Grep # search\n---\nCheck it.\n";
 pub const SCOUT: &str = ".claude/agents/scout.md";
 pub const RANGER: &str = ".claude/agents/ranger.md";
 pub const SCOUT_FINDING: &str = "agent/invalid-model .claude/agents/scout.md:4";

@@ -49,9 +49,8 @@ fn actions_are_those_of_the_cursor_and_of_the_diagnostics_named() {
 #[test]
 fn fix_all_applies_the_safe_fixes_and_nothing_until_the_client_does() {
     let mut client = Client::on(PROJECT);
-    let idle = "# spec-lint: ignore agent/unknown-tool\n";
-    let [before, after] = [idle, ""].map(|idle| {
-        let lines = format!("{idle}model: sonet\ncolor: red # 😀\n{idle}tools: Read");
+    let [before, after] = [("max_turns", "bash"), ("maxTurns", "Bash")].map(|(key, tool)| {
+        let lines = format!("{key}: 3\nmodel: sonet\ncolor: red # 😀\ndisallowedTools: {tool}");
         format!("\u{feff}{}", agent("scout", &lines).replace('\n', "\r\n"))
     });
     client.open_with(SCOUT, &before);
@@ -61,7 +60,7 @@ fn fix_all_applies_the_safe_fixes_and_nothing_until_the_client_does() {
     assert_eq!(client.actions(SCOUT, "|name", None), actions);
     assert_eq!(client.findings(), findings);
 
-    assert_eq!(each(&actions[0]["edit"]["documentChanges"][0]["edits"], "newText"), ["", ""]);
+    assert_eq!(items(&actions[0]["edit"]["documentChanges"][0]["edits"]).len(), 2);
     client.apply(&actions[0]["edit"]);
     assert_eq!(client.text(SCOUT), after);
     assert_eq!(client.actions(SCOUT, "|name", Some("source")), Value::Array(Vec::new()));

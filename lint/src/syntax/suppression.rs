@@ -8,8 +8,10 @@ use super::markdown::{self, Regions};
 use super::{Node, Style, Value, yaml};
 use crate::files::path;
 use crate::span::{self, Span, Spanned};
+use crate::text::is_name_character;
 
 const MARKER: &str = "spec-lint:";
+const COLONS: [char; 2] = [':', '：'];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suppression {
@@ -18,6 +20,25 @@ pub struct Suppression {
     pub comment: Span,
     /// Findings that start here are hidden.
     pub covers: Span,
+    /// Set if the comment starts with our name, but not with `spec-lint: ignore` or
+    /// `spec-lint: ignore-file`. It then hides nothing, and may be mere talk.
+    pub misworded: Option<Wording>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wording {
+    /// From our name to the end of the verb.
+    pub span: Span,
+    /// In lower case. Empty if the rules follow at once.
+    pub verb: String,
+    pub has_colon: bool,
+}
+
+impl Wording {
+    /// What to write in its place.
+    pub fn meant(&self) -> String {
+        format!("{MARKER} ignore{}", if self.verb.contains("file") { "-file" } else { "" })
+    }
 }
 
 /// How a format's own reading of a Markdown file differs from the usual one.
@@ -63,7 +84,18 @@ impl<'a> Commented<'a> {
     }
 
     pub fn has_any(text: &str) -> bool {
-        memmem::find(text.as_bytes(), MARKER.as_bytes()).is_some()
+        let opens_comment = |before: &str| {
+            ["#", "//", "<!--"].iter().any(|opener| before.trim_end().ends_with(opener))
+        };
+        our_names(text).any(|name| opens_comment(&text[..name.start]))
+    }
+
+    /// Where the YAML values that an alias repeats are written.
+    pub fn repeated_values(&self) -> Vec<Span> {
+        match self.text.get(self.lines.range()) {
+            Some(lines) if self.is_yaml => yaml::repeated_values(lines, self.lines.start),
+            _ => Vec::new(),
+        }
     }
 
     pub fn suppressions(&self) -> Vec<Suppression> {
@@ -103,11 +135,11 @@ impl<'a> Commented<'a> {
         let text = self.text;
         let values = self.values();
         let marked = text[self.lines].lines().filter_map(|line| {
-            let (before, _) = line.rsplit_once(MARKER)?;
-            let code = before.trim_end().strip_suffix(self.line_comment)?;
-            let is_comment = code.is_empty() || code.ends_with([' ', '\t']);
-            is_comment
-                .then(|| (Span::of(line, text), Span::of(line[code.len()..].trim_end(), text)))
+            let code = our_names(line)
+                .filter_map(|name| line[..name.start].trim_end().strip_suffix(self.line_comment))
+                .filter(|code| code.is_empty() || code.ends_with([' ', '\t']))
+                .max_by_key(|code| code.len())?;
+            Some((Span::of(line, text), Span::of(line[code.len()..].trim_end(), text)))
         });
         let comments = marked.filter(|(_, comment)| !span::any_contains(&values, comment.start));
         let parsed = comments.filter_map(|(line, comment)| {
@@ -159,26 +191,45 @@ impl<'a> Commented<'a> {
     }
 
     fn parse(&self, inner: &'a str, comment: Span, covers: Span) -> Option<Suppression> {
-        let directive = inner.trim_start().strip_prefix(MARKER)?.trim_start();
-        let (verb, mut rest) =
-            directive.split_at(directive.find(char::is_whitespace).unwrap_or(directive.len()));
-        let covers = match verb {
-            "ignore" => covers,
-            "ignore-file" => Span::new(0, usize::MAX),
-            _ => return None,
+        let inner = inner.trim_start();
+        let name = our_names(inner).find(|name| name.start == 0)?;
+        let directive = inner[name.end..].trim_start_matches(is_punctuation);
+        let after_word = directive.trim_start_matches(|c| is_name_character(c) || c == '-');
+        let rest = if after_word.starts_with('/') { directive } else { after_word };
+        let verb = &directive[..directive.len() - rest.len()];
+        let head = &inner[..inner.len() - rest.len()];
+        let is_well_worded = head.strip_prefix(MARKER).is_some_and(|it| it.trim_start() == verb)
+            && matches!(verb, "ignore" | "ignore-file")
+            && rest.chars().next().is_none_or(char::is_whitespace);
+        let wording = Wording {
+            span: Span::of(head.trim_end(), self.text),
+            verb: verb.to_lowercase(),
+            has_colon: head.contains(COLONS),
         };
-        let mut rules = Vec::new();
+        let covers = if wording.verb.contains("file") { Span::new(0, usize::MAX) } else { covers };
+        let (list, misworded) = match is_well_worded {
+            true => (rest, None),
+            false => {
+                let list = rest.trim_start_matches(|c| is_punctuation(c) || "[(".contains(c));
+                (list.split([']', ')']).next().unwrap_or(list), Some(wording))
+            }
+        };
+        Some(Suppression { rules: self.names(list), comment, covers, misworded })
+    }
+
+    /// The names that start `list`, up to the first that no comma follows.
+    fn names(&self, mut list: &'a str) -> Vec<Spanned<String>> {
+        let mut names = Vec::new();
         loop {
-            rest = rest.trim_start();
-            let end = rest.find(|c: char| c == ',' || c.is_whitespace()).unwrap_or(rest.len());
-            let rule = rest[..end].trim_end_matches([':', ';', '.']);
-            rules.extend(
-                (!rule.is_empty())
-                    .then(|| Spanned::new(rule.to_owned(), Span::of(rule, self.text))),
-            );
-            match rest[end..].trim_start().strip_prefix(',') {
-                Some(more) => rest = more,
-                None => return Some(Suppression { rules, comment, covers }),
+            list = list.trim_start();
+            let end = list.find(|c: char| c == ',' || c.is_whitespace()).unwrap_or(list.len());
+            let name = list[..end].trim_end_matches([':', ';', '.']);
+            if !name.is_empty() {
+                names.push(Spanned::of(name, self.text));
+            }
+            match list[end..].trim_start().strip_prefix(',') {
+                Some(more) => list = more,
+                None => return names,
             }
         }
     }
@@ -224,4 +275,20 @@ impl<'a> Commented<'a> {
         });
         Span::of(first, self.text).join(Span::of(under.last().unwrap_or(first), self.text))
     }
+}
+
+/// Each `spec-lint`, also as `Spec-Lint`, `spec_lint` or `speclint`. In no particular order.
+fn our_names(text: &str) -> impl Iterator<Item = Span> {
+    let tails = ["lint", "Lint", "LINT"].into_iter();
+    tails.flat_map(|tail| memmem::find_iter(text.as_bytes(), tail)).filter_map(|at| {
+        let before = text[..at].strip_suffix(['-', '_', ' ']).unwrap_or(&text[..at]);
+        let start = before.len().checked_sub("spec".len())?;
+        let is_ours = before.get(start..)?.eq_ignore_ascii_case("spec");
+        is_ours.then_some(Span::new(start, at + "lint".len()))
+    })
+}
+
+/// What people put between our name, the verb and the rules.
+fn is_punctuation(c: char) -> bool {
+    c.is_whitespace() || COLONS.contains(&c) || matches!(c, '-' | '=')
 }

@@ -11,6 +11,18 @@ use crate::span::Span;
 /// Parses `text`, which starts at `offset` in its file. Like most parsers, this accepts the
 /// continuation of a quoted or bracketed value at any indentation.
 pub fn parse(text: &str, offset: usize) -> Result<Node, Fault> {
+    Ok(read(text, offset)?.0)
+}
+
+/// Where the values that an alias repeats are written. None if `text` does not parse.
+pub(crate) fn repeated_values(text: &str, offset: usize) -> Vec<Span> {
+    if !text.contains('&') || !text.contains('*') {
+        return Vec::new();
+    }
+    read(text, offset).map(|(_, repeated)| repeated).unwrap_or_default()
+}
+
+fn read(text: &str, offset: usize) -> Result<(Node, Vec<Span>), Fault> {
     let mut options = Options::default();
     options.strict_indentation = false;
     options.flow_nesting_limit = limits::NESTING;
@@ -21,6 +33,7 @@ pub fn parse(text: &str, offset: usize) -> Result<Node, Fault> {
         offset,
         parser,
         anchors: FxHashMap::default(),
+        repeated: Vec::new(),
         nodes: 0,
         aliased_bytes: 0,
         read_to: 0,
@@ -28,7 +41,9 @@ pub fn parse(text: &str, offset: usize) -> Result<Node, Fault> {
     let mut root = None;
     loop {
         match reader.next()? {
-            (Event::StreamEnd { .. }, _) => return Ok(root.unwrap_or(Node::null(offset))),
+            (Event::StreamEnd { .. }, _) => {
+                return Ok((root.unwrap_or(Node::null(offset)), reader.repeated));
+            }
             (event, span) if event.is_node() => {
                 let node = reader.node(event, span, 0, false)?;
                 if root.is_none() {
@@ -48,6 +63,7 @@ struct Reader<'a> {
     offset: usize,
     parser: Parser<'a, granit_parser::StrInput<'a>>,
     anchors: FxHashMap<usize, Anchored>,
+    repeated: Vec<Span>,
     nodes: usize,
     aliased_bytes: usize,
     /// The end of the last token, in `text`.
@@ -143,6 +159,7 @@ impl<'a> Reader<'a> {
         if self.aliased_bytes > limits::FILE_BYTES {
             return Err(Fault::too_much_text(span));
         }
+        self.repeated.push(node.span);
         let mut node = node.clone();
         node.visit_mut(&mut |it| (it.span, it.style) = (span, Style::Borrowed));
         Ok(node)

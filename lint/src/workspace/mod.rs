@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod fix;
+mod guard;
 mod resolve;
 
 use std::collections::{BTreeMap, BTreeSet};

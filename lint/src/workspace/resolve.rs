@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::guard::Guard;
 use super::{Diagnostic, Fingerprint, Location, Patch, Range, Related, Replacement, Workspace};
 use crate::files::{FilePath, Source};
 use crate::finding::{Finding, Fix, Place, Report, Safety, Severity};
@@ -85,15 +86,14 @@ impl Workspace {
             let selectors = suppression
                 .rules
                 .iter()
+                .filter(|_| suppression.misworded.is_none())
                 .filter_map(|name| name.parse::<Selector>().ok())
                 .collect_vec();
-            let mut used = Vec::new();
-            for at in covered {
-                for selector in selectors.iter().filter(|it| it.matches(findings[at].rule)) {
-                    hidden[at] = true;
-                    used.extend((!used.contains(selector)).then_some(*selector));
-                }
+            for at in covered.clone() {
+                hidden[at] |= selectors.iter().any(|it| it.matches(findings[at].rule));
             }
+            let rules_here =
+                findings[covered].iter().map(|it| it.rule).unique_by(|it| it.id).collect_vec();
             if selectors.contains(&Selector::Rule(&unused_suppression::RULE)) {
                 hidden_unused.push(suppression.covers);
             }
@@ -105,7 +105,7 @@ impl Workspace {
                         selector.rules().any(|rule| rule.severity.is_some() && is_off(rule))
                     }
                 };
-                used.contains(&selector)
+                rules_here.iter().any(|rule| selector.matches(rule))
                     || could_hide_elsewhere
                     || file.is_broken()
                     || self.is_unsure_about(file)
@@ -163,11 +163,13 @@ struct Locator<'w> {
     workspace: &'w Workspace,
     sources: FxHashMap<FilePath, Option<Arc<Source>>>,
     identities: FxHashMap<Fingerprint, usize>,
+    guards: FxHashMap<FilePath, Guard>,
 }
 
 impl<'w> Locator<'w> {
     fn new(workspace: &'w Workspace) -> Self {
-        Self { workspace, sources: FxHashMap::default(), identities: FxHashMap::default() }
+        let (sources, identities, guards) = Default::default();
+        Self { workspace, sources, identities, guards }
     }
 
     /// At least the first `length` bytes of a file.
@@ -246,7 +248,15 @@ impl<'w> Locator<'w> {
             .into_iter()
             .map(|edit| self.replacement(&fix.path, edit))
             .collect::<Option<_>>()?;
-        Some(Patch { title: fix.title.clone(), safety: fix.safety, edits })
+        Some(Patch { title: fix.title.clone(), safety: self.safety(fix), edits })
+    }
+
+    fn safety(&mut self, fix: &Fix) -> Safety {
+        let (Safety::Safe, Some(file)) = (fix.safety, self.workspace.document(&fix.path)) else {
+            return fix.safety;
+        };
+        let guard = self.guards.entry(fix.path.clone()).or_insert_with(|| Guard::of(file));
+        Safety::safe_if(!fix.edits.iter().any(|edit| guard.forbids(edit)))
     }
 
     fn replacement(&mut self, path: &FilePath, edit: &Edit) -> Option<Replacement> {

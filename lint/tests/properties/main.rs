@@ -1,6 +1,7 @@
 //! Seeded properties over damaged copies of the cases in `corpus/`.
 
 mod exercise;
+mod promises;
 
 use std::collections::BTreeMap;
 use std::{fs, io, panic};
@@ -8,7 +9,7 @@ use std::{fs, io, panic};
 use exercise::{exercise, files_of, options};
 use fastrand::Rng;
 use spec_lint_core::files::{FilePath, Files, Kind, Overlay, Target};
-use spec_lint_core::workspace::{Diagnostic, Options, Workspace};
+use spec_lint_core::workspace::{Diagnostic, Options, Replacement, Workspace};
 
 const SLIPS: [&str; 24] = [
     "é",
@@ -72,6 +73,29 @@ fn no_text_causes_a_panic_a_bad_span_or_a_restless_fix() {
         let rng = &mut Rng::with_seed(case.len() as u64);
         for text in [case.clone(), damaged(&case, rng), damaged(&case, rng)] {
             assert!(panic::catch_unwind(|| exercise(&text, 12)).is_ok(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn every_fix_of_a_damaged_case_keeps_its_promises() {
+    for case in cases() {
+        let text = damaged(&case, &mut Rng::with_seed(case.len() as u64 + 1));
+        let files: BTreeMap<&str, &str> = files_of(&text).into_iter().collect();
+        let open = || Workspace::new(Overlay::from_iter(files.clone()), options(&files_of(&text)));
+        let mut before = open();
+        let (mut after, found) = (open(), lint(&mut before));
+        for (finding, fix) in found.iter().flat_map(|it| it.fixes.iter().map(move |fix| (it, fix)))
+        {
+            let path = &fix.edits[0].location.path;
+            let stored = files[&**path];
+            after.set_buffer(path, Some(Replacement::apply(stored, &fix.edits).into()));
+            after.refresh();
+            // The fix loop refuses a fix that breaks its file.
+            if !after.document(path).is_some_and(|it| it.is_broken()) {
+                promises::hold(&before, &after, finding, fix);
+            }
+            after.set_buffer(path, Some(stored.into()));
         }
     }
 }

@@ -150,7 +150,7 @@ fn a_sarif_fix_makes_the_same_file_as_fix() {
     };
     let inserted = edit["insertedContent"]["text"].as_str().unwrap();
     let expected = [&text[..offset("start")], inserted, &text[offset("end")..]].concat();
-    sandbox.run(&["--fix"]).ends(0, "Fixed 1 finding");
+    sandbox.run(&["--fix", "--unsafe-fixes"]).ends(0, "Fixed 1 finding");
     assert_eq!(sandbox.read(&agent_path("a")), expected);
 }
 

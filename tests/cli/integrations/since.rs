@@ -23,7 +23,8 @@ fn only_news_are_fixed() {
         idle.replace("NAME", "old")
     ));
     sandbox.write(agent_path("new"), idle.replace("NAME", "new"));
-    sandbox.run(&["--since", "HEAD", "--fix"]).ends(0, "Fixed 1 finding in 1 file");
+    let run = sandbox.run(&["--since", "HEAD", "--fix", "--unsafe-fixes"]);
+    run.ends(0, "Fixed 1 finding in 1 file");
     assert!(sandbox.read(&agent_path("old")).contains("spec-lint:"));
     assert!(!sandbox.read(&agent_path("new")).contains("spec-lint:"));
 }

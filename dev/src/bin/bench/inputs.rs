@@ -172,10 +172,10 @@ impl Project {
         self.write(&skill_path(number), format!("---\n{head}\n---\n\n{body}{link}"))
     }
 
-    fn agent_with(&mut self, number: usize, tools: &str) -> Result<()> {
+    fn agent_with(&mut self, number: usize, tool_line: &str) -> Result<()> {
         let (description, body) = (self.sentence(30), self.markdown(16));
         let head = format!(
-            "name: agent-{number}\ndescription: Use when {description}.\ntools: {tools}\nmodel: sonnet"
+            "name: agent-{number}\ndescription: Use when {description}.\n{tool_line}\nmodel: sonnet"
         );
         self.write(
             &format!(".claude/agents/agent-{number}.md"),
@@ -184,11 +184,11 @@ impl Project {
     }
 
     fn agent(&mut self, number: usize) -> Result<()> {
-        self.agent_with(number, "Read, Grep, Bash")
+        self.agent_with(number, "tools: Read, Grep, Bash")
     }
 
     fn faulty_agent(&mut self, number: usize) -> Result<()> {
-        self.agent_with(number, "Read, grep")
+        self.agent_with(number, "disallowedTools: Edit, grep")
     }
 
     fn command(&mut self, number: usize) -> Result<()> {

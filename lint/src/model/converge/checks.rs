@@ -111,9 +111,11 @@ impl Checks {
         if let Some(first) = bare.first() {
             let mut names =
                 (1..).map(|it| format!("check-{it}")).filter(|it| !ids.contains_key(&**it));
-            let edits =
-                bare.iter().zip(&mut names).flat_map(|(item, id)| wrap(text, list, item, &id));
-            let flaw = CheckFlaw::Bare { count: bare.len(), wrapping: edits.collect() };
+            // All or none: the list is at fault while any is left.
+            let edits: Option<Vec<_>> =
+                bare.iter().zip(&mut names).map(|(item, id)| wrap(text, list, item, &id)).collect();
+            let flaw =
+                CheckFlaw::Bare { count: bare.len(), wrapping: edits.unwrap_or_default().concat() };
             self.flaws.push((first.span, flaw));
         }
     }
@@ -160,21 +162,27 @@ fn is_test_reference(text: &str) -> bool {
     text.strip_prefix("test:").is_some_and(|name| !name.starts_with(' '))
 }
 
+/// Whether its first word is an ordinary one with a capital, or in a script that no program's name has.
+fn is_sentence(text: &str) -> bool {
+    let first = text.split_whitespace().next().unwrap_or_default();
+    first.starts_with(|c: char| c.is_alphabetic() && !c.is_ascii_lowercase())
+        && !first.contains(['=', '/'])
+}
+
 /// The edits that make a mapping of a bare command, keeping its quoting.
-fn wrap(text: &str, list: &Node, item: &Node, id: &str) -> Vec<Edit> {
+fn wrap(text: &str, list: &Node, item: &Node, id: &str) -> Option<Vec<Edit>> {
     let Span { start, end } = item.span;
     match (list.style, item.style) {
-        (_, Style::Borrowed | Style::Block) => Vec::new(),
+        _ if item.as_text().is_some_and(is_sentence) => None,
+        (_, Style::Borrowed | Style::Block) => None,
         (Style::Flow, _) => {
-            vec![Edit::insert(start, format!("{{id: {id}, cmd: ")), Edit::insert(end, "}")]
+            Some(vec![Edit::insert(start, format!("{{id: {id}, cmd: ")), Edit::insert(end, "}")])
         }
         _ => {
             let before = &text[Span::line_at(text, start).start..start];
             let fits = before.trim() == "-" && !text[item.span].contains('\n');
             let indent = " ".repeat(before.len());
-            fits.then(|| Edit::insert(start, format!("id: {id}\n{indent}cmd: ")))
-                .into_iter()
-                .collect()
+            fits.then(|| vec![Edit::insert(start, format!("id: {id}\n{indent}cmd: "))])
         }
     }
 }

@@ -18,6 +18,8 @@ pub struct Attributes {
     pub blank_id: Option<usize>,
     /// A word such as `...` stands for more attributes.
     pub is_abridged: bool,
+    /// A word is neither a key nor a value, so a spaced value may be the start of a phrase.
+    pub has_loose_words: bool,
 }
 
 pub struct Attribute {
@@ -64,6 +66,7 @@ impl Attributes {
             spaced: Vec::new(),
             blank_id: None,
             is_abridged: false,
+            has_loose_words: false,
         };
         let words: Vec<&str> = words(written).collect();
         let lone = |index: usize| words.get(index).copied().filter(|word| !word.contains('='));
@@ -91,6 +94,11 @@ impl Attributes {
                 _ => {}
             }
         }
+        it.has_loose_words = (0..words.len()).any(|index| {
+            let is_value = index > 0 && words[index - 1].ends_with('=');
+            let is_key = words.get(index + 1).is_some_and(|next| next.starts_with('='));
+            lone(index).is_some_and(|word| !is_placeholder(word)) && !is_value && !is_key
+        });
         let mut unset = it.unset();
         it.spaced.retain(|spaced| unset.extract_if(.., |key| *key == *spaced.key).count() > 0);
         it

@@ -25,6 +25,8 @@ pub struct Marker {
     pub prefix: Span,
     /// Where a list number or letter in the prefix ends.
     pub label_end: Option<usize>,
+    /// Whether the prefix could make a quotation or a code block of the line.
+    pub is_set_apart: bool,
     /// What follows on its line, trimmed.
     pub rest: Span,
     /// Whether that only ends a sentence or clause.
@@ -184,9 +186,10 @@ fn marker(body: &Body<'_>, line: &str) -> Option<(Word, Marker)> {
     let span = body.span(written);
     let prefix = Span::new(body.span(line).start, span.start);
     let label_end = label.map(|it| body.span(it).end);
+    let is_set_apart = [">", "\t", "    "].iter().any(|it| body.text[prefix].contains(it));
     let has_full_stop = matches!(rest, "." | "," | ";" | "。");
     let rest = if rest.is_empty() { Span::empty(span.end) } else { body.span(rest) };
-    counts.then_some((word, Marker { span, prefix, label_end, rest, has_full_stop }))
+    counts.then_some((word, Marker { span, prefix, label_end, is_set_apart, rest, has_full_stop }))
 }
 
 /// The marker that `content` starts with, however it is spelled, and its length.

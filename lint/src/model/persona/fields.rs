@@ -74,9 +74,14 @@ impl Fields {
         let carriers: Vec<Carrier<'_>> =
             in_head.chain(labels(body)).chain(table_rows(body)).chain(sections(body)).collect();
         let filled = |key: &str| carriers.iter().find(|it| it.key == [key] && it.is_filled());
-        let slug = filled("slug").map(|it| match it.span.start < head.body {
-            true => Spanned::new(it.value.to_owned(), it.span),
-            false => Spanned::of(slug_in(it.value), &body.prose),
+        // In `todo.md`, `todo` is no placeholder.
+        let is_stem =
+            |it: &&Carrier<'_>| it.key == ["slug"] && slug_in(it.value) == stem && is_slug(stem);
+        let slug = filled("slug").or_else(|| carriers.iter().find(is_stem)).map(|it| {
+            match it.span.start < head.body {
+                true => Spanned::new(it.value.to_owned(), it.span),
+                false => Spanned::of(slug_in(it.value), &body.prose),
+            }
         });
         let title =
             body.headings.iter().find(|it| it.level == 1 && !is_placeholder(body.at(it.title)));

@@ -6,10 +6,11 @@ use crate::model::adapter::Via;
 pub static RULE: Rule = Rule {
     id: "adapter/critic-call-unnamed",
     severity: Some(Severity::Warning),
-    fixes: Fixes::Safe,
+    fixes: Fixes::Unsafe,
     summary: "A subagent is told to run a critic, but `subagent.mcp` does not name the call.",
     why: "The server checks only the calls listed in `mcp`. Without one, the subagent can \
-          improvise a review of its own and still satisfy the contract. The fix adds the call.",
+          improvise a review of its own and still satisfy the contract. The fix adds the call, \
+          and is unsafe because it takes it from prose.",
     silent: "The contract names no critic: it delegates some other judgment.",
     bad: adapter!(
         contract!(r#""type": "subagent", "subagent": {"context": "Run critic-loop."}"#),
@@ -31,7 +32,7 @@ fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
             report
                 .add(file.at(hop.name.span), message)
                 .help("list a `forward` call with its URI in `subagent.mcp`")
-                .fix(Fix::new(Safety::Safe, "Name the call in `mcp`", file, edit));
+                .fix(Fix::new(Safety::Unsafe, "Name the call in `mcp`", file, edit));
         }
     }
 }

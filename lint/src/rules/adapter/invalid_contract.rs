@@ -8,11 +8,12 @@ use crate::{near, prose};
 pub static RULE: Rule = Rule {
     id: "adapter/invalid-contract",
     severity: Some(Severity::Error),
-    fixes: Fixes::Safe,
+    fixes: Fixes::Mixed,
     summary: "A contract has an unknown type, lacks a mandatory key or has a value of the wrong kind.",
     why: "`train` refuses the adapter, or the layer cannot be run. The fixes add \
           `\"interpreter\": \"bash\"`, rename a misspelled mandatory key, set `type` to the one \
-          payload that is there, turn a bare slug into a URI and put a lone `mcp` call in a list.",
+          payload that is there, turn a bare slug into a URI and put a lone `mcp` call in a list. \
+          They are unsafe where they set `type`, or let a shell command run.",
     silent: "The contract only has extra keys, or `adapter/legacy-syntax` covers it.",
     bad: adapter!(contract!(r#""type": "shell", "shell": {"cmd": "make check"}"#)),
     good: adapter!(contract!(shell "make check")),
@@ -33,6 +34,9 @@ fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
             if matches!(defect, Defect::NotUri(_)) && entry.is_forward_hop(contract) {
                 continue;
             }
+            let sets_type =
+                matches!(defect, Defect::UnknownType(_) | Defect::Missing { object: None, .. });
+            let safety = Safety::safe_if(!sets_type && contract.kind() != "shell");
             let Some((span, fault, remedy, edit)) =
                 complaint(file.text(), contract, dialect, defect)
             else {
@@ -43,7 +47,7 @@ fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
             let Some(remedy) = remedy else { continue };
             let title = remedy[..1].to_uppercase() + &remedy[1..];
             match edit {
-                Some(edit) => finding.fix(Fix::new(Safety::Safe, title, file, [edit])),
+                Some(edit) => finding.fix(Fix::new(safety, title, file, [edit])),
                 None => finding.help(remedy),
             };
         }

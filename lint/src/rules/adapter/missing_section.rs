@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     summary: "An adapter lacks its H1, or does not start with `Activation Patterns` and end with `Reward Signal`.",
     why: "`train` refuses the whole file. Each H1 starts another adapter, which needs both \
           sections, and so does a `# comment` line in the frontmatter. The fix renames the KAIROS 3 \
-          headings `Natural Language Triggers` and `Completion Rule`.",
+          headings `Natural Language Triggers` and `Completion Rule`, if nothing else is amiss.",
     silent: "The adapter `inherits` or has a bundled slug, or `adapter/unbalanced-fence` names the cause.",
     bad: concat!(
         "-- adapters/report.md --\n# Report\n\n## Activation Patterns\n\n## Steps\n\n",
@@ -72,7 +72,9 @@ fn describe(text: &str, fixed: Fixed, found: Option<&Heading>) -> String {
 }
 
 fn rename_older_headings(file: &Document, part: &Part) -> Fix {
-    let older = part.sections.iter().filter(|it| it.is_older);
+    let is_enough = part.title.is_some()
+        && part.misplaced().all(|(fixed, found)| found.is_some_and(|it| it.fixed == Some(fixed)));
+    let older = part.sections.iter().filter(|it| it.is_older && is_enough);
     let edits = older.filter_map(|it| Some(Edit::replace(it.title, it.fixed?.title())));
     Fix::new(Safety::Safe, "Use the current section titles", file, edits)
 }

@@ -1,8 +1,9 @@
+use super::powers;
 use crate::model::agent::{Definition, Field, VOCABULARY, is_placeholder};
-use crate::prose;
 use crate::rules::prelude::*;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::{Node, Style};
+use crate::{near, prose};
 
 pub static RULE: Rule = Rule {
     id: "agent/invalid-value",
@@ -10,7 +11,8 @@ pub static RULE: Rule = Rule {
     fixes: Fixes::Mixed,
     summary: "An enum, boolean or number that Claude Code does not accept.",
     why: "Claude Code ignores the value and uses the default. The fix mends a near miss; it is \
-          unsafe for `permissionMode`. This also checks skills and commands.",
+          safe for a boolean or a word in the wrong case, under a key that grants nothing: not \
+          under `permissionMode`, `memory`, `isolation`, `background`, `context` or `shell`. This also checks skills and commands.",
     silent: "The value is empty or a placeholder. The key is `color`, which is cosmetic, or \
           `model`, which has its own rule.",
     bad: "\
@@ -59,8 +61,12 @@ fn check(file: &Document, report: &mut Report<'_>) {
             (Some(meant), _) => did_you_mean(meant),
             _ => format!("write {}", expected(field)),
         };
-        let safety = if key == "permissionMode" { Safety::Unsafe } else { Safety::Safe };
         let fix = meant.map(|meant| {
+            // Any other word may be one that a newer Claude Code takes.
+            let is_sure = field.is_boolean
+                || value.as_text().is_some_and(|it| near::same_but_for_case(it, meant));
+            let safety =
+                Safety::safe_if(is_sure && powers::grants_nothing(spec.kind, spec.host, key));
             Fix::new(safety, format!("Write {}", code(meant)), file, write(field, value, meant))
         });
         report.add(spec.place_of(key), message).subject(key).help(help).fix(fix);

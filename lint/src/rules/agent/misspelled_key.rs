@@ -1,6 +1,9 @@
-use crate::model::agent::{Definition, Host, Kind};
+use super::powers;
+use crate::index::agents::Item;
+use crate::model::agent::{Definition, Host, Kind, is_known_tool};
+use crate::near;
 use crate::rules::prelude::*;
-use crate::syntax::edit;
+use crate::syntax::{Entry, edit};
 
 pub static RULE: Rule = Rule {
     id: "agent/misspelled-key",
@@ -9,8 +12,9 @@ pub static RULE: Rule = Rule {
     summary: "A key that is almost one that Claude Code reads.",
     why: "Claude Code ignores unknown keys, so the setting has no effect. An agent with a \
           skill's `allowed-tools` keeps every tool. The fix renames the key if its value \
-          would then work; it is unsafe where the result is `allowed-tools` or `permissionMode`, which can lift a permission \
-          prompt. This also checks skills and commands.",
+          would then work. That is safe for a plain slip in a key that describes, tunes or \
+          restricts, and unsafe for one that can grant a tool or start something, such as \
+          `allowed-tools`, `hooks` or an agent's `name`. This also checks skills and commands.",
     silent: "The right key is there too, or the value is empty or the default. The key is like no \
           known one (`version`, `tags`), or is a spelling of `model_tier`.",
     bad: "\
@@ -62,11 +66,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
             && !super::ignored_in_plugin::is_ignored(spec, meant)
         {
             renamed.push(meant);
-            let safety = if matches!(meant, "allowed-tools" | "permissionMode") {
-                Safety::Unsafe
-            } else {
-                Safety::Safe
-            };
+            let safety = Safety::safe_if(is_safe(spec, entry, meant));
             finding.fix(Fix::new(
                 safety,
                 format!("Rename it to {}", code(meant)),
@@ -75,4 +75,18 @@ fn check(file: &Document, report: &mut Report<'_>) {
             ));
         }
     }
+}
+
+fn is_safe(spec: Item<'_>, entry: &Entry, meant: &str) -> bool {
+    let is_sure = |key| near::is_sure_slip(entry.name(), key);
+    let words = || spec.list(entry.name()).into_iter().flat_map(|list| list.words);
+    // Neither list may take away a tool that its author meant the agent to keep.
+    let is_as_meant = match meant {
+        "tools" => words().all(|word| is_known_tool(&word, &spec.file.settings)),
+        "disallowedTools" => words().all(|word| word.specifier().is_none()),
+        _ => true,
+    };
+    (is_sure(meant) || is_sure("allowed-tools"))
+        && is_as_meant
+        && powers::grants_nothing(spec.kind, spec.host, meant)
 }

@@ -5,6 +5,8 @@ use crate::index::agents::Item;
 use crate::model::Document;
 use crate::model::agent::{Definition, Kind};
 
+pub(super) mod powers;
+
 rules! {
     accidental_agent,
     deny_removes_tool,

@@ -6,11 +6,12 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "agent/unknown-skill",
     severity: Some(Severity::Warning),
-    fixes: Fixes::Safe,
+    fixes: Fixes::Unsafe,
     summary: "An agent preloads a skill that Claude Code will not give it.",
     why: "The agent starts without the skill, and nothing says so. This finds near misses, \
           names that the agent's own plugin does not have, and skills with \
-          `disable-model-invocation`. The fix mends a near miss.",
+          `disable-model-invocation`. The fix mends a near miss, and is unsafe because the name \
+          may be that of a skill installed elsewhere.",
     silent: "The name is like none in the agent's `.claude` folder or plugin: it may be installed \
           elsewhere.",
     bad: "\
@@ -61,7 +62,7 @@ fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
                     report
                         .add(file.at(word.span), message("is not a skill"))
                         .help(format!("did you mean {meant}?"))
-                        .fix(Fix::new(Safety::Safe, format!("Write {meant}"), file, edit));
+                        .fix(Fix::new(Safety::Unsafe, format!("Write {meant}"), file, edit));
                 }
                 Lookup::NotInPlugin => {
                     report

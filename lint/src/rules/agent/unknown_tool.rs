@@ -1,6 +1,6 @@
 use crate::model::agent::{COMMENT_ADVICE, Definition, DoubtfulTool, ToolDoubt};
-use crate::prose;
 use crate::rules::prelude::*;
+use crate::{near, prose};
 
 pub static RULE: Rule = Rule {
     id: "agent/unknown-tool",
@@ -10,8 +10,8 @@ pub static RULE: Rule = Rule {
     why: "Claude Code drops an entry that it does not know, and case matters, so the tool is \
           neither granted nor denied. This finds near misses and parentheses that are unbalanced \
           or stand apart from their tool, in agents, skills and commands, and in agents also \
-          entries that do not start with a capital. The fix mends a near miss; it is unsafe in `allowed-tools`, where it lifts \
-          a permission prompt.",
+          entries that do not start with a capital. The fix mends a near miss. It is safe only \
+          for the wrong case in a list that denies: in any other it would grant a tool.",
     silent: "The entry is known, listed in `[agent] tools`, an MCP tool or `*`. It is merely \
           unknown, and may be new. `agent/no-usable-tools` covers the list.",
     bad: "\
@@ -53,7 +53,9 @@ fn check(file: &Document, report: &mut Report<'_>) {
             list.and_then(|it| spec.advice_on_comment(&it.value)).map_or(help, str::to_owned),
         );
         if let ToolDoubt::NearMiss { meant, edit } = &tool.doubt {
-            let safety = if tool.key == "allowed-tools" { Safety::Unsafe } else { Safety::Safe };
+            let [_, denying] = spec.kind.tool_keys();
+            let is_miscased = meant.iter().all(|it| near::same_but_for_case(&tool.text, it));
+            let safety = Safety::safe_if(tool.key == denying && is_miscased);
             finding.fix(Fix::new(
                 safety,
                 format!("Write {}", prose::one_of(meant)),

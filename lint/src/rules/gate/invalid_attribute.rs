@@ -16,7 +16,8 @@ pub static RULE: Rule = Rule {
         skips `validates` on a `checkpoint` or `confirm`, and clamps `tool_budget` to 1-50 \
         and `ttl_minutes` to 1-30. Without `agent` and `phase`, the audit log cannot say \
         whose calls were approved. Safe fixes remove the spaces, quotes or comma, or write \
-        the clamped number; the unsafe fix corrects a near miss.",
+        the clamped number. It is unsafe to correct a near miss, to close up a value of several \
+        words, or to bring a limit into effect, which may approve more calls.",
     silent: "The value is a placeholder such as `<N>`. A gate needs no `phase` or `kind`.",
     bad: "\
 -- .claude/agents/specific_instructions/scout/review.md --
@@ -56,16 +57,22 @@ fn replace(safety: Safety, file: &Document, span: Span, text: &str) -> Fix {
     Fix::new(safety, format!("Write {}", code(text)), file, [Edit::replace(span, text)])
 }
 
+/// Whether the attribute says how much an auto-verify block approves.
+fn is_limit(attributes: &Attributes, attribute: &Attribute) -> bool {
+    attributes.vocabulary.key(&attribute.key).is_some_and(|key| key.limit.is_some())
+}
+
 fn spaces(file: &Document, attributes: &Attributes, report: &mut Report<'_>) {
     for spaced in attributes.spaced.iter().filter(|it| !it.is_placeholder()) {
         let edit = Edit::replace(spaced.equals(), "=");
+        let safety = Safety::safe_if(!attributes.has_loose_words && !is_limit(attributes, spaced));
         report
             .add(
                 file.at(spaced.span()),
                 format!("spaces around `=` make the hook drop {}", code(&*spaced.key)),
             )
             .help("write `key=value` as one word")
-            .fix(Fix::new(Safety::Safe, "Remove the spaces around `=`", file, [edit]));
+            .fix(Fix::new(safety, "Remove the spaces around `=`", file, [edit]));
     }
 }
 
@@ -90,9 +97,12 @@ fn keys_and_values(
     for attribute in attributes.set.iter().filter(|it| !it.is_placeholder()) {
         match attributes.vocabulary.key(&attribute.key) {
             None => {}
-            Some(_) if attribute.meant().span != attribute.value.span => {
-                punctuation(file, attribute, report)
-            }
+            Some(_) if attribute.meant().span != attribute.value.span => punctuation(
+                file,
+                attribute,
+                Safety::safe_if(!is_limit(attributes, attribute)),
+                report,
+            ),
             Some(key) if key.name == "kind" => kind(file, attribute, report),
             Some(key) => {
                 key.limit.into_iter().for_each(|limit| number(file, attribute, limit, report))
@@ -101,7 +111,7 @@ fn keys_and_values(
     }
 }
 
-fn punctuation(file: &Document, attribute: &Attribute, report: &mut Report<'_>) {
+fn punctuation(file: &Document, attribute: &Attribute, safety: Safety, report: &mut Report<'_>) {
     let (Attribute { key, value }, meant) = (attribute, attribute.meant());
     let is_mendable = !meant.is_empty() && !attribute.is_cut_short();
     let message =
@@ -109,7 +119,7 @@ fn punctuation(file: &Document, attribute: &Attribute, report: &mut Report<'_>) 
     report
         .add(file.at(value.span), message)
         .help("write the value as one word, with no quotes or comma")
-        .fix(is_mendable.then(|| replace(Safety::Safe, file, value.span, meant.value)));
+        .fix(is_mendable.then(|| replace(safety, file, value.span, meant.value)));
 }
 
 fn kind(file: &Document, Attribute { value, .. }: &Attribute, report: &mut Report<'_>) {

@@ -7,12 +7,13 @@ use crate::syntax::edit::Edit;
 pub static RULE: Rule = Rule {
     id: "gate/malformed-marker",
     severity: Some(Severity::Warning),
-    fixes: Fixes::Safe,
+    fixes: Fixes::Mixed,
     summary: "A gate marker is not laid out the way the hook matches it.",
     why: "The hook matches a marker only in column 1, with white space after `::GATE::`, \
         nothing after `::ENDGATE::` and at least one line between the two. If the model \
         copies the gate as written, the agent does not stop. The fix moves the marker or \
-        adds the space; an empty gate has none.",
+        adds the space; an empty gate has none. Moving a gate that is quoted, or indented as \
+        code, is unsafe: it may be a sample.",
     silent: "The marker is in a fenced block, a code span or a comment. Trailing spaces and CRLF \
         are fine.",
     bad: "\
@@ -73,6 +74,7 @@ fn misplaced(file: &Document, gate: &Gate, marker: Marker, name: &str, report: &
     if marker.prefix.is_empty() {
         return;
     }
+    let is_set_apart = gate.opener.is_set_apart || gate.closer().is_some_and(|it| it.is_set_apart);
     // A step's number stays, on a line of its own: other steps may refer to it.
     let edit = match marker.label_end {
         Some(end) => Edit::replace((end..marker.prefix.end).into(), "\n"),
@@ -82,5 +84,5 @@ fn misplaced(file: &Document, gate: &Gate, marker: Marker, name: &str, report: &
         .add(file.at(marker.span), format!("`{name}` is not in column 1, {CONSEQUENCE}"))
         .subject(format!("{name} {}", gate.id().map_or("", |id| &id.value)))
         .help("start the line with the marker, even within a list or quotation")
-        .fix(Fix::new(Safety::Safe, "Move the marker to column 1", file, [edit]));
+        .fix(Fix::new(Safety::safe_if(!is_set_apart), "Move the marker to column 1", file, [edit]));
 }

@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     fixes: Fixes::Mixed,
     summary: "A gate has no `id`.",
     why: "The hook drops such a gate without logging anything, so the agent goes on \
-        unconfirmed. The safe fix removes spaces around `=`. The unsafe fix corrects a \
-        misspelled key, or adds an unused id made from the file's path.",
+        unconfirmed. Removing spaces around `=` is safe if each value is one word. The unsafe \
+        fix corrects a misspelled key, or adds an unused id made from the file's path.",
     silent: "The id is a placeholder such as `<agent>-review`, or stands on the line after a \
         bare opener.",
     bad: "\
@@ -33,7 +33,12 @@ fn check(index: &Gates<'_>, report: &mut Report<'_>) {
         let (span, cause, fix) = match attributes.attempt_at("id") {
             Some(id) if *id.key == "id" => {
                 let edits = attributes.spaced.iter().map(|it| Edit::replace(it.equals(), "="));
-                let fix = Fix::new(Safety::Safe, "Remove the spaces around `=`", document, edits);
+                let fix = Fix::new(
+                    Safety::safe_if(!attributes.has_loose_words),
+                    "Remove the spaces around `=`",
+                    document,
+                    edits,
+                );
                 (id.span(), "spaces around `=` leave this gate without an id".to_owned(), fix)
             }
             Some(id) => {

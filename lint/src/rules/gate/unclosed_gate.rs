@@ -12,8 +12,8 @@ pub static RULE: Rule = Rule {
     summary: "A `::GATE::` has no `::ENDGATE::`, or the other way round.",
     why: "The hook needs both markers. An unclosed opener takes the closer of the next gate, \
         which then disappears; with no later closer, nothing stops the agent. The safe fix \
-        corrects a misspelled marker such as `::END GATE::`. The unsafe fix closes the gate \
-        after the first paragraph of its prompt.",
+        corrects one misspelled marker such as `::END GATE::`. The unsafe fix corrects both, or \
+        closes the gate after the first paragraph of its prompt.",
     silent: "The marker is in a fenced block, a code span or a comment, or starts a line of \
         prose.",
     bad: "\
@@ -101,10 +101,12 @@ fn stray(file: &Document, closer: &StrayCloser, report: &mut Report<'_>) {
             .help(format!("start the prompt with a line `{OPENER} id=...`, or remove this closer"));
         return;
     };
+    // With neither marker right, it may be a sample that was spelled so on purpose.
+    let safety = Safety::safe_if(!closer.is_misspelled);
     let respelled_closer = closer.is_misspelled.then(|| Edit::replace(closer.span, CLOSER));
     let edits = [Edit::replace(opener, OPENER)].into_iter().chain(respelled_closer);
     finding
         .related(file.at(opener), "the hook does not know this spelling")
         .help(format!("write the markers exactly as `{OPENER}` and `{CLOSER}`"))
-        .fix(Fix::new(Safety::Safe, format!("Write `{OPENER}`"), file, edits));
+        .fix(Fix::new(safety, format!("Write `{OPENER}`"), file, edits));
 }

@@ -1,6 +1,6 @@
-use crate::index::tiers::{Tiers, misplaced_tier};
+use crate::index::tiers::{Mode, Tiers, misplaced_tier};
 use crate::model::tier::KEY;
-use crate::near::squashed;
+use crate::near::is_respelling;
 use crate::rules::prelude::*;
 use crate::syntax::edit;
 
@@ -10,8 +10,8 @@ pub static RULE: Rule = Rule {
     fixes: Fixes::Mixed,
     summary: "A model tier stands under `model-tier`, `modelTier`, `tier` or a misspelt key.",
     why: "Only `model_tier` is read, so the tier has no effect. The fix renames the key. That \
-          is safe only if its case or separator differs: bassclef uses `tier` to say who receives \
-          a file.",
+          is safe only if its case or separator differs, and the project is known to use \
+          bassclef. There, `tier` says who receives a file.",
     silent: "The file also has a `model_tier`, or the value is not one of the four tiers, as in \
           `tier: lite`.",
     bad: "\
@@ -41,8 +41,8 @@ fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
             code(tier),
             code(entry.name())
         );
-        let is_respelled = squashed(entry.name()) == squashed(KEY);
-        let safety = if is_respelled { Safety::Safe } else { Safety::Unsafe };
+        let safety =
+            Safety::safe_if(tiers.mode == Mode::Signalled && is_respelling(entry.name(), KEY));
         let help = match entry.name() {
             "tier" => "keep `tier` for who receives the file: `lite`, `standard` or `upstream`",
             _ => "the key is read only in exactly that spelling",

@@ -39,7 +39,8 @@ impl<'a> Candidates<'a> {
         let squashed = near::squashed(word);
         let respelled = near::only(self.0.iter().filter(|it| it.1 == squashed).map(|it| it.0));
         let mistyped = || near::only_within(2, &word.to_lowercase(), self.names());
-        respelled.map(|it| (it, Safety::Safe)).or_else(|| Some((mistyped()?, Safety::Unsafe)))
+        let respelled = respelled.map(|it| (it, Safety::safe_if(near::is_respelling(word, it))));
+        respelled.or_else(|| Some((mistyped()?, Safety::Unsafe)))
     }
 }
 

@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
           the project.",
     why: "No provider maps it, so no model can be chosen. It is only a warning where nothing \
           shows that the project uses bassclef. The fix writes the tier that was meant, and is \
-          safe if only case or separators differ.",
+          safe if only case or separators differ and the project is known to use bassclef.",
     silent: "The name is in `[model] tiers` or mapped in the routing file; the value is a \
           template; or the routing file is some other tool's.",
     bad: "\
@@ -48,7 +48,7 @@ fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
             }
             None => "the model tier is empty".to_owned(),
         };
-        let meant = name.and_then(|name| meant(&known, &used, name));
+        let mut meant = name.and_then(|name| meant(&known, &used, name));
         let mut help = match (meant, name) {
             (Some((tier, _)), _) => did_you_mean(tier),
             (None, name) => {
@@ -67,6 +67,7 @@ fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
             help +=
                 " the project has tiers of its own, list them as `[model] tiers` in spec-lint.toml";
             finding.severity(Severity::Warning);
+            meant = meant.map(|(tier, _)| (tier, Safety::Unsafe));
         }
         finding
             .help(help)

@@ -6,10 +6,11 @@ use crate::text::is_slug;
 pub static RULE: Rule = Rule {
     id: "persona/missing-required-field",
     severity: Some(Severity::Error),
-    fixes: Fixes::Safe,
+    fixes: Fixes::Mixed,
     summary: "A persona has no slug or no name.",
     why: "It fails bassclef's validation, and skills are told to refuse it. If only the slug \
-          is missing, the fix takes it from the file's name.",
+          is missing, the fix takes it from the file's name. That is unsafe if it replaces a \
+          placeholder such as `TODO`.",
     silent: "Each is given in the frontmatter, on a labelled line, in a table row or under a \
           heading. A level 1 heading is a name.",
     bad: "\
@@ -57,6 +58,7 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
                 .slug_from_stem
                 .clone()
                 .filter(|_| !fields.names.is_empty() && !base.has_twice(stem));
+            let safety = Safety::safe_if(edit.as_ref().is_some_and(|it| it.span.is_empty()));
             report
                 .add(
                     persona.file.first_line(),
@@ -64,12 +66,7 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
                 )
                 .subject("required")
                 .help(help)
-                .fix(Fix::new(
-                    Safety::Safe,
-                    format!("Add the slug {}", code(stem)),
-                    persona.file,
-                    edit,
-                ));
+                .fix(Fix::new(safety, format!("Add the slug {}", code(stem)), persona.file, edit));
         }
     }
 }

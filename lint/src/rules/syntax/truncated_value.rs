@@ -7,10 +7,10 @@ use crate::syntax::edit::{Edit, single_quoted};
 pub static RULE: Rule = Rule {
     id: "syntax/truncated-value",
     severity: Some(Severity::Warning),
-    fixes: Fixes::Safe,
+    fixes: Fixes::Unsafe,
     summary: "An unquoted `description` or `when_to_use` is cut short at ` #`.",
     why: "YAML takes ` #` for the start of a comment, so the model never sees the rest of the \
-          text. The fix quotes all of it.",
+          text. The fix quotes all of it, and is unsafe because it may be a comment after all.",
     silent: "A space follows the `#`, as in a real comment, or none precedes it, as in `C#`. The \
           value is quoted, a block, or repaired by Claude Code.",
     bad: "\
@@ -54,7 +54,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
                 .add(file.at(lost), message)
                 .subject(entry.name())
                 .help("put the value in quotes or, if this is a comment, a space after the `#`")
-                .fix(Fix::new(Safety::Safe, "Quote the whole value", file, [edit]));
+                .fix(Fix::new(Safety::Unsafe, "Quote the whole value", file, [edit]));
         }
     }
 }

@@ -1,17 +1,20 @@
-use crate::rules::Selector;
+use crate::near;
 use crate::rules::prelude::*;
-use crate::span::Span;
+use crate::rules::{self, Selector};
+use crate::span::{Span, Spanned};
 use crate::syntax::edit::Edit;
-use crate::syntax::suppression::Suppression;
+use crate::syntax::suppression::{Suppression, Wording};
 
 pub static RULE: Rule = Rule {
     id: "syntax/unused-suppression",
     severity: Some(Severity::Warning),
-    fixes: Fixes::Safe,
-    summary: "A suppression hides nothing, or names no known rule.",
+    fixes: Fixes::Unsafe,
+    summary: "A suppression hides nothing, names no known rule, or has another verb than `ignore`.",
     why: "It would hide the next real finding in that place, or it fails to hide the one it was \
-          written for. The fix removes it.",
-    silent: "The rule it names is turned off or not selected, or the file does not parse.",
+          written for. The fix corrects a verb or a near miss if it would then hide something, and \
+          otherwise removes an idle suppression. Another machine may still need that one.",
+    silent: "The rule it names is turned off or not selected, or the file does not parse. The \
+          comment only talks about spec-lint.",
     bad: "\
 -- .claude/agents/archivist.md --
 ---
@@ -32,7 +35,13 @@ model: haiku
     check: Check::Findings,
 };
 
-/// `is_needed` tells whether a name in `suppression` hides something, or might in another run.
+/// How other linters' comments begin.
+const VERBS: [&str; 11] = [
+    "allow", "disable", "enable", "exclude", "expect", "ignore", "nolint", "noqa", "off", "skip",
+    "suppress",
+];
+
+/// `is_needed` tells whether a name in the place of `suppression` hides something, or might in another run.
 pub(crate) fn check(
     file: &Document,
     text: &str,
@@ -40,8 +49,11 @@ pub(crate) fn check(
     is_needed: impl Fn(Selector) -> bool,
     report: &mut Report<'_>,
 ) {
+    if let Some(wording) = &suppression.misworded {
+        return misworded(file, text, suppression, wording, is_needed, report);
+    }
     let names = &suppression.rules;
-    let removal = |edit: Edit| Fix::new(Safety::Safe, "Remove the suppression", file, [edit]);
+    let removal = |edit: Edit| Fix::new(Safety::Unsafe, "Remove the suppression", file, [edit]);
     let whole = || Edit::delete(with_its_space(text, suppression.comment));
     if names.is_empty() {
         report
@@ -64,7 +76,8 @@ pub(crate) fn check(
                     place,
                     format!("{} is not a rule or group, so it hides nothing", code(&name.value)),
                 )
-                .help(unknown.hint()),
+                .help(unknown.hint())
+                .fix(respelling(file, name, &is_needed)),
         };
         let edit = match (index.checked_sub(1), names.get(1)) {
             (Some(before), _) => Edit::delete(Span::new(names[before].span.end, name.span.end)),
@@ -72,6 +85,59 @@ pub(crate) fn check(
             (None, None) => whole(),
         };
         finding.fix(removal(edit));
+    }
+}
+
+fn respelling(
+    file: &Document,
+    name: &Spanned<String>,
+    is_needed: impl Fn(Selector) -> bool,
+) -> Option<Fix> {
+    let meant = near::near_miss(name, rules::all().flat_map(|rule| [rule.id, rule.group()]))?;
+    let edit = is_needed(meant.parse().ok()?).then(|| Edit::replace(name.span, meant));
+    Some(Fix::new(Safety::Unsafe, format!("Write {}", code(meant)), file, edit))
+}
+
+fn misworded(
+    file: &Document,
+    text: &str,
+    suppression: &Suppression,
+    wording: &Wording,
+    is_needed: impl Fn(Selector) -> bool,
+    report: &mut Report<'_>,
+) {
+    let names = &suppression.rules;
+    if !is_meant_to_suppress(wording, names) {
+        return;
+    }
+    let meant = wording.meant();
+    let message =
+        format!("{} is not a suppression, so it hides nothing", code(&text[wording.span]));
+    let finding = report.add(file.at(wording.span), message);
+    finding.help(format!("write {}, with a rule id or group", code(format!("{meant} RULE"))));
+    let (Some(first), Some(last)) = (names.first(), names.last()) else { return };
+    if wording.verb != "enable" && names.iter().all(|name| name.parse().is_ok_and(&is_needed)) {
+        let head =
+            Edit::replace(Span::new(wording.span.start, first.span.start), format!("{meant} "));
+        let end = last.span.end;
+        let bracket =
+            text[end..].starts_with([']', ')']).then(|| Edit::delete(Span::new(end, end + 1)));
+        let edits = [head].into_iter().chain(bracket);
+        finding.fix(Fix::new(Safety::Unsafe, format!("Write {}", code(meant)), file, edits));
+    }
+}
+
+/// Tells `spec-lint: disable agent` from `spec-lint: passes` and `spec-lint ignores this key`.
+fn is_meant_to_suppress(wording: &Wording, names: &[Spanned<String>]) -> bool {
+    let verb = wording.verb.split(['-', '_']).next().unwrap_or_default();
+    let is_known = VERBS.contains(&verb);
+    match names.first().map(|name| name.parse::<Selector>()) {
+        None => is_known,
+        Some(Err(_)) => is_known && (wording.has_colon || names[0].contains('/')),
+        Some(Ok(selector)) => {
+            let is_slip = !verb.ends_with('s') && near::near_miss(verb, VERBS).is_some();
+            is_known || is_slip || (wording.has_colon && matches!(selector, Selector::Rule(_)))
+        }
     }
 }
 

@@ -6,10 +6,11 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "task/id-mismatch",
     severity: Some(Severity::Warning),
-    fixes: Fixes::Safe,
+    fixes: Fixes::Mixed,
     summary: "A task's `id` is not the name of its folder.",
     why: "The runtime goes by the folder name, so whoever uses the `id` in a dependency or a \
-        selection names nothing. The fix sets it to the folder name.",
+        selection names nothing. The fix sets it to the folder name, and is safe unless an alias \
+        repeats it.",
     silent: "There is no `id`, it is the folder name without its number, or the file is a template.",
     bad: "\
 -- .converge/playbooks/guide/tasks/01-survey/TASK.md --

@@ -7,10 +7,11 @@ use crate::span::Span;
 pub static RULE: Rule = Rule {
     id: "task/invalid-check",
     severity: Some(Severity::Error),
-    fixes: Fixes::Safe,
+    fixes: Fixes::Unsafe,
     summary: "A check is not a mapping with its own `id` and a `cmd`.",
     why: "The runtime drops the check or refuses the task, so the command never runs. The fix \
-        renames `command` or `run` to `cmd`, and wraps bare commands.",
+        renames `command` or `run` to `cmd`, and wraps bare commands unless one reads as a \
+        sentence. It is unsafe, because the text then runs in a shell.",
     silent: "`type: ai`, `type: test` and `test:NAME` are accepted outside the `chained` dialect.",
     bad: "\
 -- .converge/playbooks/guide/tasks/map/TASK.md --
@@ -60,7 +61,7 @@ fn check_flaw(
                 prose::count(*count, "bare command")
             );
             let fix = Fix::new(
-                Safety::Safe,
+                Safety::Unsafe,
                 "Give each command an `id` and a `cmd`",
                 file,
                 wrapping.clone(),
@@ -82,7 +83,7 @@ fn check_flaw(
                 ),
             )
             .help("rename it to `cmd`")
-            .fix(super::respell(Safety::Safe, file, key, "cmd")),
+            .fix(super::respell(Safety::Unsafe, file, key, "cmd")),
         CheckFlaw::RepeatedId { id, first } => report
             .add(
                 place,

@@ -1,14 +1,17 @@
 use crate::index::playbooks::{Dialect, Playbooks};
+use crate::near;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "task/misspelled-key",
     severity: Some(Severity::Warning),
-    fixes: Fixes::Safe,
+    fixes: Fixes::Mixed,
     summary: "A key is one slip away from `inputs`, `outputs`, `checks`, `depends_on` or \
         `description`.",
     why: "Any unknown key is legal and becomes a var, so that part of the contract is lost \
-        without a word. The fix renames the key, if its value suits the right one.",
+        without a word. The fix renames the key, if its value suits the right one. That is \
+        unsafe for `checks`, whose commands would start to run, and for a key such as `input` or \
+        `deps`, which a script or a child task may use as a var.",
     silent: "The right key is there too, or the file uses the key as `{{key}}`.",
     bad: "\
 -- .converge/playbooks/guide/tasks/map/TASK.md --
@@ -41,10 +44,12 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                 "the runtime keeps {} as a var, so the task has no `{meant}`",
                 code(&*slip.key)
             );
+            let safety =
+                Safety::safe_if(meant != "checks" && near::is_sure_slip(&slip.key, slip.meant));
             report
                 .add(file.at(slip.key.span()), message)
                 .help(did_you_mean(meant))
-                .fix(slip.value_fits.then(|| super::respell(Safety::Safe, file, &slip.key, meant)));
+                .fix(slip.value_fits.then(|| super::respell(safety, file, &slip.key, meant)));
         }
     }
 }

@@ -9,7 +9,8 @@ use brush_parser::ast::{
 };
 use brush_parser::word::{WordPiece, WordPieceWithSource};
 
-use super::parsed::{DEEPEST_NESTING, OPENERS, Parsed, unwinding};
+use super::parsed::{DEEPEST_NESTING, OPENERS, Parsed};
+use super::unwinding::unwinding;
 use super::{Command, Word};
 
 /// With one of these, a script's status is no longer that of its last command.

@@ -3,6 +3,7 @@
 
 mod commands;
 mod parsed;
+mod unwinding;
 mod verdict;
 
 use std::ops::Range;

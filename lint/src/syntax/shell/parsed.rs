@@ -5,6 +5,8 @@ use std::ops::Range;
 use brush_parser::ast::{CompoundListItem, Program, SourceLocation};
 use brush_parser::{ParserOptions, SourceSpan, Token};
 
+use super::unwinding::unwinding;
+
 const LONGEST_TEXT: usize = 64 << 10;
 /// The tokenizer recurses once for each of these that is still open.
 const MOST_EXPANSIONS: usize = 128;
@@ -72,11 +74,6 @@ impl<'t> Parsed<'t> {
         let last = self.tokens.iter().rfind(|token| token.to_str() != "\n");
         last.map_or(0, |token| self.range(token.location()).end)
     }
-}
-
-/// The parser panics on a few inputs, such as a file descriptor that overflows.
-pub(super) fn unwinding<T>(parse: impl FnOnce() -> Option<T>) -> Option<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(parse)).ok()?
 }
 
 fn is_joint(token: &Token) -> bool {
