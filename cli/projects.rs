@@ -11,7 +11,6 @@ use spec_lint_core::prose::code;
 use spec_lint_core::workspace::{Options, Workspace};
 
 use crate::failure::Failure;
-use crate::git;
 
 pub struct Project {
     pub root: Root,
@@ -32,26 +31,12 @@ impl Project {
 
     /// A path from the command line.
     pub fn absolute(&self, path: &Path) -> PathBuf {
-        absolute(path, &self.current_folder)
+        files::absolute(path, &self.current_folder)
     }
 
     pub fn covered(&self) -> Covered<'_> {
         Covered { folder: &self.root.folder, options: &self.options, workspace: &self.workspace }
     }
-}
-
-/// The system names the current folder with links resolved, and a shell's `$PWD` does not. Left
-/// as it is, a path from there would be in a second project with the same files.
-fn absolute(path: &Path, current_folder: &Path) -> PathBuf {
-    let path = files::absolute(path, current_folder);
-    if path.starts_with(current_folder) {
-        return path;
-    }
-    let is_current =
-        |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|it| it == current_folder);
-    let below =
-        path.ancestors().filter(is_current).last().and_then(|it| path.strip_prefix(it).ok());
-    below.map(|it| files::absolute(it, current_folder)).unwrap_or(path)
 }
 
 /// The deepest path that is, or holds, each of `paths`.
@@ -90,7 +75,8 @@ impl Opener {
         let mut pending: BTreeMap<Root, BTreeSet<FilePath>> = BTreeMap::new();
         let here = [PathBuf::from(".")];
         for path in if paths.is_empty() { &here } else { paths } {
-            fs::metadata(path).map_err(|error| {
+            // A link that leads nowhere is a finding, if a runtime would follow it.
+            fs::symlink_metadata(path).map_err(|error| {
                 Failure::because(format!("cannot read {}", code(path::slashed(path))), error)
             })?;
             let (root, path) = self.locate(path);
@@ -101,13 +87,9 @@ impl Opener {
         while let Some((root, named)) = pending.pop_first() {
             let mut project = self.project(root, named, None)?;
             for folder in project.workspace.nested_projects() {
-                let root = Root::at(project.root.folder.join(&**folder));
-                // Agents work in these. Each repeats the project, and belongs to another branch.
-                let is_copy = git::is_linked_worktree(&root.folder)
-                    && git::top_of(&project.root.folder).is_some();
-                if !is_copy {
+                if let Some(root) = project.root.nested(folder) {
                     pending.entry(root).or_default().insert(FilePath::default());
-                } else if !pending.contains_key(&root) {
+                } else if !pending.contains_key(&Root::at(project.root.folder.join(&**folder))) {
                     project.skipped_worktrees.push(folder.clone());
                 }
             }
@@ -123,7 +105,7 @@ impl Opener {
     }
 
     fn locate(&self, path: &Path) -> (Root, FilePath) {
-        let path = absolute(path, &self.current_folder);
+        let path = files::absolute(path, &self.current_folder);
         let root = Root::of(&path, &self.current_folder);
         let inside = FilePath::under(&root.folder, &path).unwrap_or_default();
         (root, inside)

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use spec_lint_core::files::FilePath;
 use spec_lint_core::finding::{Safety, Severity};
 use spec_lint_core::model::Document;
-use spec_lint_core::prose::{code, count, series};
+use spec_lint_core::prose::{all_of, code, count, series};
 use spec_lint_core::workspace::{Diagnostic, Fixed};
 
 use crate::news::Hidden;
@@ -20,6 +20,8 @@ pub struct Summary {
     listing: Vec<String>,
     kinds: BTreeMap<&'static str, usize>,
     notes: Vec<String>,
+    /// The named files that were not linted, by the reason.
+    named_in_vain: BTreeMap<&'static str, Vec<String>>,
     /// The path that would check all of a project, if only a part was named.
     whole: Option<String>,
     shown: BTreeMap<Severity, usize>,
@@ -47,6 +49,14 @@ impl Summary {
             {
                 unparsed += 1;
             }
+        }
+        if verbose {
+            for (path, reason) in workspace.passed_over() {
+                self.listing.push(format!("passed over {}: {reason}", project.shown(path)));
+            }
+        }
+        for (path, reason) in workspace.named_but_passed_over() {
+            self.named_in_vain.entry(reason).or_default().push(project.shown(path));
         }
         self.notes.extend(workspace.notes());
         if unparsed > 0 {
@@ -115,6 +125,9 @@ impl Summary {
             lines.push(format!("{hidden} hidden{failing}: use `--show {lowest}`."));
         }
         lines.extend(self.old_findings());
+        for (reason, paths) in &self.named_in_vain {
+            lines.push(format!("note: not checked ({reason}): {}", all_of(paths)));
+        }
         lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
         lines
     }
@@ -143,8 +156,7 @@ impl Summary {
         });
         format!(
             "No spec files were recognised. spec-lint reads playbooks, agents, skills, commands, \
-             personas, adapters and gates; it skips what `exclude` lists and, unless you name it, \
-             what `.gitignore` lists.{}",
+             personas, adapters and gates; `--verbose` lists what it passed over, and why.{}",
             whole.format("")
         )
     }

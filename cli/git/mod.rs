@@ -4,9 +4,9 @@ mod blobs;
 mod revision;
 mod snapshot;
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::{fs, io};
 
 use spec_lint_core::prose::code;
 
@@ -22,14 +22,6 @@ const REPOSITORY_VARIABLES: [&str; 5] =
 /// The top folder of the nearest work tree at or above `path`.
 pub fn top_of(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| folder.join(".git").exists())
-}
-
-/// Whether `git worktree add` made `folder`. A submodule has a `.git` file too, but no `commondir`.
-pub fn is_linked_worktree(folder: &Path) -> bool {
-    let marker = Some(folder.join(".git")).filter(|it| it.is_file());
-    let text = marker.and_then(|it| fs::read_to_string(it).ok()).unwrap_or_default();
-    let git_folder = text.trim_end().strip_prefix("gitdir: ");
-    git_folder.is_some_and(|it| folder.join(it).join("commondir").exists())
 }
 
 struct Repository {

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 use spec_lint_core::config::Selection;
+use spec_lint_core::index::agents::Agents;
 use spec_lint_core::index::tiers::{Choice, Level, Tiers, Unresolved, Written};
 use spec_lint_core::model::Spec;
 use spec_lint_core::model::agent::Definition;
@@ -56,8 +57,8 @@ pub fn run(scope: &Scope, provider: Option<&str>, terminal: Terminal) -> Result<
         let tiers = Tiers::new(&view);
         providers
             .extend(tiers.routing().into_iter().flat_map(|(_, it)| it.providers.keys().cloned()));
-        let listed = view
-            .all::<Definition>()
+        let listed = Agents::new(&view)
+            .items
             .into_iter()
             .filter(|it| it.host.reads_tiers() && project.workspace.reports_on(&it.file.path));
         let listed =

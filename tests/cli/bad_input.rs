@@ -76,6 +76,7 @@ fn a_file_that_may_not_be_read_is_named() {
         fs::set_permissions(sandbox.path(path), fs::Permissions::from_mode(mode)).unwrap()
     };
     sandbox.write(".claude/skills/locked/SKILL.md", "");
+    sandbox.write("database/rows", "");
     // The build folder may be closed to the user that root steps down to.
     assert!(
         Command::new("cp").arg(BINARY).arg(sandbox.path("spec-lint")).status().unwrap().success()
@@ -83,16 +84,20 @@ fn a_file_that_may_not_be_read_is_named() {
     mode("", 0o755);
     mode(RANGER, 0);
     mode(".claude/skills/locked", 0);
+    mode("database", 0);
     let mut command = Command::new(sandbox.path("spec-lint"));
     if fs::metadata(sandbox.path("")).unwrap().uid() == 0 {
         command.uid(NOBODY);
     }
     let run = Run::of(command.args(["--format", "json"]).current_dir(sandbox.path("")), b"");
     mode(".claude/skills/locked", 0o755);
-    assert_eq!(run.findings(), [&format!("syntax/unreadable-file {RANGER}:1"), SCOUT_FINDING]);
+    mode("database", 0o755);
+    let [file, folder] =
+        [RANGER, ".claude/skills/locked"].map(|it| format!("syntax/unreadable-file {it}:1"));
+    assert_eq!(run.findings(), [&file, SCOUT_FINDING, &folder]);
     assert!(
         run.stdout.contains("Permission denied")
-            && run.stderr.contains("locked`: Permission denied"),
+            && run.stderr.contains("`database`: Permission denied"),
         "{}",
         run.stderr
     );

@@ -12,17 +12,95 @@ fn paths_are_shown_from_the_current_folder() {
     assert_eq!(run.json()["files"], 1);
 }
 
+const LIBRARY: &str = "build/agents/scout.md";
+const IN_LIBRARY: &str = "---\nname: scout\ndescription: Scouts a trail.\nmodel: opus-4.8\n---\n";
+
+fn bad_model(path: &str) -> String {
+    format!("agent/invalid-model {path}:4")
+}
+
 #[test]
 fn gitignore_holds_without_a_repository_until_a_file_is_named() {
+    let sandbox = Sandbox::new("");
+    let (kept, copy) = ("crew/kept.md", "crew/copy.md");
+    sandbox.write(".gitignore", "\u{feff}build/\r\n/crew/*\r\n!kept.md\r\n");
+    for path in [LIBRARY, kept, copy, &format!("node_modules/kit/{SCOUT}")] {
+        sandbox.write(path, IN_LIBRARY);
+    }
+    assert_eq!(sandbox.findings(&[]), [bad_model(kept)]);
+    assert_eq!(sandbox.findings(&[copy]), [bad_model(copy)]);
+    assert_eq!(sandbox.findings(&["build"]), [bad_model(LIBRARY)]);
+}
+
+#[test]
+fn no_pattern_hides_what_a_runtime_loads() {
     let sandbox = Sandbox::new(PLAYBOOK);
-    sandbox.write(".gitignore", "\u{feff}.converge/\r\n/.claude/agents/*\r\n!ranger.md\r\n");
-    sandbox.write(SCOUT, BAD_MODEL);
-    sandbox.write(RANGER, BAD_TOOL);
-    sandbox.write(format!("node_modules/kit/{SCOUT}"), BAD_MODEL);
-    assert_eq!(sandbox.findings(&[]), [RANGER_FINDING]);
-    assert_eq!(sandbox.findings(&[SCOUT]), [SCOUT_FINDING]);
-    assert_eq!(sandbox.findings(&[SURVEY]), [format!("task/orphan-output {SURVEY}:4")]);
-    assert_eq!(sandbox.findings(&[".converge"]), sandbox.findings(&[SURVEY]));
+    let (skill, plugin) = (".claude/skills/build/SKILL.md", "kit/agents/scout.md");
+    sandbox.write("kit/.claude-plugin/plugin.json", "{}");
+    for path in [SCOUT, skill, plugin, ".claude/cache/agents/scout.md"] {
+        sandbox.write(path, IN_LIBRARY);
+    }
+    let orphan = format!("task/orphan-output {SURVEY}:4");
+    let loaded = [bad_model(SCOUT), bad_model(skill), orphan, bad_model(plugin)];
+    for patterns in [".*\n/kit/*", ".claude/*\n.converge/**", "*.md", "cache\nbuild\nagents\ntasks"]
+    {
+        sandbox.write(".gitignore", patterns);
+        assert_eq!(sandbox.findings(&[]), loaded, "{patterns}");
+    }
+}
+
+#[test]
+fn a_tracked_file_is_never_ignored() {
+    for (format, index) in [("sha1", "2"), ("sha1", "4"), ("sha256", "2")] {
+        let sandbox = Sandbox::new(&format!("-- {LIBRARY} --\n{IN_LIBRARY}"));
+        sandbox.git(&["init", "--object-format", format]);
+        sandbox.git(&["add", "--all"]);
+        sandbox.git(&["update-index", "--index-version", index]);
+        sandbox.write(".gitignore", "build/\n");
+        sandbox.write("build/agents/copy.md", IN_LIBRARY);
+        sandbox.write(format!("build/{SCOUT}"), IN_LIBRARY);
+        assert_eq!(sandbox.findings(&[]), [bad_model(LIBRARY)], "{format} {index}");
+        assert_eq!(sandbox.findings(&["build"]).len(), 3);
+    }
+}
+
+#[test]
+fn templates_and_test_data_are_linted_once_named() {
+    let (starter, fixture) = (format!("templates/starter/{SCOUT}"), "tests/fixtures/crew/a.md");
+    let sandbox = Sandbox::new("-- .git/HEAD --\n");
+    for path in [&starter, fixture, "tests/fixtures/other/a.md"] {
+        sandbox.write(path, IN_LIBRARY);
+    }
+    sandbox.run(&[]).ends(0, "note: 1 file: in a `.claude` folder below `templates`, so not");
+    assert_eq!(sandbox.findings(&["tests"]), [""; 0]);
+    assert_eq!(sandbox.findings(&["templates/starter"]), [bad_model(&starter)]);
+    assert_eq!(sandbox.findings_in("templates/starter", &[]), [SCOUT_FINDING]);
+    assert_eq!(sandbox.findings(&[".", fixture]), [bad_model(fixture)]);
+}
+
+#[test]
+fn what_was_passed_over_is_told_with_the_reason() {
+    let sandbox = agents();
+    sandbox.write(".gitignore", "build/\n");
+    sandbox.write("spec-lint.toml", "exclude = [\"scout.md\"]");
+    for path in [LIBRARY, "tests/fixtures/a.md"] {
+        sandbox.write(path, IN_LIBRARY);
+    }
+    sandbox.write("notes/rota.md", "# Rota\n");
+    let named = sandbox.run(&[RANGER, SCOUT, "notes/rota.md"]);
+    named.ends(0, &format!("note: not checked (`exclude` lists it): `{SCOUT}`\n"));
+    named.ends(0, "is that of a spec): `notes/rota.md`\n");
+    let listing = sandbox.run(&["--verbose"]).stderr;
+    let passed: Vec<_> = listing.lines().filter_map(|it| it.strip_prefix("passed over ")).collect();
+    assert_eq!(
+        passed,
+        [
+            ".claude/agents/scout.md: `exclude` lists it",
+            "build: git ignores it: name it to check it",
+            "notes/rota.md: neither its place nor its content is that of a spec",
+            "tests/fixtures/a.md: it is among test data or templates: name it to check it",
+        ]
+    );
 }
 
 #[test]
@@ -61,6 +139,22 @@ mod links {
     use std::os::unix::fs::symlink;
 
     use super::*;
+
+    fn unreadable(path: &str) -> String {
+        format!("syntax/unreadable-file {path}:1")
+    }
+
+    #[test]
+    fn a_dangling_link_is_an_error_only_where_a_runtime_loads_from() {
+        let sandbox = Sandbox::new("-- .claude/agents/README.md --\n-- docs/a.txt --\n");
+        for link in [SCOUT, ".claude/skills", ".claude/agents/.#lock.md", "docs/old.md"] {
+            symlink("gone", sandbox.path(link)).unwrap();
+        }
+        assert_eq!(sandbox.findings(&[]), [unreadable(SCOUT), unreadable(".claude/skills")]);
+        assert_eq!(sandbox.findings(&[SCOUT]), [unreadable(SCOUT)]);
+        let said = sandbox.run(&[]).stdout;
+        assert!(said.contains("folder was not checked: it is a link that leads nowhere"), "{said}");
+    }
 
     #[test]
     fn the_home_folder_is_not_walked_for_its_claude_folder() {

@@ -36,13 +36,51 @@ fn a_folder_that_a_checkout_replaces_is_still_watched() {
 
 #[test]
 fn gitignore_hides_and_uncovers() {
-    let mut client = Client::on(PROJECT);
-    client.sandbox.write(".gitignore", ".claude/\n");
-    client.until(|it| !it.has(SCOUT, BAD_MODEL));
+    let (mut client, kit) = (Client::on(PROJECT), "kit/.claude/agents/a.md");
+    client.sandbox.write(kit, agent("a", "model: sonet"));
+    client.until(|it| it.has(kit, BAD_MODEL));
+    client.sandbox.write(".gitignore", "kit/\n");
+    client.until(|it| !it.has(kit, BAD_MODEL));
     client.sandbox.write(".gitignore", "");
-    client.until(|it| it.has(SCOUT, BAD_MODEL));
-    client.sandbox.write(SCOUT, agent("scout", "model: sonnet"));
-    client.until(|it| !it.has(SCOUT, BAD_MODEL));
+    client.until(|it| it.has(kit, BAD_MODEL));
+    client.sandbox.write(kit, agent("a", "model: sonnet"));
+    client.until(|it| !it.has(kit, BAD_MODEL));
+}
+
+#[test]
+fn a_runtimes_folder_is_followed_although_git_ignores_it() {
+    let mut client = Client::on(&format!("{PROJECT}-- .gitignore --\n.claude/\n"));
+    assert!(client.has(SCOUT, BAD_MODEL));
+    let skill = ".claude/skills/map/SKILL.md";
+    client.sandbox.write(skill, agent("map", "model: sonet"));
+    client.until(|it| it.has(skill, BAD_MODEL));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_reported_while_it_leads_nowhere() {
+    let (mut client, link) = (Client::on(PROJECT), ".claude/agents/a.md");
+    std::os::unix::fs::symlink("../../a.md", client.sandbox.path(link)).unwrap();
+    client.until(|it| it.has(link, "syntax/unreadable-file"));
+    client.sandbox.write("a.md", agent("a", "model: sonet"));
+    client.until(|it| it.has(link, BAD_MODEL) && !it.has(link, "syntax/unreadable-file"));
+}
+
+#[test]
+fn a_linked_worktree_and_test_data_count_only_while_a_file_in_them_is_open() {
+    let sandbox = Sandbox::new(PROJECT);
+    let copies = [format!(".claude/worktrees/trial/{SCOUT}"), format!("tests/fixtures/{SCOUT}")];
+    sandbox.write(".git/worktrees/trial/commondir", "../..\n");
+    sandbox.write(".claude/worktrees/trial/.git", "gitdir: ../../../.git/worktrees/trial\n");
+    copies.iter().for_each(|copy| sandbox.write(copy, agent("scout", "model: sonet")));
+    let mut client = Client::new(sandbox).started(&[""], json!({}));
+    for copy in &copies {
+        assert!(client.has(SCOUT, BAD_MODEL) && !client.has(copy, BAD_MODEL));
+        client.open(copy);
+        assert!(client.has(copy, BAD_MODEL));
+        client.close(copy);
+        assert!(!client.has(copy, BAD_MODEL));
+    }
 }
 
 #[cfg(target_os = "linux")]

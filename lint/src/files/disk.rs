@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{FilePath, Files, Kind, Target};
+use super::{FilePath, Files, IsTracked, Kind, Target, git};
 use crate::limits;
 
 /// Holds most spec files whole, so that reading one needs no look-up of its size.
@@ -56,6 +56,10 @@ impl Files for Disk {
         let path = self.root.join(path);
         let kind = kind_of(fs::metadata(&path).ok()?.file_type());
         Some(Target { kind, path: FilePath::under(&self.root, &dunce::canonicalize(path).ok()?) })
+    }
+
+    fn tracked(&self, folder: &str) -> Option<IsTracked> {
+        git::tracked(&self.root.join(folder))
     }
 }
 

@@ -1,6 +1,8 @@
 //! Where text comes from. This is the only module of the library that touches the disk.
 
 mod disk;
+mod git;
+mod ignores;
 mod overlay;
 pub mod path;
 mod place;
@@ -8,10 +10,12 @@ mod root;
 mod source;
 mod tree;
 mod walk;
+mod zone;
 
 use std::io;
 
 pub use disk::Disk;
+pub use ignores::gitignore;
 pub use overlay::Overlay;
 pub use path::FilePath;
 pub use place::Place;
@@ -19,7 +23,7 @@ pub use root::{CONFIG_FILE, ROOT_MARKERS, Root, absolute};
 pub use source::{Position, Source};
 pub(crate) use tree::Entry;
 pub use tree::Tree;
-pub use walk::gitignore;
+pub(crate) use walk::Skip;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -38,6 +42,9 @@ pub struct Target {
     pub path: Option<FilePath>,
 }
 
+/// Whether git tracks a path, or anything below it.
+pub type IsTracked = Box<dyn Fn(&str) -> bool + Send + Sync>;
+
 /// The files of one project: on disk, in an editor, or at a git revision.
 /// Paths are relative to the project root, which is the empty path.
 pub trait Files: Send + Sync {
@@ -48,6 +55,11 @@ pub trait Files: Send + Sync {
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
 
     fn resolve(&self, path: &str) -> Option<Target>;
+
+    /// What git tracks, by paths from `folder`. No `.gitignore` hides these.
+    fn tracked(&self, _folder: &str) -> Option<IsTracked> {
+        None
+    }
 }
 
 fn read_inside(files: &dyn Files, path: &str) -> io::Result<Vec<u8>> {

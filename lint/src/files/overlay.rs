@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::ops::Bound;
 
-use super::{FilePath, Files, Kind, Target, path};
+use super::{FilePath, Files, IsTracked, Kind, Target, path};
 
 /// With no base, this is a project that lives in memory.
 #[derive(Default)]
@@ -66,6 +66,10 @@ impl Files for Overlay {
         (self.base().ok().and_then(|base| base.resolve(path)))
             .or_else(|| self.has_buffer(path).then(|| here(Kind::File)))
             .or_else(|| self.buffers_below(path).next().map(|_| here(Kind::Folder)))
+    }
+
+    fn tracked(&self, folder: &str) -> Option<IsTracked> {
+        self.base.as_ref()?.tracked(folder)
     }
 }
 

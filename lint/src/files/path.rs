@@ -95,7 +95,7 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The folders that hold `path`, outermost first and without the root, then `path` itself.
-pub fn prefixes(path: &str) -> impl Iterator<Item = &str> {
+pub fn prefixes(path: &str) -> impl Iterator<Item = &str> + Clone {
     path.match_indices('/').map(|(slash, _)| &path[..slash]).chain([path])
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use path_clean::PathClean;
 
+use super::git;
 use super::path::{self, FilePath};
 
 pub const CONFIG_FILE: &str = "spec-lint.toml";
@@ -41,6 +42,15 @@ impl Root {
         Self { folder: folder.to_owned(), walked: walked.unwrap_or_default() }
     }
 
+    /// The project at `folder` below this one, if it is checked along with it. A linked worktree
+    /// is not: agents work in those, and each repeats the project on another branch.
+    pub fn nested(&self, folder: &str) -> Option<Self> {
+        let nested = Self::at(self.folder.join(folder));
+        let is_copy = git::is_linked_worktree(&nested.folder)
+            && self.folder.ancestors().any(|it| it.join(".git").exists());
+        (!is_copy).then_some(nested)
+    }
+
     /// The configuration file, if the project has one.
     pub fn config_file(&self) -> Option<PathBuf> {
         let folders = std::iter::once("").chain(TOOL_FOLDERS);
@@ -69,5 +79,15 @@ pub(super) fn can_be_root(folder: &str) -> bool {
 
 /// `path` made absolute without following links, which count where they stand.
 pub fn absolute(path: &Path, current_folder: &Path) -> PathBuf {
-    current_folder.join(path).clean()
+    let path = current_folder.join(path).clean();
+    if path.starts_with(current_folder) {
+        return path;
+    }
+    // The system names the current folder with links resolved, and a shell's `$PWD` does not. Left
+    // as it is, a path from there would be in a second project with the same files.
+    let is_current =
+        |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|it| it == current_folder);
+    let below =
+        path.ancestors().filter(is_current).last().and_then(|it| path.strip_prefix(it).ok());
+    below.map(|it| current_folder.join(it).clean()).unwrap_or(path)
 }

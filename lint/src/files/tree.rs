@@ -6,11 +6,13 @@ use std::ops::Bound;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::ignores::Ignores;
 use super::root::TOOL_FOLDERS;
-use super::walk::{Ignores, NEVER_WALKED, Walk};
-use super::{FilePath, Files, Kind, Overlay, path};
+use super::walk::{NEVER_WALKED, Skip, Walk};
+use super::zone::Zone;
+use super::{FilePath, Files, Kind, Overlay, Target, path};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -20,6 +22,7 @@ pub struct Entry {
     pub real: Option<FilePath>,
     /// It lies outside the project, and is here only because the user named it.
     pub outside: bool,
+    pub(super) zone: Zone,
 }
 
 pub struct Tree {
@@ -31,43 +34,44 @@ pub struct Tree {
     ignores: FxHashMap<FilePath, Arc<Ignores>>,
     /// The paths that lead to each real file through a link.
     aliases: FxHashMap<FilePath, Vec<FilePath>>,
-    /// Links, and the folders that the walk met but did not enter.
-    passed: FxHashSet<FilePath>,
-    nested: Vec<FilePath>,
-    unlisted: Vec<(FilePath, String)>,
+    /// What the walk met and left out.
+    skipped: BTreeMap<FilePath, Skip>,
 }
 
 impl Tree {
     pub(crate) fn new(files: Overlay, walked: FilePath, named: BTreeSet<FilePath>) -> Self {
-        let (entries, ignores, aliases, passed, nested, unlisted) = Default::default();
-        let mut tree =
-            Self { files, walked, named, entries, ignores, aliases, passed, nested, unlisted };
+        let (entries, ignores, aliases, skipped) = Default::default();
+        let mut tree = Self { files, walked, named, entries, ignores, aliases, skipped };
         tree.rescan();
         tree
     }
 
     pub(crate) fn rescan(&mut self) {
-        (self.entries, self.ignores, self.passed, self.nested, self.unlisted) = Default::default();
+        (self.entries, self.ignores, self.skipped) = Default::default();
         self.walk(self.walked.clone());
         for named in self.named.clone() {
-            if !self.entries.contains_key(&named) {
+            if !self.is_walked_whole(&named) {
                 // Its siblings come too, or references to them would seem broken.
                 let is_unit = |folder: &&str| {
                     TOOL_FOLDERS.contains(&path::name(folder)) && self.entry_inside(folder)
                 };
-                let unit = path::ancestors(&named).find(is_unit).unwrap_or(&named);
-                self.walk(unit.into());
+                let unit = path::ancestors(&named).find(is_unit);
+                if let Some(unit) = unit.filter(|it| !self.entries.contains_key(*it)) {
+                    self.walk(unit.into());
+                }
             }
-            if !self.entries.contains_key(&named) {
+            if !self.is_walked_whole(&named) {
                 self.walk(named);
             }
         }
+        self.skipped.retain(|path, _| !self.entries.contains_key(path));
         let links = self.entries.iter().filter_map(|(path, it)| Some((it.real.clone()?, path)));
         self.aliases =
             links.map(|(real, path)| (real, path.clone())).into_group_map().into_iter().collect();
-        self.nested.sort();
-        self.nested.dedup();
-        self.unlisted.sort();
+    }
+
+    fn is_walked_whole(&self, path: &str) -> bool {
+        self.entry(path).is_some_and(|it| !it.zone.is_ignored())
     }
 
     fn entry_inside(&self, path: &str) -> bool {
@@ -78,7 +82,7 @@ impl Tree {
         let Some(target) = self.files.resolve(&start) else { return };
         let outside = target.path.is_none();
         let real = target.path.filter(|real| *real != start);
-        let entry = Entry { kind: target.kind, real, outside };
+        let entry = Entry { kind: target.kind, real, outside, zone: Zone::of(&start) };
         if entry.kind != Kind::Folder {
             self.entries.insert(start, entry);
             return;
@@ -88,9 +92,7 @@ impl Tree {
         for (folder, ignores) in walk.ignores {
             self.ignores.entry(folder).or_insert(ignores);
         }
-        self.passed.extend(walk.passed);
-        self.nested.extend(walk.nested);
-        self.unlisted.extend(walk.unlisted);
+        self.skipped.extend(walk.skipped);
     }
 
     /// Adds or withdraws a named path; true if the tree must be scanned again.
@@ -101,6 +103,10 @@ impl Tree {
             self.named.remove(path)
                 && (self.is_ignored(path) || self.entry(path).is_none_or(|it| it.outside))
         }
+    }
+
+    pub(crate) fn named(&self) -> impl Iterator<Item = &FilePath> {
+        self.named.iter()
     }
 
     pub(crate) fn is_named(&self, path: &str) -> bool {
@@ -133,7 +139,10 @@ impl Tree {
             Some(it) => {
                 super::read_regular(&self.files, it.real.as_deref().unwrap_or(path), it.kind)
             }
-            None => super::read_inside(&self.files, path),
+            None => match self.skipped.get(path) {
+                Some(Skip::Unreadable(cause)) => Err(io::Error::other(cause.clone())),
+                _ => super::read_inside(&self.files, path),
+            },
         }
     }
 
@@ -164,8 +173,7 @@ impl Tree {
 
     /// The sorted names in a folder of the project, walked or not.
     pub fn names_in(&self, folder: &str) -> Vec<String> {
-        let target = (!self.is_known_to_lack(folder)).then(|| self.files.resolve(folder));
-        let real = target.flatten().and_then(|target| target.path);
+        let real = self.look_up(folder).and_then(|target| target.path);
         let listed = real.and_then(|real| self.files.list(&real).ok());
         listed.into_iter().flatten().map(|(name, _)| name).sorted().collect()
     }
@@ -179,10 +187,14 @@ impl Tree {
         if let Some(entry) = self.entries.get(path) {
             return Some(entry.kind);
         }
-        let target = (!self.is_known_to_lack(path)).then(|| self.files.resolve(path))??;
+        let target = self.look_up(path)?;
         let is_miscased =
             target.path.is_some_and(|it| *it != *path && it.eq_ignore_ascii_case(path));
         (!is_miscased).then_some(target.kind)
+    }
+
+    fn look_up(&self, path: &str) -> Option<Target> {
+        if self.is_known_to_lack(path) { None } else { self.files.resolve(path) }
     }
 
     /// Whether the walk would have found `path`, so that the disk need not be asked. Some file
@@ -194,8 +206,8 @@ impl Tree {
             self.entry(it).is_none()
                 && it.is_ascii()
                 && !matches!(path::name(it), "" | "." | "..")
-                && !self.passed.contains(it)
-                && !self.is_ignored(it)
+                && !self.skipped.contains_key(it)
+                && !self.is_out_of_reach(it)
         })
     }
 
@@ -209,20 +221,50 @@ impl Tree {
 
     /// Whether the project's `.gitignore` files ignore `path`, which need not exist.
     pub fn is_ignored(&self, path: &str) -> bool {
+        self.patterns_along(path).any(|(_, matches)| matches)
+    }
+
+    /// Whether `path` may be missing here only because git ignores it, although `spec` is present.
+    /// That a folder around both is ignored says nothing about one of its files.
+    pub fn is_ignored_beside(&self, path: &str, spec: &str) -> bool {
+        self.patterns_along(path).any(|(prefix, matches)| matches && !path::is_within(spec, prefix))
+    }
+
+    /// Whether the walk would leave out `path`, which need not exist, unless git tracks it.
+    pub fn is_out_of_reach(&self, path: &str) -> bool {
+        let mut zone = self.entry("").map_or(Zone::Ordinary, |root| root.zone);
+        for (prefix, matches) in self.patterns_along(path) {
+            let (name, is_ignored) = (path::name(prefix), matches || zone.is_ignored());
+            zone = match self.entry(prefix) {
+                Some(entry) => entry.zone,
+                None if NEVER_WALKED.contains(&name) || is_ignored && !zone.loads(name) => {
+                    return true;
+                }
+                None => zone.inner(name, is_ignored),
+            };
+        }
+        false
+    }
+
+    /// Each prefix of `path`, and whether a pattern matches that very prefix.
+    fn patterns_along<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (&'a str, bool)> {
         let mut ignores = None;
-        path::prefixes(path).any(|prefix| {
+        path::prefixes(path).map(move |prefix| {
             ignores = self.ignores.get(path::parent(prefix)).or(ignores);
             let may_be_folder = || self.entry(prefix).is_none_or(|it| it.kind == Kind::Folder);
-            NEVER_WALKED.contains(&path::name(prefix))
-                || ignores.is_some_and(|it| it.ignore(prefix, may_be_folder()))
+            let matches = NEVER_WALKED.contains(&path::name(prefix))
+                || ignores.is_some_and(|it| it.matches(prefix, may_be_folder()));
+            (prefix, matches)
         })
     }
 
-    /// Whether `path` is in a folder that exists but was not walked (ignored, another project,
-    /// a link that leaves this one), so that [`Self::files_below`] knows nothing of it.
+    /// Whether `path` is in a folder that exists but was not walked whole (ignored, another
+    /// project, a link that leaves this one), so that [`Self::files_below`] may miss files.
     pub(crate) fn is_unwalked(&self, path: &str) -> bool {
-        let first_unknown = path::prefixes(path).find(|prefix| self.entry(prefix).is_none());
-        first_unknown.is_some_and(|prefix| self.is_folder(prefix))
+        match path::prefixes(path).find(|prefix| self.entry(prefix).is_none()) {
+            Some(first_unknown) => self.is_folder(first_unknown),
+            None => !self.is_walked_whole(path),
+        }
     }
 
     /// Where a walked path really is.
@@ -240,11 +282,17 @@ impl Tree {
         std::iter::once(real.into()).chain(links).collect()
     }
 
-    pub(crate) fn nested(&self) -> &[FilePath] {
-        &self.nested
+    /// What the walk met and left out, in path order.
+    pub(crate) fn skipped(&self) -> impl Iterator<Item = (&FilePath, &Skip)> {
+        self.skipped.iter()
     }
 
-    pub(crate) fn unlisted(&self) -> &[(FilePath, String)] {
-        &self.unlisted
+    /// The places that a runtime loads specs from and that cannot be opened, in path order.
+    pub(crate) fn unreadable(&self) -> impl Iterator<Item = &FilePath> {
+        self.skipped().filter(|(_, why)| matches!(why, Skip::Unreadable(_))).map(|(path, _)| path)
+    }
+
+    pub(crate) fn is_unreadable(&self, path: &str) -> bool {
+        matches!(self.skipped.get(path), Some(Skip::Unreadable(_)))
     }
 }

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use ignore::Match;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-
+use super::ignores::{Ignores, Tracked, gitignore};
 use super::root::{ROOT_MARKERS, can_be_root};
+use super::zone::{PLUGIN_MARKER, Zone};
 use super::{Entry, FilePath, Files, Kind, Source, path};
 use crate::parallel;
 
@@ -14,42 +13,26 @@ pub(super) const NEVER_WALKED: [&str; 2] = [".git", "node_modules"];
 /// Links to folders that link on could multiply the walk without end.
 const MOST_LINKED_FOLDERS_IN_A_PATH: u8 = 2;
 
-/// The `.gitignore` files in force in a folder, innermost first.
-pub(super) struct Ignores {
-    folder: FilePath,
-    patterns: Gitignore,
-    outer: Option<Arc<Ignores>>,
-}
-
-impl Ignores {
-    pub(super) fn ignore(&self, path: &str, is_folder: bool) -> bool {
-        let chain = std::iter::successors(Some(self), |it| it.outer.as_deref());
-        let mut verdicts = chain.filter_map(|it| {
-            let verdict = it.patterns.matched(path::below(path, &it.folder)?, is_folder);
-            (!matches!(verdict, Match::None)).then(|| verdict.is_ignore())
-        });
-        verdicts.next().unwrap_or(false)
-    }
-}
-
-/// The patterns of one `.gitignore`. Git skips a line that is no valid pattern, and so do we.
-pub fn gitignore(text: &str) -> Gitignore {
-    let mut builder = GitignoreBuilder::new(".");
-    for line in text.lines() {
-        _ = builder.add_line(None, line);
-    }
-    builder.build().unwrap_or_else(|_| Gitignore::empty())
+/// Why the walk met a path and left it out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Skip {
+    Ignored,
+    Packages,
+    /// It is a project of its own.
+    Nested,
+    /// A link that leads nowhere, in a circle or out of the project, where no runtime looks.
+    IdleLink,
+    /// It may hold specs, for the reason given.
+    Unlisted(String),
+    /// A runtime loads specs from it, and it cannot be opened.
+    Unreadable(String),
 }
 
 #[derive(Default)]
 pub(super) struct Walk {
     pub entries: Vec<(FilePath, Entry)>,
     pub ignores: Vec<(FilePath, Arc<Ignores>)>,
-    /// Projects inside this one.
-    pub nested: Vec<FilePath>,
-    pub unlisted: Vec<(FilePath, String)>,
-    /// What may exist without an entry, besides what is ignored.
-    pub passed: Vec<FilePath>,
+    pub skipped: Vec<(FilePath, Skip)>,
     pending: Vec<Folder>,
 }
 
@@ -57,24 +40,38 @@ pub(super) struct Walk {
 struct Folder {
     path: FilePath,
     entry: Entry,
+    /// See [`Zone::needs`].
+    is_needed: bool,
     links_followed: u8,
     ignores: Option<Arc<Ignores>>,
+    tracked: Arc<Tracked>,
+}
+
+enum BadLink {
+    Dangling,
+    Outside,
+    Circle,
 }
 
 impl Walk {
     /// Walks `start`, whose own entry is `entry`, level by level.
     pub fn from(files: &dyn Files, start: FilePath, entry: Entry) -> Self {
         let mut walk = Self::default();
-        walk.pending.push(Folder { path: start, entry, links_followed: 0, ignores: None });
+        walk.pending.push(Folder {
+            is_needed: Zone::of(path::parent(&start)).needs(path::name(&start)),
+            tracked: Tracked::below(start.clone()),
+            path: start,
+            entry,
+            links_followed: 0,
+            ignores: None,
+        });
         let mut may_be_nested = false;
         while !walk.pending.is_empty() {
             let level = std::mem::take(&mut walk.pending);
             for part in parallel::map(&level, |folder| Self::list(files, folder, may_be_nested)) {
                 walk.entries.extend(part.entries);
                 walk.ignores.extend(part.ignores);
-                walk.nested.extend(part.nested);
-                walk.unlisted.extend(part.unlisted);
-                walk.passed.extend(part.passed);
+                walk.skipped.extend(part.skipped);
                 walk.pending.extend(part.pending);
             }
             may_be_nested = true;
@@ -83,69 +80,125 @@ impl Walk {
     }
 
     fn list(files: &dyn Files, folder: &Folder, may_be_nested: bool) -> Self {
-        let mut walk = Self::default();
-        let real = folder.entry.real.as_ref().unwrap_or(&folder.path);
-        let names = match files.list(real) {
+        let skipping = |why| Self { skipped: vec![(folder.path.clone(), why)], ..Self::default() };
+        let names = match files.list(folder.real()) {
             Ok(names) => names,
-            Err(error) => {
-                walk.passed.push(folder.path.clone());
-                walk.unlisted.push((folder.path.clone(), error.to_string()));
-                return walk;
-            }
+            Err(error) if folder.is_needed => return skipping(Skip::Unreadable(error.to_string())),
+            Err(error) => return skipping(Skip::Unlisted(error.to_string())),
         };
         let is_marked = names.iter().any(|(name, _)| ROOT_MARKERS.contains(&name.as_str()));
         if may_be_nested && is_marked && can_be_root(&folder.path) {
-            walk.passed.push(folder.path.clone());
-            walk.nested.extend(folder.entry.real.is_none().then(|| folder.path.clone()));
-            return walk;
+            // A linked project is found at its real path.
+            return skipping(if folder.entry.real.is_some() {
+                Skip::IdleLink
+            } else {
+                Skip::Nested
+            });
         }
+        let mut walk = Self::default();
+        let folder = folder.holding(files, &names);
         walk.entries.push((folder.path.clone(), folder.entry.clone()));
-
-        let mut ignores = folder.ignores.clone();
-        if names.iter().any(|(name, kind)| name == ".gitignore" && *kind == Kind::File) {
-            let bytes = files.read(&path::join(real, ".gitignore")).unwrap_or_default();
-            let patterns = gitignore(Source::new(String::from_utf8_lossy(&bytes).into()).text());
-            let own = Arc::new(Ignores { folder: folder.path.clone(), patterns, outer: ignores });
+        if let Some(own) = folder.ignores.as_ref().filter(|it| it.folder == folder.path) {
             walk.ignores.push((folder.path.clone(), own.clone()));
-            ignores = Some(own);
         }
         for (name, kind) in names {
-            let path = FilePath::from(path::join(&folder.path, &name));
-            walk.passed.extend((kind == Kind::Link).then(|| path.clone()));
-            let Some(entry) = child(files, folder, &path, kind) else {
-                let holds_specs = !can_be_root(&path);
-                if holds_specs && files.resolve(&path).is_some_and(|it| it.path.is_none()) {
-                    let cause = "a link out of the project is read only if you name it";
-                    walk.unlisted.push((path, cause.to_owned()));
-                }
-                continue;
-            };
-            let is_folder = entry.kind == Kind::Folder;
-            if NEVER_WALKED.contains(&name.as_str())
-                || ignores.as_ref().is_some_and(|it| it.ignore(&path, is_folder))
-            {
-                continue;
-            }
-            let links_followed = folder.links_followed + u8::from(kind == Kind::Link);
-            if !is_folder {
-                walk.entries.push((path, entry));
-            } else if links_followed <= MOST_LINKED_FOLDERS_IN_A_PATH {
-                walk.pending.push(Folder { path, entry, links_followed, ignores: ignores.clone() });
-            }
+            walk.visit(files, &folder, &name, kind);
         }
         walk
     }
+
+    fn visit(&mut self, files: &dyn Files, folder: &Folder, name: &str, kind: Kind) {
+        let path = FilePath::from(path::join(&folder.path, name));
+        let zone = folder.entry.zone;
+        if NEVER_WALKED.contains(&name) {
+            return self.skipped.push((path, Skip::Packages));
+        }
+        let mut entry = match folder.child(files, &path, kind) {
+            Ok(entry) => entry,
+            Err(link) => return self.skipped.push((path, link.skip(zone.needs(name)))),
+        };
+        let is_folder = entry.kind == Kind::Folder;
+        let is_ignored = zone.is_ignored()
+            || folder.ignores.as_ref().is_some_and(|it| it.matches(&path, is_folder));
+        if is_ignored && !zone.loads(name) && !folder.tracked.has(files, &path) {
+            return self.skipped.push((path, Skip::Ignored));
+        }
+        if !is_folder {
+            return self.entries.push((path, entry));
+        }
+        let links_followed = folder.links_followed + u8::from(kind == Kind::Link);
+        if links_followed > MOST_LINKED_FOLDERS_IN_A_PATH {
+            let cause = "a path is followed through only two linked folders, unless you name it";
+            let why = if zone.needs(name) { Skip::Unlisted(cause.into()) } else { Skip::IdleLink };
+            return self.skipped.push((path, why));
+        }
+        entry.zone = zone.inner(name, is_ignored);
+        self.pending.push(Folder {
+            path,
+            entry,
+            is_needed: zone.needs(name),
+            links_followed,
+            ignores: folder.ignores.clone(),
+            tracked: folder.tracked.clone(),
+        });
+    }
 }
 
-/// `None` for a link that is broken, leaves the project, or leads back to a folder above it.
-fn child(files: &dyn Files, folder: &Folder, path: &str, kind: Kind) -> Option<Entry> {
-    if kind != Kind::Link {
-        let real = folder.entry.real.as_ref().map(|real| path::join(real, path::name(path)).into());
-        return Some(Entry { kind, real, outside: folder.entry.outside });
+impl Folder {
+    fn real(&self) -> &str {
+        self.entry.real.as_ref().unwrap_or(&self.path)
     }
-    let target = files.resolve(path)?;
-    let real = target.path?;
-    let loops = path::is_within(path, &real)
-        || folder.entry.real.as_ref().is_some_and(|here| path::is_within(here, &real));
-    (!loops).then_some(Entry { kind: target.kind, real: Some(real), outside: false })
+
+    /// The folder, with what `names` in it mean for the rest of it.
+    fn holding(&self, files: &dyn Files, names: &[(String, Kind)]) -> Self {
+        let mut folder = self.clone();
+        let kind_of = |known: &str| names.iter().find(|(name, _)| name == known).map(|it| it.1);
+        if kind_of(PLUGIN_MARKER).is_some() {
+            folder.entry.zone = folder.entry.zone.as_plugin();
+        }
+        let is_repository = kind_of(".git").is_some();
+        if is_repository {
+            folder.entry.zone = folder.entry.zone.as_repository();
+            folder.tracked = Tracked::below(self.path.clone());
+        }
+        let has_patterns = kind_of(".gitignore") == Some(Kind::File);
+        if has_patterns || is_repository && self.ignores.is_some() {
+            let file = path::join(self.real(), ".gitignore");
+            let bytes = if has_patterns { files.read(&file).unwrap_or_default() } else { vec![] };
+            folder.ignores = Some(Arc::new(Ignores {
+                folder: self.path.clone(),
+                patterns: gitignore(Source::new(String::from_utf8_lossy(&bytes).into()).text()),
+                outer: if is_repository { None } else { self.ignores.clone() },
+            }));
+        }
+        folder
+    }
+
+    fn child(&self, files: &dyn Files, path: &str, kind: Kind) -> Result<Entry, BadLink> {
+        let zone = Zone::Ordinary;
+        if kind != Kind::Link {
+            let real = self.entry.real.as_ref().map(|it| path::join(it, path::name(path)).into());
+            return Ok(Entry { kind, real, outside: self.entry.outside, zone });
+        }
+        let target = files.resolve(path).ok_or(BadLink::Dangling)?;
+        let real = target.path.ok_or(BadLink::Outside)?;
+        if path::is_within(path, &real) || path::is_within(self.real(), &real) {
+            return Err(BadLink::Circle);
+        }
+        Ok(Entry { kind: target.kind, real: Some(real), outside: false, zone })
+    }
+}
+
+impl BadLink {
+    fn skip(self, is_needed: bool) -> Skip {
+        match self {
+            Self::Dangling if is_needed => {
+                Skip::Unreadable("it is a link that leads nowhere".into())
+            }
+            Self::Outside if is_needed => {
+                Skip::Unlisted("a link out of the project is read only if you name it".into())
+            }
+            _ => Skip::IdleLink,
+        }
+    }
 }

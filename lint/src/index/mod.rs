@@ -4,7 +4,7 @@
 //! changes, so building one must be cheap: work that needs only one file belongs in its model.
 
 pub(crate) mod adapters;
-pub(crate) mod agents;
+pub mod agents;
 pub(crate) mod gates;
 pub(crate) mod personas;
 pub mod playbooks;

@@ -77,8 +77,9 @@ impl Store {
             .tree
             .entries()
             .filter(|(path, entry)| is_candidate(path, entry.kind))
-            .filter_map(|(path, _)| {
-                let roles = layouts.roles(path)?;
+            .filter_map(|(path, _)| Some((path, layouts.roles(path)?)))
+            .merge_by(self.tree.unreadable().map(|path| (path, Roles::default())), |a, b| a.0 < b.0)
+            .filter_map(|(path, roles)| {
                 // A runtime still runs these, and without them their neighbours would seem broken.
                 let shapes_others = roles.has(Format::Converge)
                     || roles.has(Format::Gate)
@@ -89,6 +90,7 @@ impl Store {
                 let is_same = |slot: &Slot| {
                     let parsed = slot.parsed.get().and_then(Option::as_ref);
                     slot.roles == roles
+                        && !self.tree.is_unreadable(path)
                         && parsed.is_none_or(|it| *it.document.real == *self.tree.real(path))
                 };
                 let kept = old.get(path).is_some_and(is_same).then(|| old.remove(path)).flatten();

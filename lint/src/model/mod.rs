@@ -51,6 +51,10 @@ macro_rules! formats {
                 Self { $($module: $module::Layout::survey(project)),* }
             }
 
+            pub fn why_passed_over(&self, path: &str) -> Option<&'static str> {
+                self.agent.why_passed_over(path)
+            }
+
             /// `None` if the file is nothing to any format.
             pub fn roles(&self, path: &FilePath) -> Option<Roles> {
                 let roles = Roles { $($module: self.$module.role(path)),* };
@@ -59,7 +63,7 @@ macro_rules! formats {
         }
 
         /// One file can be several things, as a skill that is also an adapter.
-        #[derive(PartialEq)]
+        #[derive(Default, PartialEq)]
         pub(crate) struct Roles { $($module: Option<$module::Role>),* }
 
         impl Roles {
@@ -75,7 +79,8 @@ macro_rules! formats {
                 let models = Self {
                     $($module: roles.$module.as_ref().and_then(|role| $module::parse(input, role)).map(Box::new)),*
                 };
-                ($(models.$module.is_some())||*).then_some(models)
+                // Only a place that cannot be opened is read without a role.
+                ($(models.$module.is_some())||* || *roles == Roles::default()).then_some(models)
             }
 
             fn has(&self, format: Format) -> bool {

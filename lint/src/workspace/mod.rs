@@ -3,6 +3,7 @@
 mod diagnostic;
 mod fix;
 mod guard;
+mod passed_over;
 mod resolve;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,10 +16,10 @@ pub use diagnostic::{Diagnostic, Fingerprint, Location, Patch, Range, Related, R
 pub use fix::{Fixed, Rewrite};
 
 use crate::config::{Config, Selection};
-use crate::files::{FilePath, Overlay, Source, Tree, path};
+use crate::files::{FilePath, Overlay, Skip, Source, Tree, path};
 use crate::finding::Finding;
 use crate::index::{Coverage, Index, Project, Reads, Store};
-use crate::model::{Document, Format};
+use crate::model::{Document, Format, agent};
 use crate::{prose, rules};
 
 #[derive(Clone, Default)]
@@ -77,7 +78,8 @@ impl Workspace {
     /// The folders below that are projects of their own, and are to be reported on.
     pub fn nested_projects(&self) -> impl Iterator<Item = &FilePath> {
         // A name inside the folder shows whether `folder/**` excludes it.
-        self.tree().nested().iter().filter(|folder| self.reports_on(&path::join(folder, ".git")))
+        let nested = self.tree().skipped().filter(|(_, why)| **why == Skip::Nested);
+        nested.map(|(folder, _)| folder).filter(|it| self.reports_on(&path::join(it, ".git")))
     }
 
     /// Lays unsaved text over a file, which then counts even if it is new or git ignores it.
@@ -90,6 +92,8 @@ impl Workspace {
             && (self.store.tree.set_named(path, is_named) || self.tree().is_stale_at(path))
         {
             self.rescan();
+        } else if is_first_or_last && agent::may_be_sample(path) {
+            self.assign_roles();
         }
         self.text_changed(path);
     }
@@ -224,10 +228,11 @@ impl Workspace {
     /// Each real file that was linted and is reported on, with what it was read as.
     pub fn specs(&self) -> Vec<(&FilePath, Vec<&'static str>)> {
         let claims = self.outcomes.values().map(|outcome| &outcome.coverage.claims).kmerge();
-        let reported = claims.filter(|(path, _)| self.reports_on(path)).chunk_by(|(path, _)| path);
-        let specs = reported
-            .into_iter()
-            .map(|(path, claims)| (path, claims.map(|(_, kind)| *kind).collect()));
+        let unreadable = self.tree().unreadable().map(|path| (path, "unreadable path"));
+        let claims = claims.map(|(path, kind)| (path, *kind)).merge(unreadable);
+        let reported = claims.filter(|(path, _)| self.reports_on(path)).chunk_by(|(path, _)| *path);
+        let specs =
+            reported.into_iter().map(|(path, claims)| (path, claims.map(|it| it.1).collect()));
         specs.filter(|(path, _)| self.speaker(path).as_ref() == Some(*path)).collect()
     }
 
@@ -239,8 +244,10 @@ impl Workspace {
             (files > 0).then(|| format!("{}: {}", prose::count(files, note.noun), note.remark))
         });
         let mut by_cause: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for (path, cause) in self.tree().unlisted() {
-            if self.reports_on(path) && self.tree().entry(path).is_none() {
+        for (path, why) in self.tree().skipped() {
+            if let Skip::Unlisted(cause) = why
+                && self.reports_on(path)
+            {
                 by_cause.entry(cause).or_default().push(path);
             }
         }
@@ -253,6 +260,7 @@ impl Workspace {
     fn is_claimed(&self, path: &str) -> bool {
         let mut claims = self.outcomes.values().map(|outcome| &outcome.coverage.claims);
         claims.any(|claims| claims.binary_search_by(|(claimed, _)| (**claimed).cmp(path)).is_ok())
+            || self.tree().is_unreadable(path)
     }
 
     /// Of the paths that lead to one real file, the one that its findings are reported under.

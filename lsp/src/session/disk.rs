@@ -119,7 +119,7 @@ impl Session {
 fn changes_settings(project: &Project, changes: &DiskChanges) -> bool {
     let is_marker = |file: &Path| {
         let is_in_reach =
-            |path: FilePath| !project.workspace.tree().is_ignored(path::parent(&path));
+            |path: FilePath| !project.workspace.tree().is_out_of_reach(path::parent(&path));
         ROOT_MARKERS.iter().any(|it| file.ends_with(it))
             && project.inside(file).is_some_and(is_in_reach)
     };
@@ -141,7 +141,7 @@ fn matters(tree: &Tree, path: &str, touch: Touch) -> bool {
         return touch == Touch::Replaced || !tree.is_folder(path);
     }
     // A client may report a new file without the new folders that lead to it.
-    let is_in_reach = is_walked(path::parent(path)) || !tree.is_ignored(path);
+    let is_in_reach = is_walked(path::parent(path)) || !tree.is_out_of_reach(path);
     let is_shaping = touch == Touch::Replaced || path::name(path) == ".gitignore";
-    is_in_reach && (is_shaping || !tree.is_ignored(path))
+    is_in_reach && (is_shaping || !tree.is_out_of_reach(path))
 }

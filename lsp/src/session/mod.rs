@@ -178,9 +178,8 @@ impl Session {
                 }
             };
             project.set_open(wanted.open, &self.buffers);
-            for folder in project.workspace.nested_projects() {
-                let nested = pending.entry(Root::at(project.absolute(folder))).or_default();
-                nested.add_folder(FilePath::default());
+            for nested in project.workspace.nested_projects().filter_map(|it| root.nested(it)) {
+                pending.entry(nested).or_default().add_folder(FilePath::default());
             }
             self.projects.insert(root, project);
         }
@@ -194,8 +193,9 @@ impl Session {
         self.projects.values().rev().find_map(|project| {
             let path = project.inside(file)?;
             let workspace = &project.workspace;
-            (workspace.tree().entry(&path).is_some() && workspace.reports_on(&path))
-                .then_some((project, path))
+            let is_known =
+                workspace.tree().entry(&path).is_some() || workspace.document(&path).is_some();
+            (is_known && workspace.reports_on(&path)).then_some((project, path))
         })
     }
 

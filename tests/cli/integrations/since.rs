@@ -116,26 +116,14 @@ fn an_ignored_file_is_on_both_sides() {
 }
 
 #[test]
-fn a_file_that_only_git_knows_to_ignore_is_old_and_a_named_ignored_one_is_new() {
-    let sandbox = Sandbox::committed("-- .gitignore --\nnamed.md\n");
-    sandbox.write(".git/info/exclude", "private.md\n");
-    sandbox.add_agent("private");
-    sandbox.add_agent("named");
-    assert_eq!(sandbox.findings(SINCE), NONE);
-    let named = agent_path("named");
-    assert_eq!(sandbox.findings(&["--since", "HEAD", &named]), [flaw(&named)]);
-}
-
-#[test]
-fn a_newly_ignored_task_does_not_mend_the_past() {
+fn a_newly_ignored_task_is_still_read() {
     let sandbox = Sandbox::committed(PLAYBOOK);
     let reader = sandbox.read(WRITE);
     sandbox.edit(WRITE, "  - work/hazards.md\n", "");
     sandbox.commit();
     sandbox.write(".converge/playbooks/guide/tasks/03-[my] draft/TASK.md", reader);
     sandbox.write(".gitignore", "*draft/\n");
-    assert!(sandbox.findings(&[]).contains(&format!("task/orphan-output {SURVEY}:6")));
-    assert_eq!(sandbox.findings(SINCE), NONE);
+    assert!(!sandbox.findings(&[]).contains(&format!("task/orphan-output {SURVEY}:6")));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The agents, skills and commands of each `.claude` folder and plugin, by the names that Claude
 //! Code gives them.
 
+mod library;
 mod lookup;
 mod names;
 
@@ -16,7 +17,8 @@ use names::Names;
 use super::{Coverage, Project};
 use crate::files::path;
 use crate::model::Spec;
-use crate::model::agent::{Definition, Host, Kind, is_about_folder, is_left_alone};
+use crate::model::agent::{Definition, Host, Kind, is_about_folder, is_in_starter, may_be_sample};
+use crate::text::holds;
 
 pub type Item<'p> = Spec<'p, Definition>;
 
@@ -52,7 +54,9 @@ struct Scope<'p> {
 
 impl<'p> Agents<'p> {
     pub fn new(project: &'p Project<'p>) -> Self {
-        Self { project, items: project.all(), directory: OnceLock::new() }
+        let mut items = project.all();
+        library::keep_agents(&mut items);
+        Self { project, items, directory: OnceLock::new() }
     }
 
     fn directory(&self) -> &Directory<'p> {
@@ -119,14 +123,20 @@ impl<'p> Agents<'p> {
         }
         let is_modelled =
             |file: &str| self.items.binary_search_by(|it| (*it.file.path).cmp(file)).is_ok();
-        let bare = self.project.tree().files().filter(|file| {
-            path::parent(file).ends_with(".claude/agents")
+        let unread = self.project.tree().files().filter(|file| {
+            holds(file, ".claude/")
                 && path::is_markdown(file)
                 && !is_about_folder(file)
                 && !is_modelled(file)
         });
+        let (samples, others): (Vec<_>, Vec<_>) = unread.partition(|it| may_be_sample(it));
         coverage.note(
-            bare.filter(|file| !is_left_alone(file)),
+            samples.into_iter().filter(|file| is_in_starter(file)),
+            "file",
+            "in a `.claude` folder below `templates`, so not checked; name that folder to check it",
+        );
+        coverage.note(
+            others.into_iter().filter(|file| path::parent(file).ends_with(".claude/agents")),
             "file",
             "in `.claude/agents` without frontmatter, so not loaded; an agent needs `name` and `description` between two `---` lines",
         );

@@ -12,6 +12,7 @@ pub use resolution::{Choice, Level, Unresolved};
 pub(crate) use uses::{Holder, misplaced_tier};
 pub use uses::{Use, Written};
 
+use super::agents::Agents;
 use super::{Coverage, Project};
 use crate::files::Place;
 use crate::model::agent::{Definition, Kind};
@@ -54,7 +55,7 @@ pub enum Mode {
 /// What one of the project's fixed files says.
 pub struct Setting<'p, T> {
     pub path: &'static str,
-    /// `None` if git ignores it: it is then read, but not linted.
+    /// `None` if the walk does not reach it: it is then read, but not linted.
     pub file: Option<&'p Document>,
     pub value: T,
 }
@@ -82,7 +83,7 @@ impl<'p, T> Setting<'p, T> {
 
 impl<'p> Tiers<'p> {
     pub fn new(project: &'p Project<'p>) -> Self {
-        let mut definitions = project.all::<Definition>();
+        let mut definitions = Agents::new(project).items;
         definitions.retain(|it| it.host.reads_tiers() && !it.is_silenced());
         let has_key = |it: &Spec<'_, Definition>| {
             it.header.root.entries().iter().any(|it| uses::is_like_key(it.name()))

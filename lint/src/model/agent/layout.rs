@@ -2,19 +2,22 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::manifest::{Manifest, ProjectSettings};
+use super::manifest::{self, Manifest, ProjectSettings};
+use super::samples::Samples;
 use super::{Host, Kind, Stray};
 use crate::files::{FilePath, path};
 use crate::index::Project;
+use crate::near;
 
 const SKILL_FILE: &str = "SKILL.md";
 
 #[derive(Clone, PartialEq)]
 pub struct Role {
     pub(super) kind: Kind,
-    /// `Library` and `Tiered` are only candidates here: the text decides.
+    /// `Library` is only a candidate here: the text decides.
     pub(super) host: Host,
     /// How much of the path is the `.claude` folder or the plugin's folder.
     pub(super) scope_length: usize,
@@ -27,6 +30,10 @@ pub struct Role {
 impl Role {
     fn new(kind: Kind, host: Host) -> Self {
         Self { kind, host, scope_length: 0, base_length: 0, plugin: None, has_gateway: false }
+    }
+
+    fn stray(kind: Kind, stray: Stray, scope: &str) -> Self {
+        Self { scope_length: scope.len(), ..Self::new(kind, Host::Undiscovered(stray)) }
     }
 }
 
@@ -43,6 +50,7 @@ pub(crate) struct Layout {
     playbooks: FxHashSet<Box<str>>,
     /// The folders whose `.claude` sends requests through a gateway.
     gateways: FxHashSet<Box<str>>,
+    samples: Samples,
 }
 
 impl Layout {
@@ -63,6 +71,12 @@ impl Layout {
                     let name = manifest.name.as_deref().unwrap_or(path::name(owner)).into();
                     layout.plugins.insert(owner.into(), Plugin { name, manifest });
                 }
+                "marketplace.json" if is(manifest::MARKETPLACE) => {
+                    let sources = project.derive(file, manifest::Sources::parse);
+                    for source in sources.iter().flat_map(|it| &it.0) {
+                        layout.samples.reveal(&path::join(owner, source));
+                    }
+                }
                 "settings.json" if is(ProjectSettings::PATH) => {
                     let settings = project.derive(file, ProjectSettings::parse);
                     layout
@@ -72,13 +86,60 @@ impl Layout {
                 _ => {}
             }
         }
+        for named in project.tree().named() {
+            // Its siblings come too, or references to them would seem broken.
+            let unit = layout.unit_of(named).unwrap_or(named);
+            layout.samples.reveal(unit);
+        }
         layout
     }
 
     pub(crate) fn role(&self, file: &FilePath) -> Option<Role> {
-        if !path::is_markdown(file) || is_left_alone(file) {
+        if !path::is_markdown(file) || is_of_another_host(file) {
             return None;
         }
+        let role = self.role_by_place(file)?;
+        (!self.is_sample(file, &role)).then_some(role)
+    }
+
+    /// Why a file that looks like an agent or a skill has no role.
+    pub(crate) fn why_passed_over(&self, file: &str) -> Option<&'static str> {
+        if !path::is_markdown(file) {
+            None
+        } else if is_of_another_host(file) {
+            Some("the agents of its host are not checked")
+        } else if self.role_by_place(file).is_some_and(|role| self.is_sample(file, &role)) {
+            Some("it is among test data or templates: name it to check it")
+        } else if path::name(file) == SKILL_FILE && self.is_inside_skill(path::parent(file)) {
+            Some("it is a part of another skill")
+        } else {
+            None
+        }
+    }
+
+    /// The innermost `.claude` folder or plugin that holds `file`.
+    fn unit_of<'f>(&self, file: &'f str) -> Option<&'f str> {
+        path::ancestors(file)
+            .find(|it| path::name(it) == ".claude" || self.plugins.contains_key(*it))
+    }
+
+    /// What a runtime loads may be called anything, so only the folders above that count.
+    fn is_sample(&self, file: &str, role: &Role) -> bool {
+        let folder = path::parent(file);
+        let above = match role.host {
+            Host::Project | Host::Undiscovered(_) => path::parent(&file[..role.scope_length]),
+            Host::Plugin if !folders(&file[..role.scope_length]).any(is_for_tests) => {
+                path::parent(&file[..role.scope_length])
+            }
+            Host::Plugin => &file[..role.scope_length],
+            Host::Converge => path::parent(folder),
+            Host::Portable if path::name(path::parent(folder)) == "skills" => path::parent(folder),
+            _ => folder,
+        };
+        self.samples.hide(file, above)
+    }
+
+    fn role_by_place(&self, file: &str) -> Option<Role> {
         let is_skill = path::name(file) == SKILL_FILE;
         if is_skill && self.is_inside_skill(path::parent(file)) {
             return None;
@@ -94,18 +155,48 @@ impl Layout {
         let role = match (loaded.or_else(|| self.in_plugin(file)), claude) {
             (Some(role), _) => role,
             (None, Some(claude)) if inside(file, claude).starts_with("skills/") => {
-                Role::new(Kind::Skill, Host::Undiscovered(self.stray(file, claude)?))
+                Role::stray(Kind::Skill, self.stray(file, claude)?, claude)
             }
-            (None, _) => elsewhere(file, is_skill && claude.is_none()),
+            (None, _) => match self.near_a_place(file, claude) {
+                Some(role) => role,
+                None => elsewhere(file, is_skill && claude.is_none()),
+            },
         };
         let has_gateway = self.gateways.contains(claude.map_or("", path::parent));
         Some(Role { has_gateway, ..role })
     }
 
-    /// Whether a skill's folder holds `path`. A plugin within a skill starts afresh.
+    /// Whether a skill's folder holds `path`. A plugin or a host's folder in it starts afresh.
     fn is_inside_skill(&self, path: &str) -> bool {
-        let mut folders = path::ancestors(path).take_while(|it| !self.plugins.contains_key(*it));
-        folders.any(|folder| self.skills.contains(folder))
+        let is_start = |folder: &str| {
+            let holds_skills =
+                path::below(path, folder).is_some_and(|it| it.starts_with("skills/"));
+            self.plugins.contains_key(folder) || path::name(folder).starts_with('.') && holds_skills
+        };
+        path::ancestors(path).take_while(|it| !is_start(it)).any(|it| self.skills.contains(it))
+    }
+
+    /// A file that Claude Code would load if a name in its path were spelled right.
+    fn near_a_place(&self, file: &str, claude: Option<&str>) -> Option<Role> {
+        let (folder, name) = (path::parent(file), path::name(file));
+        let plugin = path::parent(path::parent(folder));
+        if name.eq_ignore_ascii_case(SKILL_FILE)
+            && path::name(path::parent(folder)) == "skills"
+            && self.plugins.contains_key(plugin)
+            && !self.skills.contains(folder)
+        {
+            return Some(Role::stray(Kind::Skill, Stray::Miscased, plugin));
+        }
+        let claude = claude?;
+        let (place, rest) = inside(file, claude).split_once('/')?;
+        let kind = match near::near_miss(place, ["agents", "commands", "skills"]) {
+            Some("agents") => Kind::Agent,
+            Some("commands") => Kind::Command,
+            Some(_) if rest.split_once('/')?.1 == SKILL_FILE => Kind::Skill,
+            None if matches!(place, "subagents" | "sub-agents") => Kind::Agent,
+            _ => return None,
+        };
+        Some(Role::stray(kind, Stray::MisnamedFolder, claude))
     }
 
     fn holds_converge_skills(&self, folder: &str) -> bool {
@@ -192,28 +283,25 @@ fn elsewhere(file: &str, is_portable_skill: bool) -> Role {
     match is_portable_skill {
         _ if is_copilot => Role::new(Kind::Agent, Host::Copilot),
         true => Role::new(Kind::Skill, Host::Portable),
-        false if folders(file).any(|it| it == "agents") => Role::new(Kind::Agent, Host::Library),
-        false => Role::new(Kind::Agent, Host::Tiered),
+        false => Role::new(Kind::Agent, Host::Library),
     }
 }
 
-/// The agents of other hosts, and samples.
-pub(crate) fn is_left_alone(file: &str) -> bool {
-    let (mut before, mut in_claude) = ("", false);
-    folders(file).any(|folder| {
-        in_claude |= folder == ".claude";
-        match (std::mem::replace(&mut before, folder), folder) {
-            (".opencode", "agent") | (".opencode" | ".gemini" | ".cursor" | ".codex", "agents") => {
-                true
-            }
-            (_, "fixtures" | "testdata" | "test-data" | "template" | "templates") => !in_claude,
-            _ => false,
-        }
+fn is_of_another_host(file: &str) -> bool {
+    folders(file).tuple_windows().any(|pair| {
+        matches!(
+            pair,
+            (".opencode", "agent") | (".opencode" | ".gemini" | ".cursor" | ".codex", "agents")
+        )
     })
 }
 
+fn is_for_tests(folder: &str) -> bool {
+    matches!(folder, "test" | "tests" | "__tests__" | "e2e")
+}
+
 /// The names of the folders on the way to `file`.
-fn folders(file: &str) -> impl Iterator<Item = &str> {
+pub(super) fn folders(file: &str) -> impl Iterator<Item = &str> {
     path::parent(file).split_terminator('/')
 }
 

@@ -1,4 +1,4 @@
-//! The two JSON files that change how agents and skills are read. Neither is linted.
+//! The JSON files that change how agents and skills are read. None is linted.
 
 use serde_json::Value as Json;
 
@@ -39,6 +39,19 @@ fn paths(listed: &Json) -> Vec<String> {
         lone => vec![lone],
     };
     written.into_iter().filter_map(|it| path::resolve("", it.as_str()?)).collect()
+}
+
+pub(super) const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
+
+/// The folders of the plugins that a marketplace holds itself.
+pub(super) struct Sources(pub Vec<String>);
+
+impl Sources {
+    pub fn parse(text: &str) -> Self {
+        let json: Json = serde_json::from_str(text).unwrap_or_default();
+        let plugins = json["plugins"].as_array().into_iter().flatten();
+        Self(plugins.flat_map(|it| paths(&it["source"])).collect())
+    }
 }
 
 /// A `.claude/settings.json`.

@@ -12,6 +12,7 @@ mod models;
 mod naming;
 mod recognition;
 mod repair;
+mod samples;
 mod tools;
 mod vocabulary;
 mod words;
@@ -22,12 +23,13 @@ use memchr::memmem;
 pub(crate) use fences::Misplaced;
 pub use fields::Field;
 pub(crate) use header::{Flaw, Header};
+pub(crate) use layout::Layout;
 pub(crate) use layout::Role;
-pub(crate) use layout::{Layout, is_left_alone};
 pub use links::Link;
 pub(crate) use models::ModelDoubt;
 pub(crate) use naming::{agent_name_objection, is_plain_name, portable_name_objection};
 pub(crate) use repair::{Repair, RepairKind};
+pub(crate) use samples::{is_in_starter, may_be_sample};
 pub(crate) use tools::{DoubtfulTool, ToolDoubt, ToolReview, is_known_tool};
 pub(crate) use vocabulary::{VOCABULARY, built_in_agents};
 pub(crate) use words::{Word, WordList};
@@ -38,7 +40,8 @@ use crate::span::Span;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::{Entry, Node, Style};
-use crate::text::{holds, is_any};
+use crate::text::is_any;
+use recognition::Recognised;
 
 pub(crate) const COLON_ADVICE: &str = "write each key with a plain `:` and a space after it";
 pub(crate) const COMMENT_ADVICE: &str = "another line is not valid YAML, so Claude Code takes this comment for a part of the value: mend that line, or move the comment";
@@ -65,7 +68,7 @@ pub enum Host {
     /// Any client of the Agent Skills specification.
     Portable,
     Converge,
-    /// Nobody, although it lies in `.claude/skills`.
+    /// Nobody, although it lies in a `.claude` folder or a plugin.
     Undiscovered(Stray),
 }
 
@@ -74,6 +77,8 @@ pub enum Stray {
     TooDeep,
     Miscased,
     Loose,
+    /// In a folder such as `.claude/agent`.
+    MisnamedFolder,
 }
 
 pub struct Definition {
@@ -86,6 +91,8 @@ pub struct Definition {
     pub(crate) model_doubt: Option<ModelDoubt>,
     /// The first `/tmp/claude-verify`, in a file that never mentions `state/markers/`.
     pub(crate) tmp_marker: Option<Span>,
+    /// A library agent that shows no sign of Claude Code: it is one only among others that do.
+    pub(crate) needs_neighbours: bool,
     role: Role,
 }
 
@@ -215,6 +222,11 @@ impl<'a> Spec<'a, Definition> {
             .then(|| &self.file.path[..self.role.scope_length])
     }
 
+    /// The `.claude` folder or plugin that an undiscovered file was meant for.
+    pub(crate) fn intended_scope(self) -> &'a str {
+        &self.file.path[..self.role.scope_length]
+    }
+
     /// The folders between `agents/` or `commands/` and the file; empty if there are none.
     pub(crate) fn subfolder(self) -> &'a str {
         let is_nestable = self.scope().is_some() && self.kind != Kind::Skill;
@@ -267,11 +279,12 @@ pub(crate) fn is_placeholder(value: &str) -> bool {
 
 pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<Definition> {
     let text = input.text;
-    if role.host == Host::Tiered && !holds(text, "model_tier") {
+    if role.host == Host::Library && !recognition::may_be_agent(text) {
         return None;
     }
     let (header, fault) = Header::read(text, role.host);
-    let (kind, host) = (role.kind, recognition::confirmed_host(input, role, &header)?);
+    let Recognised { host, needs_neighbours } = recognition::recognise(input, role, &header)?;
+    let kind = role.kind;
     if !matches!(host, Host::Undiscovered(_)) {
         input.faults.extend(fault.map(|fault| fault.with_consequence(consequence(kind, host))));
         input.faults.extend(header.root.duplicate_keys());
@@ -296,6 +309,7 @@ pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<Definition> {
         tool_review,
         model_doubt,
         tmp_marker,
+        needs_neighbours,
         role: role.clone(),
     })
 }

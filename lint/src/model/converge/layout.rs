@@ -118,10 +118,12 @@ impl Layout {
             return (!is_in_converge && path::name(file) == TASK_FILE).then_some(Role::Lone(kind));
         };
         let inside = path::parent(path::below(file, &home.folder)?);
+        let on_the_way = path::prefixes(folder).filter(|it| it.len() > home.folder.len());
+        let names = || on_the_way.clone().filter(|it| !self.is_task(it, home)).map(path::name);
 
-        let kind = if inside.split('/').any(is_passed_over) {
+        let kind = if names().any(is_passed_over) {
             return None;
-        } else if holds_templates(inside) {
+        } else if names().any(holds_templates) {
             TaskKind::Template
         } else if inside.is_empty() || inside == "tasks" {
             TaskKind::Root
@@ -131,6 +133,14 @@ impl Layout {
             return (path::name(file) == TASK_FILE).then(|| Role::Unread(home.clone()));
         };
         Some(Role::Task(home.clone(), kind))
+    }
+
+    /// Whether `folder` is a task even if it is called `skills` or `seed`.
+    fn is_task(&self, folder: &str, home: &Home) -> bool {
+        let (holder, name) = (path::parent(folder), path::name(folder));
+        let is_among_tasks = path::name(holder) == "tasks" && holder != &*home.folder;
+        let is_set_aside = name == "spawned" || name.starts_with('_');
+        is_among_tasks && !is_set_aside && self.task_folders.contains(folder)
     }
 }
 

@@ -84,7 +84,7 @@ pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<TierFile> {
 }
 
 impl TierFile {
-    /// The model of a file that git ignores: it is not linted, but its runtime still reads it.
+    /// The model of a file that the walk does not reach: it is not linted, but its runtime still reads it.
     pub fn unlinted(path: &str, text: &str) -> Option<Self> {
         read(role_of(path)?, text, &mut Vec::new())
     }

@@ -36,7 +36,8 @@ fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
     for &spec in &agents.items {
         for link in &spec.model.links {
             let targets = || agents.link_targets(spec, &link.target);
-            if targets().any(|it| tree.exists(&it) || tree.is_ignored(&it)) {
+            if targets().any(|it| tree.exists(&it) || tree.is_ignored_beside(&it, &spec.file.path))
+            {
                 continue;
             }
             let Some(target) = targets().next() else { continue };

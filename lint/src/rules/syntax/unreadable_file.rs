@@ -1,3 +1,4 @@
+use crate::files::path;
 use crate::rules::prelude::*;
 use crate::syntax::FaultKind;
 
@@ -5,8 +6,9 @@ pub static RULE: Rule = Rule {
     id: "syntax/unreadable-file",
     severity: Some(Severity::Error),
     fixes: Fixes::None,
-    summary: "A spec could not be opened or decoded, or is too large or too deep.",
-    why: "The file was not checked, and its runtime will most likely misread it too. The limits \
+    summary: "A spec or a folder of specs could not be opened or decoded, or is too large or too deep.",
+    why: "The file was not checked, and its runtime will most likely misread it too. A link that \
+          leads nowhere counts where a runtime loads specs from. The limits \
           are 4 MiB a file, nesting 128 deep, and 100,000 nodes once aliases are expanded.",
     silent: "Nothing shows that the file is meant as a spec.",
     bad: "\
@@ -25,6 +27,7 @@ description: Proofreads a chapter.
 
 fn check(file: &Document, report: &mut Report<'_>) {
     for fault in file.faults.iter().filter(|fault| fault.kind == FaultKind::Unreadable) {
-        report.add(file.at(fault.span), format!("this file was not checked: {}", fault.cause));
+        let noun = if path::extension(&file.path).is_empty() { "folder" } else { "file" };
+        report.add(file.at(fault.span), format!("this {noun} was not checked: {}", fault.cause));
     }
 }

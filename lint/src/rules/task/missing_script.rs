@@ -90,7 +90,7 @@ fn is_missing<'p>(
     index.script(playbook, folder, script).is_none()
         && !paths::has_variable(script)
         && !script.split('/').any(|it| matches!(it, "dist" | "build" | "node_modules"))
-        && path::resolve(base, script).is_some_and(|it| !tree.is_ignored(&it))
+        && path::resolve(base, script).is_some_and(|it| !tree.is_ignored_beside(&it, &file.path))
         && !playbook.places(folder, script).any(|it| index.is_produced(playbook, &it))
 }
 
