@@ -9,7 +9,7 @@ use clap::{Arg, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subco
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error as NameError, StringDeserializer};
 use spec_lint_core::config::FailOn;
-use spec_lint_core::finding::Severity;
+use spec_lint_core::finding::{Safety, Severity};
 use spec_lint_core::prose::all_of;
 use spec_lint_core::rules::Selector;
 
@@ -115,6 +115,13 @@ pub struct CheckArgs {
     /// Print the fixes as a patch, and write nothing
     #[arg(long)]
     pub diff: bool,
+    /// Print how many findings each rule has, instead of the findings
+    #[arg(long, conflicts_with = "diff")]
+    pub statistics: bool,
+    /// Lint what `git commit` would record, instead of the files on disk
+    #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true)]
+    #[arg(default_value = "never", default_missing_value = "always", hide_default_value = true)]
+    pub staged: When,
     /// Report only findings that the project did not have at this git revision
     #[arg(long, value_name = "REF")]
     pub since: Option<String>,
@@ -137,6 +144,23 @@ pub struct CheckArgs {
     /// List each file with the kind it was read as
     #[arg(long, short)]
     pub verbose: bool,
+}
+
+impl CheckArgs {
+    /// The least safe fix that may be used.
+    pub fn allowed_fixes(&self) -> Safety {
+        if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum When {
+    /// The same as --staged alone
+    Always,
+    /// In a hook of `git commit`, unless fixing
+    Auto,
+    /// The default
+    Never,
 }
 
 #[derive(Args)]

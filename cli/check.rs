@@ -3,28 +3,37 @@
 use std::io::{self, Read};
 use std::path::Path;
 
+use codespan_reporting::term::termcolor::WriteColor;
 use spec_lint_core::config::{FailOn, Selection};
-use spec_lint_core::finding::{Safety, Severity};
+use spec_lint_core::finding::Severity;
 use spec_lint_core::limits;
 use spec_lint_core::workspace::{Diagnostic, Workspace};
 
 use crate::args::{CheckArgs, commands_hint};
 use crate::failure::Failure;
 use crate::news::{self, Old};
-use crate::output::{Found, Results};
+use crate::output::{Format, Found, Results};
 use crate::projects::{Opener, Project};
+use crate::staged::Staged;
 use crate::summary::Summary;
 use crate::terminal::Terminal;
-use crate::{Verdict, fix};
+use crate::{Verdict, fix, statistics};
 
 pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
-    let mut projects = open(args)?;
+    if args.statistics && !matches!(args.format, Format::Pretty | Format::Concise | Format::Json) {
+        return Err(Failure::new("--statistics has no form for code hosts")
+            .help("use it with --format pretty, concise or json"));
+    }
+    let selection = Selection { select: args.select.clone(), ignore: args.ignore.clone() };
+    let mut opener = Opener::new(args.config.as_deref(), selection)?;
+    opener.staged = Staged::of(args)?;
+    let mut projects = open(&opener, args)?;
+    projects.iter_mut().for_each(|project| _ = project.workspace.refresh());
     let mut summary = Summary::default();
     if let Some(file) = &args.write_baseline {
-        projects.iter_mut().for_each(|project| _ = project.workspace.refresh());
         summary.add_recorded(news::write_baseline(file, &projects)?, file);
     }
-    let old = Old::of(&projects, args)?;
+    let old = Old::of(&projects, args, opener.staged.as_ref(), &mut summary.old)?;
     let vendored = fix::Vendored::new(args);
     let mut unwritten = Vec::new();
     let mut patch = String::new();
@@ -55,6 +64,13 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
         }
     }
     let results = Results::new(found, summary.file_count(), &projects);
+    let write_findings = |out: &mut dyn WriteColor| match args.statistics {
+        true => statistics::write(&results, args.format, args.allowed_fixes(), out),
+        false => args.format.write(&results, out),
+    };
+    if let Some(staged) = &opener.staged {
+        staged.revisions.check_complete()?;
+    }
 
     if args.diff {
         terminal.print(|out| fix::write_patch(&patch, out))?;
@@ -65,14 +81,15 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     } else if args.fix && args.stdin_filename.is_some() {
         // Standard output carries the file, as editors that pipe one through expect.
         terminal.print(|out| out.write_all(&fix::piped_file(&projects[0])))?;
-        terminal.print_aside(|out| args.format.write(&results, out))?;
+        terminal.print_aside(write_findings)?;
     } else {
-        terminal.print(|out| args.format.write(&results, out))?;
+        terminal.print(write_findings)?;
     }
     let mut lines = summary.lines(args.diff);
     if args.fix || args.diff {
         lines.extend(vendored.notes(&projects[0]));
     }
+    lines.extend(opener.staged.iter().flat_map(Staged::summary));
     let unsummarised = args.format.summarise(&results, &lines).err();
     terminal.say(summary.into_listing().chain(lines));
     terminal
@@ -85,9 +102,7 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     last.map_or(Ok(verdict), Err)
 }
 
-fn open(args: &CheckArgs) -> Result<Vec<Project>, Failure> {
-    let selection = Selection { select: args.select.clone(), ignore: args.ignore.clone() };
-    let opener = Opener::new(args.config.as_deref(), selection)?;
+fn open(opener: &Opener, args: &CheckArgs) -> Result<Vec<Project>, Failure> {
     let is_stdin = |path: &Path| path == Path::new("-");
     let Some(file) = &args.stdin_filename else {
         if args.paths.iter().any(|path| is_stdin(path)) {
@@ -95,7 +110,7 @@ fn open(args: &CheckArgs) -> Result<Vec<Project>, Failure> {
                 Failure::new("standard input needs a name").help("pass --stdin-filename PATH")
             );
         }
-        let missing = args.paths.first().filter(|path| !path.exists());
+        let missing = args.paths.first().filter(|path| !path.exists() && opener.staged.is_none());
         return opener
             .open(&args.paths)
             .map_err(|it| it.help_if(missing.and_then(|it| commands_hint(it))));
@@ -121,8 +136,7 @@ fn mend(
     patch: &mut String,
     summary: &mut Summary,
 ) -> Vec<Failure> {
-    let allowed = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
-    let mut fixed = project.workspace.fix(allowed, |workspace| {
+    let mut fixed = project.workspace.fix(args.allowed_fixes(), |workspace| {
         let mut diagnostics = old.news(workspace);
         diagnostics.retain(|it| is_shown(it, workspace, args));
         diagnostics

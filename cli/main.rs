@@ -13,6 +13,8 @@ mod progress;
 mod projects;
 mod replace;
 mod report;
+mod staged;
+mod statistics;
 mod summary;
 mod terminal;
 

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use spec_lint_core::baseline::Covered;
 use spec_lint_core::config::{Config, Selection};
 use spec_lint_core::files::{self, Disk, FilePath, Overlay, Root, path};
 use spec_lint_core::prose::code;
 use spec_lint_core::workspace::{Options, Workspace};
 
 use crate::failure::Failure;
+use crate::staged::Staged;
 
 pub struct Project {
     pub root: Root,
@@ -33,10 +33,6 @@ impl Project {
     pub fn absolute(&self, path: &Path) -> PathBuf {
         files::absolute(path, &self.current_folder)
     }
-
-    pub fn covered(&self) -> Covered<'_> {
-        Covered { folder: &self.root.folder, options: &self.options, workspace: &self.workspace }
-    }
 }
 
 /// The deepest path that is, or holds, each of `paths`.
@@ -48,6 +44,15 @@ pub fn common_folder(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> PathB
     common.unwrap_or_default()
 }
 
+/// The deepest path that holds all that was `named` of a project.
+pub fn named_folder(root: &Root, named: &BTreeSet<FilePath>) -> PathBuf {
+    common_folder(named.iter().map(|path| root.folder.join(&**path)))
+}
+
+pub fn current_folder() -> Result<PathBuf, Failure> {
+    env::current_dir().map_err(|error| Failure::because("cannot find the current folder", error))
+}
+
 pub fn shown(path: &Path, current_folder: &Path) -> String {
     path::slashed(&pathdiff::diff_paths(path, current_folder).unwrap_or_else(|| path.to_owned()))
 }
@@ -57,17 +62,18 @@ pub struct Opener {
     current_folder: PathBuf,
     config: Option<Config>,
     selection: Selection,
+    /// Stands in for the disk.
+    pub staged: Option<Staged>,
 }
 
 impl Opener {
     pub fn new(config_file: Option<&Path>, selection: Selection) -> Result<Self, Failure> {
-        let current_folder = env::current_dir()
-            .map_err(|error| Failure::because("cannot find the current folder", error))?;
+        let current_folder = current_folder()?;
         let config = config_file.map(|file| {
             let config = Config::from_file(&current_folder.join(file), fs::read(file));
             config.map_err(|bad| Failure::bad_config(&bad, &path::slashed(file)))
         });
-        Ok(Self { current_folder, config: config.transpose()?, selection })
+        Ok(Self { current_folder, config: config.transpose()?, selection, staged: None })
     }
 
     /// The projects of `paths`, or of the current folder, and those nested in them.
@@ -75,11 +81,13 @@ impl Opener {
         let mut pending: BTreeMap<Root, BTreeSet<FilePath>> = BTreeMap::new();
         let here = [PathBuf::from(".")];
         for path in if paths.is_empty() { &here } else { paths } {
-            // A link that leads nowhere is a finding, if a runtime would follow it.
-            fs::symlink_metadata(path).map_err(|error| {
-                Failure::because(format!("cannot read {}", code(path::slashed(path))), error)
-            })?;
-            let (root, path) = self.locate(path);
+            if self.staged.is_none() {
+                // A link that leads nowhere is a finding, if a runtime would follow it.
+                fs::symlink_metadata(path).map_err(|error| {
+                    Failure::because(format!("cannot read {}", code(path::slashed(path))), error)
+                })?;
+            }
+            let (root, path) = self.locate(path)?;
             pending.entry(root).or_default().insert(path);
         }
         let mut projects = Vec::new();
@@ -100,15 +108,18 @@ impl Opener {
 
     /// The project of `file`, which need not exist, with `content` as that file.
     pub fn open_with(&self, file: &Path, content: Vec<u8>) -> Result<Project, Failure> {
-        let (root, path) = self.locate(file);
+        let (root, path) = self.locate(file)?;
         self.project(root, BTreeSet::from([path.clone()]), Some((path, content)))
     }
 
-    fn locate(&self, path: &Path) -> (Root, FilePath) {
+    fn locate(&self, path: &Path) -> Result<(Root, FilePath), Failure> {
         let path = files::absolute(path, &self.current_folder);
-        let root = Root::of(&path, &self.current_folder);
+        let root = match &self.staged {
+            Some(staged) => staged.root_of(&path)?,
+            None => Root::of(&path, &self.current_folder),
+        };
         let inside = FilePath::under(&root.folder, &path).unwrap_or_default();
-        (root, inside)
+        Ok((root, inside))
     }
 
     fn project(
@@ -117,7 +128,11 @@ impl Opener {
         named: BTreeSet<FilePath>,
         buffer: Option<(FilePath, Vec<u8>)>,
     ) -> Result<Project, Failure> {
-        let config = self.config.clone().map_or_else(|| Config::of(&root), Ok);
+        let files = match &self.staged {
+            Some(staged) => Overlay::over(staged.files(&root, &named)?),
+            None => Overlay::over(Disk::new(&root.folder)),
+        };
+        let config = self.config.clone().map_or_else(|| Config::in_files(&root, &files), Ok);
         let config = config
             .map_err(|bad| Failure::bad_config(&bad, &shown(&bad.file, &self.current_folder)))?;
         let options = Options {
@@ -126,7 +141,7 @@ impl Opener {
             walked: root.walked.clone(),
             named,
         };
-        let mut workspace = Workspace::new(Overlay::over(Disk::new(&root.folder)), options.clone());
+        let mut workspace = Workspace::new(files, options.clone());
         if let Some((path, content)) = buffer {
             workspace.set_buffer(&path, Some(content));
         }

@@ -10,7 +10,7 @@ use spec_lint_core::model::Document;
 use spec_lint_core::prose::{all_of, code, count, series};
 use spec_lint_core::workspace::{Diagnostic, Fixed};
 
-use crate::news::Hidden;
+use crate::news::{Hidden, Recorded};
 use crate::projects::Project;
 
 #[derive(Default)]
@@ -92,9 +92,8 @@ impl Summary {
         self.fixed_findings += fixed.files.values().map(|rewrite| rewrite.fixes).sum::<usize>();
     }
 
-    pub fn add_recorded(&mut self, findings: usize, file: &Path) {
-        let (findings, file) = (count(findings, "finding"), code(file.to_string_lossy()));
-        self.recorded = Some(format!("Recorded {findings} in {file}."));
+    pub fn add_recorded(&mut self, recorded: Recorded, file: &Path) {
+        self.recorded = Some(recorded.sentence(file));
     }
 
     /// What `--verbose` adds.
@@ -162,7 +161,7 @@ impl Summary {
     }
 
     fn old_findings(&self) -> impl Iterator<Item = String> {
-        let Hidden { by_baseline, by_revision, stale } = self.old;
+        let Hidden { by_baseline, by_revision, stale, .. } = self.old;
         let hidden = |number: usize, cause: &str| {
             (number > 0 && self.recorded.is_none())
                 .then(|| format!("{} hidden by {cause}.", count(number, "old finding")))
@@ -183,6 +182,7 @@ impl Summary {
         ]
         .into_iter()
         .flatten()
+        .chain(self.old.notes.iter().cloned())
     }
 
     fn fixable(&self) -> Option<String> {

@@ -3,8 +3,6 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
-use spec_lint_core::limits;
-
 use super::Repository;
 
 pub(super) struct Blobs {
@@ -23,15 +21,15 @@ impl Blobs {
         Ok(Self { process, requests, replies: BufReader::new(replies) })
     }
 
-    /// A blob's bytes, up to just past the limit for a file.
-    pub fn read(&mut self, id: &str) -> io::Result<Vec<u8>> {
+    /// Up to `most` bytes of a blob.
+    pub fn read(&mut self, id: &str, most: u64) -> io::Result<Vec<u8>> {
         self.requests.write_all(format!("{id}\n").as_bytes())?;
         let mut header = String::new();
         self.replies.read_line(&mut header)?;
         // `ID blob SIZE`, or `ID missing`.
         let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
         let size = size.ok_or(io::ErrorKind::NotFound)?;
-        let kept = size.min(limits::FILE_BYTES as u64 + 1);
+        let kept = size.min(most);
         let mut bytes = vec![0; kept as usize];
         self.replies.read_exact(&mut bytes)?;
         let rest_and_line_break = size - kept + 1;

@@ -1,16 +1,26 @@
-//! Reading a git revision. No command here writes, fetches, or runs a hook, filter or monitor.
+//! Reading a git revision or index. No command here writes, fetches, or runs a hook, filter or
+//! monitor.
 
 mod blobs;
+mod checkout;
+mod entries;
+mod index;
 mod revision;
+mod revisions;
 mod snapshot;
 
-use std::io;
+use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::thread;
 
+use spec_lint_core::files::FilePath;
 use spec_lint_core::prose::code;
 
+pub use checkout::Deletions;
 pub use revision::Revision;
+pub use revisions::Revisions;
 pub use snapshot::Snapshot;
 
 use crate::failure::Failure;
@@ -26,15 +36,22 @@ pub fn top_of(path: &Path) -> Option<&Path> {
 
 struct Repository {
     top: PathBuf,
+    /// The index file, if it is not the usual one.
+    index: Option<OsString>,
 }
 
 impl Repository {
+    fn at(top: &Path) -> Self {
+        Self { top: top.to_owned(), index: None }
+    }
+
     fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new("git");
-        command.args(["--literal-pathspecs", "-c", "core.fsmonitor="]).args(args);
+        command.args(["--no-literal-pathspecs", "-c", "core.fsmonitor="]).args(args);
         for name in REPOSITORY_VARIABLES {
             command.env_remove(name);
         }
+        command.envs(self.index.iter().map(|file| ("GIT_INDEX_FILE", file)));
         // A git too old to know the first is left with no protocol to fetch by.
         command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
         command.current_dir(&self.top).stdin(Stdio::null());
@@ -43,7 +60,24 @@ impl Repository {
 
     /// The output of a command, or `None` if it exits with 1, which is how git says no.
     fn ask(&self, args: &[&str]) -> Result<Option<String>, Failure> {
-        let Output { status, stdout, stderr } = self.command(args).output().map_err(no_git)?;
+        self.answer(args, self.command(args).output())
+    }
+
+    /// The output of a command that reads `input`.
+    fn feed(&self, args: &[&str], input: &str) -> Result<String, Failure> {
+        let mut command = self.command(args);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut process = command.spawn().map_err(no_git)?;
+        let pipe = process.stdin.take();
+        let output = thread::scope(|scope| {
+            scope.spawn(|| pipe.map(|mut it| it.write_all(input.as_bytes())));
+            process.wait_with_output()
+        });
+        self.answer(args, output)?.ok_or_else(|| self.failed(args))
+    }
+
+    fn answer(&self, args: &[&str], output: io::Result<Output>) -> Result<Option<String>, Failure> {
+        let Output { status, stdout, stderr } = output.map_err(no_git)?;
         match status.code() {
             Some(0) => Ok(Some(String::from_utf8_lossy(&stdout).into_owned())),
             Some(1) => Ok(None),
@@ -60,6 +94,37 @@ impl Repository {
 
     fn failed(&self, args: &[&str]) -> Failure {
         Failure::new(format!("`git {}` failed in {}", args[0], code(self.top.to_string_lossy())))
+    }
+
+    fn is_sparse(&self) -> Result<bool, Failure> {
+        let setting = self.ask(&["config", "--bool", "core.sparseCheckout"])?;
+        Ok(setting.is_some_and(|it| it.trim_end() == "true"))
+    }
+
+    /// Whether the index has a submodule at `folder`.
+    fn has_submodule(&self, folder: &Path) -> Result<bool, Failure> {
+        let path = FilePath::under(&self.top, folder).unwrap_or_default();
+        let listing =
+            self.run(&["ls-files", "-z", "--stage", "--", &format!(":(literal){path}")])?;
+        Ok(listing.starts_with("160000 ") && listing.contains(&format!("\t{path}\0")))
+    }
+
+    fn has_commit(&self, id: &str) -> Result<bool, Failure> {
+        Ok(self.ask(&["rev-parse", "--verify", "-q", &format!("{id}^{{commit}}")])?.is_some())
+    }
+
+    /// When `name` was committed, as a Unix time; 0 if it is no commit.
+    fn date(&self, name: &str) -> Result<u64, Failure> {
+        let list = ["rev-list", "-1", "--timestamp", "--ignore-missing", "--end-of-options"];
+        let line = self.run(&[&list[..], &[name, "--"]].concat())?;
+        Ok(line.split(' ').next().and_then(|it| it.parse().ok()).unwrap_or(0))
+    }
+
+    /// The last commit that the current branch had before this Unix time.
+    fn commit_before(&self, date: u64) -> Result<Option<String>, Failure> {
+        let age = format!("--min-age={}", date.saturating_sub(1));
+        let list = ["rev-list", "-1", "--first-parent", "--ignore-missing", &age, "HEAD", "--"];
+        Ok(self.run(&list)?.lines().next().map(str::to_owned))
     }
 
     /// The tree that `name` stands for; `None` for `HEAD` before the first commit.
@@ -87,6 +152,6 @@ impl Repository {
 }
 
 fn no_git(error: io::Error) -> Failure {
-    Failure::because("cannot run `git`, which --since needs", error)
-        .help("install git, or use a baseline instead")
+    Failure::because("cannot run `git`, which --since and --staged need", error)
+        .help("install git; a baseline can stand in for --since")
 }

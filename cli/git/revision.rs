@@ -1,100 +1,161 @@
-//! What a repository held at one revision. Paths start at its top.
+//! What a repository held at one revision, or holds in its index. Paths start at its top.
 
-use std::collections::BTreeMap;
-use std::io;
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use itertools::Itertools;
 use spec_lint_core::files::{CONFIG_FILE, path};
 use spec_lint_core::prose::code;
 
+use super::Repository;
 use super::blobs::Blobs;
-use super::{Repository, no_git};
+use super::checkout::Checkout;
+use super::entries::{Entries, Entry, Mode};
 use crate::failure::Failure;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mode {
-    File,
-    Link,
-    Submodule,
+pub struct Revision {
+    pub(super) repository: Repository,
+    /// `None` for the index.
+    name: Option<String>,
+    pub(super) entries: Entries,
+    /// Ignored files count as part of it if they were last modified before this Unix time.
+    pub(super) date: u64,
+    reader: Mutex<Reader>,
 }
 
-pub struct Revision {
-    repository: Repository,
-    name: String,
-    /// With the id of each object.
-    entries: BTreeMap<String, (Mode, String)>,
-    blobs: Mutex<Blobs>,
-    /// The first file whose content the clone turned out not to have.
-    missing: OnceLock<String>,
+#[derive(Default)]
+struct Reader {
+    blobs: Option<Blobs>,
+    /// The files whose content the clone turned out not to have.
+    missing: BTreeSet<String>,
 }
 
 impl Revision {
-    pub fn open(top: &Path, name: &str) -> Result<Self, Failure> {
-        let repository = Repository { top: top.to_owned() };
-        let listing = repository.tree(name)?.map(|tree| {
-            repository.run(&["ls-tree", "-r", "-z", &tree]).map_err(|it| it.help(fetch_hint(name)))
-        });
-        let listing = listing.transpose()?.unwrap_or_default();
+    pub(super) fn new(repository: Repository, name: Option<&str>, entries: Entries) -> Self {
+        let name = name.map(str::to_owned);
+        Self { repository, name, entries, date: 0, reader: Mutex::default() }
+    }
+
+    pub(super) fn empty(repository: Repository) -> Self {
+        Self::new(repository, None, Entries::default())
+    }
+
+    pub(super) fn named(repository: Repository, name: &str) -> Result<Self, Failure> {
+        let Some(tree) = repository.tree(name)? else { return Ok(Self::empty(repository)) };
+        let listing = repository.run(&["ls-tree", "-r", "-z", &tree]);
+        let listing = listing.map_err(|it| it.help(fetch_hint(name)))?;
         let entries = listing.split('\0').filter_map(|line| {
             let (fields, path) = line.split_once('\t')?;
             let (mode, _, id) = fields.split(' ').collect_tuple()?;
-            let mode = match mode {
-                "120000" => Mode::Link,
-                "160000" => Mode::Submodule,
-                _ => Mode::File,
-            };
-            Some((path.to_owned(), (mode, id.to_owned())))
+            Some((path.to_owned(), Entry { mode: Mode::parse(mode), id: id.to_owned() }))
         });
-        let blobs = Mutex::new(Blobs::start(&repository).map_err(no_git)?);
-        let (name, entries) = (name.to_owned(), entries.collect());
-        Ok(Self { repository, name, entries, blobs, missing: OnceLock::new() })
+        Ok(Self::new(repository, Some(name), Entries(entries.collect())))
     }
 
     pub fn top(&self) -> &Path {
         &self.repository.top
     }
 
-    /// The commit that the submodule at `path` stood at.
-    pub fn submodule(&self, path: &str) -> Option<&str> {
-        self.entries.get(path).filter(|(mode, _)| *mode == Mode::Submodule).map(|(_, id)| &**id)
+    /// Drops the files that a sparse checkout keeps out of the work tree.
+    pub(super) fn drop_skipped(&mut self) -> Result<(), Failure> {
+        for path in self.skipped()? {
+            if self.top().join(&path).symlink_metadata().is_err() {
+                self.entries.0.remove(&path);
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops those of them that a partial clone has not fetched. Returns how many.
+    pub(super) fn drop_unfetched(&mut self) -> Result<usize, Failure> {
+        let blob = |path: String| {
+            let entry = self.entries.0.get(&path).filter(|it| it.mode != Mode::Submodule)?;
+            Some((path, format!("{}\n", entry.id)))
+        };
+        let (paths, ids): (Vec<_>, String) = self.skipped()?.into_iter().filter_map(blob).unzip();
+        if paths.is_empty() {
+            return Ok(0);
+        }
+        let answers = self.repository.feed(&["cat-file", "--batch-check"], &ids)?;
+        let before = self.entries.0.len();
+        for (path, answer) in paths.iter().zip(answers.lines()) {
+            if answer.ends_with(" missing") {
+                self.entries.0.remove(path);
+            }
+        }
+        Ok(before - self.entries.0.len())
+    }
+
+    fn skipped(&self) -> Result<BTreeSet<String>, Failure> {
+        match self.repository.is_sparse()? {
+            true => Ok(Checkout::read(&self.repository)?.skipped),
+            false => Ok(BTreeSet::new()),
+        }
     }
 
     /// Fails if a read has, since the findings of the revision are then unknown.
-    pub fn check_complete(&self) -> Result<(), Failure> {
-        self.missing.get().map_or(Ok(()), |path| {
-            let message =
-                format!("this clone lacks {} as it was at {}", code(path), code(&self.name));
-            Err(Failure::new(message).help(fetch_hint(&self.name)))
+    pub(super) fn check_complete(&self) -> Result<(), Failure> {
+        let reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut missing = reader.missing.iter().map(|it| format!("{it}\0")).join("");
+        // A file that has since been deleted outside a sparse checkout has no findings today.
+        if !missing.is_empty() && self.name.is_some() && self.repository.is_sparse()? {
+            let inside = self.repository.feed(&["sparse-checkout", "check-rules", "-z"], &missing);
+            missing = inside.unwrap_or(missing);
+        }
+        let Some((path, _)) = missing.split_once('\0') else { return Ok(()) };
+        Err(match &self.name {
+            Some(name) => {
+                Failure::new(format!("this clone lacks {} as it was at {}", code(path), code(name)))
+                    .help(fetch_hint(name))
+            }
+            None => Failure::new(format!("git cannot give the staged text of {}", code(path))),
         })
-    }
-
-    /// The entries below `folder`, with their paths from there.
-    pub(super) fn below<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = (&'a str, Mode)> {
-        let from = self.entries.range(folder.to_owned()..);
-        from.take_while(move |(path, _)| path.starts_with(folder))
-            .filter_map(move |(path, (mode, _))| Some((path::below(path, folder)?, *mode)))
     }
 
     /// Where the project now in `folder` was: there, unless it has been moved.
     pub(super) fn home_of<'a>(&'a self, folder: &'a str, has: impl Fn(&str) -> bool) -> &'a str {
-        if self.below(folder).next().is_some() {
+        if self.entries.has_below(folder) {
             return folder;
         }
-        let configs = self.entries.keys().filter(|path| path::name(path) == CONFIG_FILE);
+        let configs = self.entries.0.keys().filter(|path| path::name(path) == CONFIG_FILE);
         let gone = configs.map(|it| path::parent(it)).filter(|it| !self.top().join(it).exists());
         let scored = gone.map(|old| {
-            let kept = self.below(old).filter(|(path, _)| has(path)).count();
-            (kept, self.below(old).count(), old)
+            let kept = self.entries.below(old).filter(|(path, _)| has(path)).count();
+            (kept, self.entries.below(old).count(), old)
         });
         scored.filter(|(kept, all, _)| 2 * kept > *all).max().map_or(folder, |(.., old)| old)
     }
 
-    pub(super) fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        let (_, id) = self.entries.get(path).ok_or(io::ErrorKind::NotFound)?;
-        let bytes = self.blobs.lock().unwrap_or_else(PoisonError::into_inner).read(id);
-        bytes.inspect_err(|_| _ = self.missing.set(path.to_owned()))
+    pub fn has(&self, path: &str) -> bool {
+        self.entries.kind(path).is_some()
+    }
+
+    /// Up to `most` bytes of a file.
+    pub fn read(&self, path: &str, most: u64) -> io::Result<Vec<u8>> {
+        let entry = self.entries.0.get(path).ok_or(io::ErrorKind::NotFound)?;
+        if entry.mode == Mode::Filtered {
+            let mut bytes = Vec::new();
+            File::open(self.top().join(path))?.take(most).read_to_end(&mut bytes)?;
+            return Ok(bytes);
+        }
+        let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        // Git may end at a missing object, so only a process that has answered is kept.
+        let blobs = reader.blobs.take().map_or_else(|| Blobs::start(&self.repository), Ok);
+        let read = blobs.and_then(|mut blobs| {
+            let bytes = blobs.read(&entry.id, most)?;
+            reader.blobs = Some(blobs);
+            Ok(bytes)
+        });
+        read.inspect_err(|_| _ = reader.missing.insert(path.to_owned()))
+    }
+
+    pub fn is_ignored(&self, path: &str) -> bool {
+        // Git fails on a path in a submodule.
+        let answer = self.repository.ask(&["check-ignore", "-q", "--", &format!("./{path}")]);
+        answer.is_ok_and(|it| it.is_some())
     }
 
     /// The outermost paths in `folder` of the work tree that git ignores.
@@ -102,7 +163,8 @@ impl Revision {
         let list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
         // Git fails on a folder deep inside an ignored one, so it gets the first segment only.
         let first = folder.split('/').next().filter(|it| !it.is_empty()).unwrap_or(".");
-        let listing = self.repository.run(&[&list[..], &["--", first]].concat())?;
+        let first = format!(":(literal){first}");
+        let listing = self.repository.run(&[&list[..], &["--", &first]].concat())?;
         Ok(listing.split_terminator('\0').map(|it| it.trim_end_matches('/').to_owned()).collect())
     }
 }

@@ -1,112 +1,202 @@
-//! A project as it was at a revision.
+//! A project as it was at a revision, or as it is staged.
 //!
-//! What git does not version (ignored files, empty folders, other repositories) is no part of any
-//! change, yet rules can see it. So a snapshot shows it as it is on disk today.
+//! What git does not version (ignored files, empty folders) can be seen by rules all the same. So
+//! when a revision is compared with the disk, it is shown with those that have not changed since.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, UNIX_EPOCH};
 
-use spec_lint_core::files::{CONFIG_FILE, Disk, FilePath, Files, Kind, Root, Target, Tree, path};
+use spec_lint_core::files::{
+    CONFIG_FILE, Disk, FilePath, Files, IsTracked, Kind, Root, Target, Tree, path,
+};
+use spec_lint_core::limits;
 
-use super::revision::{Mode, Revision};
+use super::entries::Mode;
+use super::{Revision, Revisions};
 use crate::failure::Failure;
 
 const MOST_LINKS_FOLLOWED: usize = 40;
 
 pub struct Snapshot {
-    revision: Arc<Revision>,
-    /// The project's folder in the repository.
-    home: String,
-    /// The repository's folder in the project, for a `.claude` or a skill that is one by itself.
-    mount: String,
-    /// The names in each folder.
-    folders: BTreeMap<String, BTreeMap<String, Kind>>,
+    root: PathBuf,
+    /// The repositories that hold the project, by the folder at which each begins to.
+    mounts: BTreeMap<String, Mount>,
+    /// Names that no revision has, in each folder.
+    added: BTreeMap<String, BTreeMap<String, Kind>>,
+    /// Paths whose entry in a revision does not count.
+    removed: BTreeSet<String>,
     unversioned: BTreeSet<String>,
+    /// An unversioned file that was modified at this Unix time or later is left out.
+    date: Option<u64>,
     disk: Disk,
 }
 
+#[derive(Clone)]
+struct Mount {
+    revision: Arc<Revision>,
+    /// The folder in the repository.
+    home: String,
+}
+
 impl Snapshot {
-    /// `today` is the project at `root` as it is now.
-    pub fn new(revision: Arc<Revision>, root: &Root, today: &Tree) -> Result<Self, Failure> {
+    /// The project at `root`, which `revision` holds. `today` is what it will be compared with.
+    pub fn new(
+        revisions: &Revisions,
+        revision: Arc<Revision>,
+        root: &Root,
+        today: Option<&Tree>,
+    ) -> Result<Self, Failure> {
+        let (mounts, added, removed, unversioned) = Default::default();
+        let date = (!revisions.is_staged).then_some(revision.date);
+        let disk = Disk::new(&root.folder);
+        let mut snapshot =
+            Self { root: root.folder.clone(), mounts, added, removed, unversioned, date, disk };
+
         let folder = FilePath::under(revision.top(), &root.folder).unwrap_or_default();
-        let mut snapshot = Self {
-            home: revision.home_of(&folder, |path| today.entry(path).is_some()).to_owned(),
-            mount: FilePath::under(&root.folder, revision.top()).unwrap_or_default().to_string(),
-            folders: BTreeMap::from([Default::default()]),
-            unversioned: BTreeSet::new(),
-            disk: Disk::new(&root.folder),
-            revision,
-        };
-        snapshot.add_versioned(today);
-        snapshot.add_ignored(&folder, &root.walked)?;
-        snapshot.add_unversioned_folders(today);
+        let has = |path: &str| today.is_some_and(|it| it.entry(path).is_some());
+        let home = revision.home_of(&folder, has).to_owned();
+        // A `.claude` or a skill may be a repository by itself.
+        let at = FilePath::under(&root.folder, revision.top()).unwrap_or_default();
+        snapshot.share_around(&at);
+        snapshot.mount(revisions, &at, Mount { revision, home })?;
+        if revisions.is_staged {
+            snapshot.add_ignored_link_targets();
+        }
+        if let Some(today) = today {
+            if !revisions.is_staged {
+                snapshot.add_unversioned_folders(revisions, today)?;
+                snapshot.add_ignored(&root.walked)?;
+            }
+            snapshot.remove_former_markers(today);
+        }
         Ok(snapshot)
     }
 
-    fn add_versioned(&mut self, today: &Tree) {
-        let (revision, home) = (self.revision.clone(), self.home.clone());
-        for (path, mode) in revision.below(&home) {
-            let path = path::join(&self.mount, path);
-            // A folder that has stopped being a project of its own is compared as part of this one.
-            let is_former_marker = path::name(&path) == CONFIG_FILE
-                && path.contains('/')
-                && today.entry(path::parent(&path)).is_some()
-                && !today.exists(&path);
-            match mode {
-                Mode::File if is_former_marker => {}
-                Mode::File => self.add(&path, Kind::File),
-                Mode::Link => self.add(&path, Kind::Link),
-                Mode::Submodule => self.share(path),
-            }
+    fn mount(&mut self, revisions: &Revisions, at: &str, mount: Mount) -> Result<(), Failure> {
+        self.add(&path::join(at, ".git"), Kind::File);
+        self.mounts.insert(at.to_owned(), mount.clone());
+        for (submodule, _) in mount.revision.entries.submodules(&mount.home) {
+            self.mount_repository(revisions, &path::join(at, submodule))?;
         }
+        Ok(())
     }
 
-    fn add_ignored(&mut self, folder: &str, walked: &str) -> Result<(), Failure> {
-        let walked = if self.mount.is_empty() { path::join(folder, walked) } else { String::new() };
-        for ignored in self.revision.ignored(&walked)? {
-            if let Some(path) = path::below(&ignored, folder) {
-                self.share(path::join(&self.mount, path));
+    /// Mounts the repository that is checked out at `at`, if there is one.
+    fn mount_repository(&mut self, revisions: &Revisions, at: &str) -> Result<(), Failure> {
+        let top = self.root.join(at);
+        if self.mounts.contains_key(at) || !top.join(".git").exists() {
+            return Ok(());
+        }
+        let revision = revisions.at(&top)?;
+        if revision.top() != top {
+            return Ok(());
+        }
+        self.mount(revisions, at, Mount { revision, home: String::new() })
+    }
+
+    /// The folders that a revision does not list: empty ones, and other repositories.
+    fn add_unversioned_folders(
+        &mut self,
+        revisions: &Revisions,
+        today: &Tree,
+    ) -> Result<(), Failure> {
+        let mut folders = BTreeSet::new();
+        for (path, entry) in today.entries() {
+            match &entry.real {
+                Some(real) => folders.extend(path::ancestors(real)),
+                None if entry.kind == Kind::Folder && !entry.outside => _ = folders.insert(path),
+                None => {}
+            }
+        }
+        for folder in folders {
+            if self.kind(folder).is_some() || self.is_unversioned(folder) {
+                continue;
+            }
+            let names = today.names_in(folder);
+            if names.is_empty() {
+                self.add(folder, Kind::Folder);
+            } else if names.iter().any(|it| it == ".git") {
+                self.mount_repository(revisions, folder)?;
             }
         }
         Ok(())
     }
 
-    fn add_unversioned_folders(&mut self, today: &Tree) {
-        for (path, entry) in today.entries() {
-            let is_new_folder = entry.kind == Kind::Folder && self.kind(path).is_none();
-            if !is_new_folder || entry.real.is_some() {
-                continue;
-            }
-            let names = today.names_in(path);
-            if **path != self.mount && (names.is_empty() || names.iter().any(|it| it == ".git")) {
-                self.share(path.to_string());
+    fn add_ignored(&mut self, walked: &str) -> Result<(), Failure> {
+        for (at, Mount { revision, .. }) in self.mounts.clone() {
+            let folder = FilePath::under(revision.top(), &self.root).unwrap_or_default();
+            let walked = if at.is_empty() { path::join(&folder, walked) } else { String::new() };
+            for ignored in revision.ignored(&walked)? {
+                if let Some(path) = path::below(&ignored, &folder) {
+                    self.share(path::join(&at, path));
+                } else if path::is_within(&folder, &ignored) {
+                    self.share(String::new());
+                }
             }
         }
-        let mount = self.mount.clone();
-        for folder in path::ancestors(&mount) {
-            let beside = today.names_in(folder).into_iter().map(|name| path::join(folder, &name));
-            beside.filter(|it| !path::is_within(&mount, it)).for_each(|it| self.share(it));
+        Ok(())
+    }
+
+    /// No commit holds what a link into `node_modules` leads to, yet the link is not broken.
+    fn add_ignored_link_targets(&mut self) {
+        for (at, Mount { revision, home }) in self.mounts.clone() {
+            for (link, _) in revision.entries.below(&home).filter(|(_, it)| it.mode == Mode::Link) {
+                let link = path::join(&at, link);
+                if self.resolve(&link).is_none()
+                    && let Some(real) = self.disk.resolve(&link).and_then(|it| it.path)
+                    && self.locate(&real).is_some_and(|(holder, path)| holder.is_ignored(&path))
+                {
+                    self.share(real.to_string());
+                    // The way there may lead through more links, as it does with pnpm.
+                    self.removed.insert(link.clone());
+                    self.share(link);
+                }
+            }
+        }
+    }
+
+    /// A folder that has stopped being a project of its own is compared as part of this one.
+    fn remove_former_markers(&mut self, today: &Tree) {
+        for (folder, _) in today.entries().filter(|(_, entry)| entry.kind == Kind::Folder) {
+            let marker = path::join(folder, CONFIG_FILE);
+            if !folder.is_empty() && self.kind(&marker).is_some() && !today.exists(&marker) {
+                self.removed.insert(marker);
+            }
+        }
+    }
+
+    /// Shares all of the project that lies outside the repository at `at`.
+    fn share_around(&mut self, at: &str) {
+        for folder in path::ancestors(at) {
+            for (name, _) in self.disk.list(folder).unwrap_or_default() {
+                let beside = path::join(folder, &name);
+                if !path::is_within(at, &beside) {
+                    self.share(beside);
+                }
+            }
         }
     }
 
     fn add(&mut self, path: &str, kind: Kind) {
         let folders = path::ancestors(path).map(|folder| (folder, Kind::Folder));
         for (path, kind) in [(path, kind)].into_iter().chain(folders) {
-            let names = self.folders.entry(path::parent(path).to_owned()).or_default();
-            if path.is_empty() || names.contains_key(path::name(path)) {
+            if self.kind(path).is_some() {
                 break;
             }
+            let names = self.added.entry(path::parent(path).to_owned()).or_default();
             names.insert(path::name(path).to_owned(), kind);
         }
     }
 
     fn share(&mut self, path: String) {
-        if path.contains('/') {
-            self.add(path::parent(&path), Kind::Folder);
+        self.add(path::parent(&path), Kind::Folder);
+        if path.is_empty() || !self.mounts.contains_key(&path) {
+            self.unversioned.insert(path);
         }
-        self.unversioned.insert(path);
     }
 
     /// The outermost paths that are read from the disk.
@@ -114,26 +204,60 @@ impl Snapshot {
         &self.unversioned
     }
 
-    fn is_unversioned(&self, path: &str) -> bool {
-        path::prefixes(path).any(|prefix| self.unversioned.contains(prefix))
+    /// Whether there is anything at `path`, if only a link that leads nowhere.
+    pub fn has(&self, path: &str) -> bool {
+        self.kind(path).is_some() || self.resolve(path).is_some()
     }
 
-    /// What the revision has at `path`.
+    fn is_unversioned(&self, path: &str) -> bool {
+        let is_border = |it: &&str| self.unversioned.contains(*it) || self.mounts.contains_key(*it);
+        upwards(path).find(is_border).is_some_and(|it| self.unversioned.contains(it))
+    }
+
+    /// Whether `path` is read from the disk. Git cannot date it, so the file system must.
+    fn is_shared(&self, path: &str) -> bool {
+        let is_old = |date: u64| {
+            let Ok(file) = self.root.join(path).symlink_metadata() else { return false };
+            let committed = UNIX_EPOCH + Duration::from_secs(date);
+            file.is_dir() || file.modified().is_ok_and(|it| it < committed)
+        };
+        self.is_unversioned(path) && self.date.is_none_or(is_old)
+    }
+
+    /// A staged link out of the project leads to the disk. What it led to earlier is unknown.
+    fn is_outside(&self, path: &str) -> bool {
+        self.date.is_none() && self.resolve(path).is_some_and(|it| it.path.is_none())
+    }
+
+    /// The revision that holds `path`, and its path there.
+    fn locate(&self, path: &str) -> Option<(&Arc<Revision>, String)> {
+        let (at, mount) = upwards(path).find_map(|it| self.mounts.get_key_value(it))?;
+        Some((&mount.revision, path::join(&mount.home, path::below(path, at).unwrap_or_default())))
+    }
+
+    /// What there is at `path`, apart from what is read from the disk.
     fn kind(&self, path: &str) -> Option<Kind> {
-        match path {
-            "" => Some(Kind::Folder),
-            _ => self.folders.get(path::parent(path))?.get(path::name(path)).copied(),
+        if path.is_empty() {
+            return Some(Kind::Folder);
+        } else if self.removed.contains(path) {
+            return None;
         }
+        let versioned = self.locate(path).and_then(|(it, path)| it.entries.kind(&path));
+        versioned.or_else(|| self.added.get(path::parent(path))?.get(path::name(path)).copied())
     }
 
     fn read_versioned(&self, path: &str) -> io::Result<Vec<u8>> {
-        let inside = path::below(path, &self.mount).ok_or(io::ErrorKind::NotFound)?;
-        self.revision.read(&path::join(&self.home, inside))
+        let (revision, path) = self.locate(path).ok_or(io::ErrorKind::NotFound)?;
+        revision.read(&path, limits::FILE_BYTES as u64 + 1)
     }
 
     /// `path` with the first link in it followed, or else where it leads.
     fn step(&self, path: &str) -> Option<ControlFlow<Target, String>> {
-        let Some(path) = path::resolve("", path) else { return self.disk.resolve(path).map(Break) };
+        let on_disk = |path: &str| match self.disk.resolve(path)? {
+            Target { path: Some(real), .. } if *real != *path => Some(Continue(real.to_string())),
+            target => Some(Break(target)),
+        };
+        let Some(path) = path::resolve("", path) else { return on_disk(path) };
         let first = path::prefixes(&path).find(|it| self.kind(it) != Some(Kind::Folder));
         let here = |kind: Kind| Some(Break(Target { kind, path: Some(path.as_str().into()) }));
         let Some(first) = first else { return here(Kind::Folder) };
@@ -144,25 +268,39 @@ impl Snapshot {
                 Some(Continue(path::join(folder, &target) + &path[first.len()..]))
             }
             Some(kind) if first == path => here(kind),
-            None if self.is_unversioned(first) => self.disk.resolve(&path).map(Break),
+            None if self.is_shared(&path) => on_disk(&path),
             _ => None,
         }
     }
 }
 
+/// `path`, then the folders that hold it.
+fn upwards(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(path).chain(path::ancestors(path))
+}
+
 impl Files for Snapshot {
     fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>> {
-        let on_disk = self.disk.list(folder).into_iter().flatten();
-        let mut names: BTreeMap<String, Kind> =
-            on_disk.filter(|(name, _)| self.is_unversioned(&path::join(folder, name))).collect();
-        names.extend(self.folders.get(folder).cloned().unwrap_or_default());
+        if self.kind(folder) != Some(Kind::Folder) && self.is_outside(folder) {
+            return self.disk.list(folder);
+        }
+        let mut names = self.added.get(folder).cloned().unwrap_or_default();
+        if !self.unversioned.is_empty() {
+            let on_disk = self.disk.list(folder).into_iter().flatten();
+            names.extend(on_disk.filter(|(name, _)| self.is_shared(&path::join(folder, name))));
+        }
+        if let Some((revision, inside)) = self.locate(folder) {
+            let is_kept = |name: &str| !self.removed.contains(&path::join(folder, name));
+            names.extend(revision.entries.list(&inside).into_iter().filter(|it| is_kept(&it.0)));
+        }
         Ok(names.into_iter().collect())
     }
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         match self.kind(path) {
-            None if self.is_unversioned(path) => self.disk.read(path),
-            _ => self.read_versioned(path),
+            Some(Kind::File) => self.read_versioned(path),
+            _ if self.is_shared(path) || self.is_outside(path) => self.disk.read(path),
+            _ => Err(io::ErrorKind::NotFound.into()),
         }
     }
 
@@ -175,5 +313,11 @@ impl Files for Snapshot {
             }
         }
         None
+    }
+
+    fn tracked(&self, folder: &str) -> Option<IsTracked> {
+        let (revision, inside) = self.locate(folder)?;
+        let revision = revision.clone();
+        Some(Box::new(move |path| revision.has(&path::join(&inside, path))))
     }
 }

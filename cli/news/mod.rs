@@ -4,22 +4,25 @@ mod baselines;
 mod since;
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::rc::Rc;
 
-use spec_lint_core::baseline::{Baseline, Known};
+use spec_lint_core::baseline::{Baseline, Covered, Known};
 use spec_lint_core::workspace::{Diagnostic, Fingerprint, Workspace};
 
-pub use baselines::write as write_baseline;
+pub use baselines::{Recorded, write as write_baseline};
 
 use crate::args::CheckArgs;
 use crate::failure::Failure;
-use crate::projects::Project;
-use since::Since;
+use crate::git::{Deletions, Revisions};
+use crate::projects::{Project, current_folder};
+use crate::staged::Staged;
 
 /// The findings of one project that are not news.
 pub struct Old {
     baseline: Option<(Rc<Baseline>, Known)>,
     at_revision: Option<Known>,
+    deletions: Rc<Deletions>,
 }
 
 #[derive(Default)]
@@ -28,20 +31,33 @@ pub struct Hidden {
     pub by_revision: usize,
     /// Baseline entries that hide nothing.
     pub stale: usize,
+    /// Why findings that may be old are not hidden.
+    pub notes: Vec<String>,
 }
 
 impl Old {
-    /// One for each of `projects`.
-    pub fn of(projects: &[Project], args: &CheckArgs) -> Result<Vec<Self>, Failure> {
-        let mut since = args.since.as_deref().map(Since::new);
-        let each =
-            projects.iter().zip(baselines::of(projects, args)?).map(|(project, baseline)| {
-                Ok(Self {
-                    baseline: baseline.map(|it| (it.clone(), it.known(&project.root.folder))),
-                    at_revision: since.as_mut().map(|since| since.known(project)).transpose()?,
-                })
+    /// One for each of `projects`, which must be refreshed.
+    pub fn of(
+        projects: &[Project],
+        args: &CheckArgs,
+        staged: Option<&Staged>,
+        hidden: &mut Hidden,
+    ) -> Result<Vec<Self>, Failure> {
+        let here = current_folder()?;
+        let since = args.since.as_deref().map(|it| Revisions::named(it, staged.is_some(), &here));
+        let deletions = Rc::new(Deletions::default());
+        let mut all = Vec::new();
+        for (project, baseline) in projects.iter().zip(baselines::of(projects, args, staged)?) {
+            let baseline = baseline.map(|baseline| {
+                let mut known = baseline.known(&project.root.folder);
+                known.forget_absent(covered(project, &|file| deletions.has(file)));
+                (baseline, known)
             });
-        each.collect()
+            let at_revision = since.as_ref().map(|it| since::known(it, project)).transpose()?;
+            all.push(Self { baseline, at_revision, deletions: deletions.clone() });
+        }
+        hidden.notes.extend(since.iter().flat_map(Revisions::take_notes));
+        Ok(all)
     }
 
     /// The new findings of `workspace`.
@@ -55,7 +71,8 @@ impl Old {
         hidden.by_baseline += in_baseline.len();
         hidden.by_revision += by_revision;
         if let Some((baseline, _)) = &self.baseline {
-            hidden.stale += baseline.stale(project.covered(), &in_baseline);
+            let is_deleted = |file: &Path| self.deletions.has(file);
+            hidden.stale += baseline.stale(covered(project, &is_deleted), &in_baseline);
         }
         news
     }
@@ -75,4 +92,9 @@ impl Old {
         let by_revision = unrecorded - news.len();
         (news, met.unwrap_or_default(), by_revision)
     }
+}
+
+fn covered<'a>(project: &'a Project, is_deleted: &'a dyn Fn(&Path) -> bool) -> Covered<'a> {
+    let Project { root, options, workspace, .. } = project;
+    Covered { folder: &root.folder, options, workspace, is_deleted }
 }

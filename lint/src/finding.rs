@@ -73,6 +73,8 @@ pub struct Finding {
     pub severity: Option<Severity>,
     /// Stands for the underlined text in the fingerprint.
     pub subject: Option<String>,
+    /// The defects that it sums up, if it can stand for several.
+    pub parts: Vec<String>,
     pub related: Vec<(Place, String)>,
     /// Best first.
     pub fixes: Vec<Fix>,
@@ -93,6 +95,13 @@ impl Finding {
     /// tell it from others of its rule in the file, or would change while the defect stays.
     pub fn subject(&mut self, subject: impl Into<String>) -> &mut Self {
         self.subject = Some(subject.into());
+        self
+    }
+
+    /// Names each defect that the finding sums up, so that one more makes an old finding new.
+    /// Baselines store hashes of these names.
+    pub fn parts(&mut self, parts: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
+        self.parts.extend(parts.into_iter().map(|it| it.as_ref().to_owned()));
         self
     }
 
@@ -128,6 +137,7 @@ impl<'a> Report<'a> {
             help: None,
             severity: None,
             subject: None,
+            parts: Vec::new(),
             related: Vec::new(),
             fixes: Vec::new(),
         })

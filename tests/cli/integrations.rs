@@ -2,9 +2,14 @@
 
 mod agent_hook;
 mod baseline;
+mod baseline_writing;
 mod formats;
 mod graph;
+mod growth;
 mod renames;
 mod since;
+mod since_repositories;
+mod staged;
+mod statistics;
 mod support;
 mod writing;

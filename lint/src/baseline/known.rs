@@ -1,24 +1,25 @@
 //! The old findings of one project.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::renames;
 use super::sample::Sample;
+use super::{Covered, renames};
 use crate::files::{FilePath, Source, path};
 use crate::finding::Severity;
 use crate::workspace::{Diagnostic, Fingerprint, Workspace};
 
 const SAMPLED_LINES: usize = 64;
 const CONTEXT_BYTES: usize = 200;
+const MOST_CANDIDATES: usize = 32;
 
 #[derive(Debug, Default)]
 pub struct Known {
-    /// The project's folder, as the recorded fingerprints have it before each path.
-    pub(super) prefix: String,
+    /// Each way that the recorded fingerprints spell the project's folder before a path.
+    pub(super) prefixes: BTreeSet<String>,
     pub(super) files: BTreeMap<FilePath, Record>,
     /// Files known to have been there, which no other can have been renamed to.
     existed: FxHashSet<FilePath>,
@@ -27,35 +28,49 @@ pub struct Known {
 #[derive(Debug, Default)]
 pub(super) struct Record {
     pub sample: Sample,
-    pub findings: FxHashMap<Fingerprint, Option<Detail>>,
+    pub findings: BTreeMap<Fingerprint, Detail>,
 }
 
-/// What an earlier revision tells of a finding, and a baseline does not.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(super) struct Detail {
-    severity: Severity,
-    /// With none and with one of the lines before it.
-    contexts: [u64; 2],
+    /// `None` in a baseline entry that records neither this nor the parts.
+    pub severity: Option<Severity>,
+    pub parts: Vec<Fingerprint>,
+    /// With none and with one of the lines before it. A baseline does not record them.
+    pub contexts: Option<[u64; 2]>,
+}
+
+impl Detail {
+    /// A finding that has grown more severe, or sums up one more defect, is news.
+    fn covers(&self, diagnostic: &Diagnostic) -> bool {
+        let Some(severity) = self.severity else { return true };
+        // Both lists are sorted.
+        let mut old_parts = self.parts.iter();
+        severity >= diagnostic.severity
+            && diagnostic.parts.iter().all(|part| old_parts.any(|old| old == part))
+    }
 }
 
 impl Known {
-    pub(super) fn under(prefix: String) -> Self {
-        Self { prefix, ..Self::default() }
-    }
-
     /// The `diagnostics` of `earlier`, a project as it once was.
     pub fn earlier(earlier: &Workspace, diagnostics: &[Diagnostic]) -> Self {
         let files = by_file(diagnostics).map(|(path, diagnostics)| {
             let source = earlier.source(path).unwrap_or_default();
             let findings = diagnostics.iter().map(|it| {
                 let contexts = [0, 1].map(|lines_before| context(it, &source, lines_before));
-                (it.fingerprint(), Some(Detail { severity: it.severity, contexts }))
+                let (severity, parts) = (Some(it.severity), it.parts.clone());
+                (it.fingerprint(), Detail { severity, parts, contexts: Some(contexts) })
             });
             let sample = Sample::of(source.text()).thinned(SAMPLED_LINES);
             (path.clone(), Record { sample, findings: findings.collect() })
         });
         let existed = earlier.specs().into_iter().map(|(path, _)| path.clone()).collect();
-        Self { prefix: String::new(), files: files.collect(), existed }
+        Self { prefixes: BTreeSet::from([String::new()]), files: files.collect(), existed }
+    }
+
+    /// Forgets the files that are missing from this checkout only, which none was renamed from.
+    pub fn forget_absent(&mut self, covered: Covered<'_>) {
+        self.files.retain(|path, _| covered.workspace.tree().exists(path) || covered.is_gone(path));
     }
 
     /// Drops the old ones from `diagnostics`, which hold all those of one or more files, by path.
@@ -97,22 +112,29 @@ impl Known {
     ) -> Vec<Option<Fingerprint>> {
         let recorded = |it| paths.iter().find_map(|path| self.recorded(path, it));
         let mut matches = diagnostics.iter().map(recorded).collect_vec();
-        let has_detail = matches.iter().flatten().any(|(_, detail)| detail.is_some());
-        if has_detail && matches.iter().any(Option::is_none) {
+        let has_contexts = matches.iter().flatten().any(|(_, detail)| detail.contexts.is_some());
+        if has_contexts && matches.iter().any(Option::is_none) {
             let source = workspace.source(&diagnostics[0].location.path).unwrap_or_default();
             for lines_before in [0, 1] {
                 tell_equals_apart(diagnostics, &source, lines_before, &mut matches);
             }
         }
+        for (diagnostic, found) in diagnostics.iter().zip(&mut matches) {
+            found.take_if(|(_, detail)| !detail.covers(diagnostic));
+        }
+        if matches.iter().any(Option::is_none) {
+            let records = paths.iter().filter_map(|path| self.files.get(path));
+            match_by_parts(records, diagnostics, &mut matches);
+        }
         matches.into_iter().map(|it| Some(it?.0)).collect()
     }
 
-    /// A finding that has grown more severe is news.
-    fn recorded(&self, path: &str, diagnostic: &Diagnostic) -> Option<Match> {
+    fn recorded(&self, path: &str, diagnostic: &Diagnostic) -> Option<Match<'_>> {
         let record = self.files.get(path)?;
-        let fingerprint = diagnostic.identity.in_file(&path::join(&self.prefix, path));
-        let detail = *record.findings.get(&fingerprint)?;
-        detail.is_none_or(|it| it.severity >= diagnostic.severity).then_some((fingerprint, detail))
+        self.prefixes.iter().find_map(|prefix| {
+            let fingerprint = diagnostic.identity.in_file(&path::join(prefix, path));
+            Some((fingerprint, record.findings.get(&fingerprint)?))
+        })
     }
 
     fn renames(
@@ -137,7 +159,31 @@ impl Known {
     }
 }
 
-type Match = (Fingerprint, Option<Detail>);
+type Match<'k> = (Fingerprint, &'k Detail);
+
+/// Mending one part can move a finding to the next, or renumber its equals. It stays old if a
+/// recorded finding that no other has matched had all its parts.
+fn match_by_parts<'k>(
+    records: impl Iterator<Item = &'k Record>,
+    diagnostics: &[Diagnostic],
+    matches: &mut [Option<Match<'k>>],
+) {
+    let mut taken: FxHashSet<Fingerprint> = matches.iter().flatten().map(|it| it.0).collect();
+    let mut holders = records
+        .flat_map(|record| &record.findings)
+        .flat_map(|(old, detail)| detail.parts.iter().map(move |part| (part, (*old, detail))))
+        .into_group_map();
+    for (diagnostic, found) in diagnostics.iter().zip(matches).filter(|(_, it)| it.is_none()) {
+        let Some(holders) = diagnostic.parts.first().and_then(|it| holders.get_mut(it)) else {
+            continue;
+        };
+        while holders.pop_if(|(old, _)| taken.contains(old)).is_some() {}
+        let mut candidates = holders.iter().rev().take(MOST_CANDIDATES);
+        *found =
+            candidates.find(|(old, it)| !taken.contains(old) && it.covers(diagnostic)).copied();
+        taken.extend(found.map(|(old, _)| old));
+    }
+}
 
 /// Equal findings are numbered from the top of their file, so a new one above an old one takes
 /// its fingerprint. This hands the match back to the one that still has the old lines around it.
@@ -145,13 +191,13 @@ fn tell_equals_apart(
     diagnostics: &[Diagnostic],
     source: &Source,
     lines_before: usize,
-    matches: &mut [Option<Match>],
+    matches: &mut [Option<Match<'_>>],
 ) {
     let contexts = diagnostics.iter().map(|it| context(it, source, lines_before)).collect_vec();
     let old_contexts = matches
         .iter()
         .enumerate()
-        .filter_map(|(at, it)| Some(((*it)?.1?.contexts[lines_before], at)));
+        .filter_map(|(at, it)| Some(((*it)?.1.contexts?[lines_before], at)));
     let mut displaced = old_contexts.filter(|(old, at)| *old != contexts[*at]).into_group_map();
     // From the bottom up, so that a whole run of equals shifts by one.
     for (at, context) in contexts.iter().enumerate().rev() {

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Config, Mistake};
-use crate::files::{Disk, FilePath, Files, Root, Source, absolute};
+use crate::files::{Disk, FilePath, Files, Root, Source, absolute, read_inside};
 use crate::span::Span;
 
 #[derive(Debug)]
@@ -18,12 +18,16 @@ pub struct BadConfig {
 impl Config {
     /// The project's own configuration, or the defaults if it has none.
     pub fn of(root: &Root) -> Result<Self, Box<BadConfig>> {
-        let Some(file) = root.config_file() else { return Ok(Self::default()) };
-        let path = FilePath::under(&root.folder, &file).unwrap_or_default();
-        let disk = Disk::new(&root.folder);
-        let config = Self::from_file(&file, disk.read_inside(&path))?;
+        Self::in_files(root, &Disk::new(&root.folder))
+    }
+
+    /// The same for a project whose files are not those on disk.
+    pub fn in_files(root: &Root, files: &dyn Files) -> Result<Self, Box<BadConfig>> {
+        let Some(path) = root.config_in(files) else { return Ok(Self::default()) };
+        let file = root.folder.join(&path);
+        let config = Self::from_file(&file, read_inside(files, &path))?;
         let baseline = config.baseline.as_ref().map(|it| absolute(it, &root.folder));
-        let target = baseline.and_then(|it| disk.resolve(&FilePath::under(&root.folder, &it)?));
+        let target = baseline.and_then(|it| files.resolve(&FilePath::under(&root.folder, &it)?));
         if target.is_some_and(|it| it.path.is_none()) {
             let message = "its `baseline` is a link that leads outside the project".to_owned();
             let mistake = Mistake { span: Span::default(), message, help: None };

@@ -62,7 +62,7 @@ pub trait Files: Send + Sync {
     }
 }
 
-fn read_inside(files: &dyn Files, path: &str) -> io::Result<Vec<u8>> {
+pub(crate) fn read_inside(files: &dyn Files, path: &str) -> io::Result<Vec<u8>> {
     let target = files.resolve(path).ok_or(io::ErrorKind::NotFound)?;
     let real = target.path.ok_or_else(|| io::Error::other("it leads outside the project"))?;
     read_regular(files, &real, target.kind)

@@ -7,6 +7,7 @@ use path_clean::PathClean;
 
 use super::git;
 use super::path::{self, FilePath};
+use super::{Disk, Files, Kind};
 
 pub const CONFIG_FILE: &str = "spec-lint.toml";
 pub const ROOT_MARKERS: [&str; 2] = [CONFIG_FILE, ".git"];
@@ -26,9 +27,14 @@ impl Root {
 
     /// The project of `path`. Both paths are absolute.
     pub fn of(path: &Path, current_folder: &Path) -> Self {
+        Self::marked_by(path, current_folder, Path::exists)
+    }
+
+    /// The same, where `exists` says which of the [`ROOT_MARKERS`] there are.
+    pub fn marked_by(path: &Path, current_folder: &Path, exists: impl Fn(&Path) -> bool) -> Self {
         let start = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
         let is_marked = |folder: &&Path| {
-            ROOT_MARKERS.iter().any(|marker| folder.join(marker).exists())
+            ROOT_MARKERS.iter().any(|marker| exists(&folder.join(marker)))
                 && can_be_root(&path::slashed(folder))
         };
         let is_tool_folder = |folder: &&Path| TOOL_FOLDERS.iter().any(|it| folder.ends_with(it));
@@ -53,8 +59,14 @@ impl Root {
 
     /// The configuration file, if the project has one.
     pub fn config_file(&self) -> Option<PathBuf> {
+        Some(self.folder.join(self.config_in(&Disk::new(&self.folder))?))
+    }
+
+    /// The path of the configuration file among `files`, which are the project's.
+    pub fn config_in(&self, files: &dyn Files) -> Option<String> {
         let folders = std::iter::once("").chain(TOOL_FOLDERS);
-        folders.map(|it| self.folder.join(it).join(CONFIG_FILE)).find(|file| file.is_file())
+        let mut paths = folders.map(|it| path::join(it, CONFIG_FILE));
+        paths.find(|path| files.resolve(path).is_some_and(|it| it.kind == Kind::File))
     }
 }
 

@@ -1,8 +1,9 @@
 //! A finding as users see it: with its final severity, lines and columns, and a fingerprint.
 
 use std::fmt;
+use std::num::ParseIntError;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::files::{FilePath, Position};
@@ -23,6 +24,8 @@ pub struct Diagnostic {
     /// Tells the finding from the others of its file, wherever its line moves and whatever the
     /// file is called.
     pub identity: Fingerprint,
+    /// The defects that it sums up, sorted.
+    pub parts: Vec<Fingerprint>,
 }
 
 impl Diagnostic {
@@ -92,7 +95,8 @@ impl Replacement {
 }
 
 /// Baselines store these, so how one is computed never changes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Fingerprint(pub u64);
 
 impl Fingerprint {
@@ -102,6 +106,20 @@ impl Fingerprint {
 
     pub fn in_file(self, path: &str) -> Self {
         Self::of(&[&self.to_string(), path])
+    }
+}
+
+impl From<Fingerprint> for String {
+    fn from(fingerprint: Fingerprint) -> Self {
+        fingerprint.to_string()
+    }
+}
+
+impl TryFrom<String> for Fingerprint {
+    type Error = ParseIntError;
+
+    fn try_from(digits: String) -> Result<Self, Self::Error> {
+        u64::from_str_radix(&digits, 16).map(Self)
     }
 }
 

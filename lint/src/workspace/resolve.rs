@@ -213,6 +213,7 @@ impl<'w> Locator<'w> {
             related: related.collect::<Box<[_]>>().into(),
             fixes: finding.fixes.iter().filter_map(|fix| self.patch(fix)).collect(),
             identity: self.identity(finding, &location)?,
+            parts: parts(finding),
             location,
         })
     }
@@ -223,7 +224,7 @@ impl<'w> Locator<'w> {
         let source = self.source(&location.path, location.span.end)?;
         let subject = finding.subject.as_deref().unwrap_or(&source.text()[location.span]);
         let subject = &subject[..subject.floor_char_boundary(IDENTIFYING_BYTES)];
-        let words = subject.split(|c: char| c.is_whitespace() || c == '"' || c == '\'').join("");
+        let words = words(subject);
         let earlier =
             self.identities.entry(Fingerprint::of(&[finding.rule.id, &words])).or_default();
         *earlier += 1;
@@ -263,4 +264,14 @@ impl<'w> Locator<'w> {
         let text = self.source(path, edit.span.end + 1)?.with_line_breaks(&edit.text);
         Some(Replacement { location: self.locate(path, edit.span)?, text, stacks: edit.stacks })
     }
+}
+
+/// `text` without what a formatter may change.
+fn words(text: &str) -> String {
+    text.split(|c: char| c.is_whitespace() || c == '"' || c == '\'').join("")
+}
+
+fn parts(finding: &Finding) -> Vec<Fingerprint> {
+    let each = finding.parts.iter().map(|part| Fingerprint::of(&[finding.rule.id, &words(part)]));
+    each.sorted().collect()
 }

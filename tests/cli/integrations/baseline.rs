@@ -3,15 +3,6 @@ use serde_json::Value;
 use super::support::*;
 use crate::sandbox::Sandbox;
 
-const WRITE_IT: &[&str] = &["--write-baseline", "old.json"];
-const USE_IT: &[&str] = &["--baseline", "old.json"];
-
-fn recorded(sandbox: &Sandbox, key: &str) -> Vec<String> {
-    let baseline: Value = serde_json::from_str(&sandbox.read("old.json")).unwrap();
-    let entries = baseline["findings"].as_array().unwrap().iter();
-    entries.map(|entry| entry[key].as_str().unwrap().to_owned()).collect()
-}
-
 /// Users keep these files for years. Never rewrite the fixture to make this pass.
 #[test]
 fn a_version_1_file_keeps_hiding_its_findings() {
@@ -23,21 +14,27 @@ fn a_version_1_file_keeps_hiding_its_findings() {
     let renamed = run(&[]);
     renamed.ends(0, "hidden by the baseline");
     assert!(!renamed.stderr.contains("no longer"), "{}", renamed.stderr);
+
+    // Its entries have no severity, so they hide any.
+    sandbox.write("spec-lint.toml", sandbox.read("spec-lint.toml") + "[rules]\nsyntax = 'error'\n");
+    run(&[]).ends(0, "hidden by the baseline");
 }
 
 #[test]
 fn the_file_is_sorted_with_one_entry_a_line_and_the_fingerprints_of_json() {
     let sandbox = Sandbox::with_agents(&["b", "a"]);
     sandbox.run(WRITE_IT).ends(0, "Recorded 2 findings in `old.json`");
-    assert_eq!(recorded(&sandbox, "path"), [agent_path("a"), agent_path("b")]);
+    assert_eq!(sandbox.recorded("path"), [agent_path("a"), agent_path("b")]);
     assert_eq!(sandbox.read("old.json").lines().count(), 5 + 2);
     let json = sandbox.run(&["--format", "json"]).json();
-    assert_eq!(json["diagnostics"][1]["fingerprint"], recorded(&sandbox, "fingerprint")[1]);
+    assert_eq!(json["diagnostics"][1]["fingerprint"], sandbox.recorded("fingerprint")[1]);
 
     let schema: Value =
         serde_json::from_str(include_str!("../../../schemas/baseline.json")).unwrap();
     let keys = schema["properties"]["findings"]["items"]["properties"].as_object().unwrap();
-    assert!(keys.keys().all(|key| recorded(&sandbox, key).len() == 2));
+    let written: Value = serde_json::from_str(&sandbox.read("old.json")).unwrap();
+    assert!(written["findings"][0].as_object().unwrap().keys().all(|it| keys.contains_key(it)));
+    assert_eq!(sandbox.recorded("severity"), ["warning", "warning"]);
 
     let before = sandbox.read("old.json");
     sandbox.edit(&agent_path("a"), "---\n", "---\n# A comment.\n");
@@ -57,7 +54,7 @@ fn two_branches_that_each_mend_a_finding_merge() {
         sandbox.commit();
     }
     sandbox.git(&["merge", "--no-edit", "a"]);
-    assert_eq!(recorded(&sandbox, "path"), [agent_path("b"), agent_path("d")]);
+    assert_eq!(sandbox.recorded("path"), [agent_path("b"), agent_path("d")]);
 }
 
 #[test]
@@ -72,7 +69,7 @@ fn stale_entries_are_counted_only_where_the_run_looked() {
         assert!(!sandbox.run(&[USE_IT, &[narrowing]].concat()).stderr.contains("no longer"));
     }
     sandbox.run(WRITE_IT);
-    assert_eq!(recorded(&sandbox, "path"), [agent_path("kept")]);
+    assert_eq!(sandbox.recorded("path"), [agent_path("kept")]);
     sandbox.write("spec-lint.toml", "exclude = ['kept.md']\n");
     sandbox.run(USE_IT).ends(0, "1 baseline entry no longer");
 }
@@ -90,7 +87,7 @@ fn a_narrowed_write_keeps_the_other_entries() {
     }
     sandbox.edit(&agent_path("a"), "color: red\n", "");
     sandbox.run_in(".claude", &["--write-baseline", "../old.json", "agents/a.md"]);
-    assert_eq!(recorded(&sandbox, "path"), [&agent_path("b"), "app/.claude/agents/c.md"]);
+    assert_eq!(sandbox.recorded("path"), [&agent_path("b"), "app/.claude/agents/c.md"]);
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn cloned(option: &str) -> Sandbox {
     origin.edit(&agent_path("a"), "You are", "You will be");
     origin.commit();
     origin.git(&["config", "uploadpack.allowFilter", "true"]);
-    origin.git(&["clone", option, &format!("file://{}", origin.path("").display()), "clone"]);
+    origin.git(&["clone", option, &origin.url(), "clone"]);
     origin
 }
 
@@ -105,14 +105,47 @@ fn a_partial_clone_fetches_nothing_and_gets_the_remedy() {
 }
 
 #[test]
-fn an_ignored_file_is_on_both_sides() {
+fn an_old_ignored_file_is_on_both_sides() {
     // With no skill at all, a skill's name is not checked; an ignored one turns the rule on.
     let sandbox = Sandbox::committed(&format!("{PLAYBOOK}-- .gitignore --\n.skill/\n"));
     sandbox.edit(WRITE, "title: Write\n", "skills: [prose]\n");
     sandbox.commit();
     sandbox.write(".skill/local/SKILL.md", "Mine.\n");
+    sandbox.backdate(".skill/local/SKILL.md");
     assert!(sandbox.findings(&[]).contains(&format!("task/unknown-skill {WRITE}:2")));
     assert_eq!(sandbox.findings(SINCE), NONE);
+}
+
+#[test]
+fn an_ignored_file_is_new_if_it_was_modified_since_the_commit() {
+    let sandbox = Sandbox::committed("-- .gitignore --\nlisted*\n");
+    sandbox.write(".git/info/exclude", "private*\n");
+    for name in ["listed", "listed-old", "private", "private-old"] {
+        sandbox.add_agent(name);
+    }
+    let old = [agent_path("listed-old"), agent_path("private-old")];
+    old.iter().for_each(|path| sandbox.backdate(path));
+    let new = ["listed", "private"].map(|name| flaw(&agent_path(name)));
+    assert_eq!(sandbox.findings(SINCE), new);
+    assert_eq!(sandbox.findings(&["--since", "HEAD", &old[0], &old[1]]), NONE);
+}
+
+#[test]
+fn an_ignored_claude_folder_is_dated_file_by_file() {
+    let sandbox = Sandbox::committed("-- .gitignore --\n.claude\n");
+    sandbox.add_agent("old");
+    sandbox.backdate(&agent_path("old"));
+    sandbox.add_agent("new");
+    assert_eq!(sandbox.findings(SINCE), [flaw(&agent_path("new"))]);
+    sandbox.run(SINCE).ends(0, "1 old finding hidden");
+}
+
+#[test]
+fn a_tracked_file_in_an_ignored_folder_is_compared_with_its_commit() {
+    let sandbox = Sandbox::committed(&format!("-- build/.claude/agents/a.md --\n{}", flawed("a")));
+    sandbox.write(".gitignore", "build/\n");
+    sandbox.commit();
+    sandbox.run(SINCE).ends(0, "1 old finding hidden");
 }
 
 #[test]
@@ -152,29 +185,6 @@ fn a_nested_project_may_move_appear_or_dissolve() {
 }
 
 #[test]
-fn a_submodule_is_compared_with_the_commit_that_the_revision_had() {
-    let (library, sandbox) = (Sandbox::with_agents(&["old"]), Sandbox::committed(""));
-    sandbox.git(&["submodule", "add", library.path("").to_str().unwrap(), "library"]);
-    sandbox.commit();
-    sandbox.git(&["tag", "before"]);
-    sandbox.write("library/.claude/agents/new.md", flawed("new"));
-    sandbox.git(&["-C", "library", "add", "--all"]);
-    sandbox.git(&["-C", "library", "commit", "--message", "new"]);
-    assert_eq!(sandbox.findings(&["--since", "before"]), [flaw("library/.claude/agents/new.md")]);
-}
-
-#[test]
-fn a_claude_folder_may_be_the_repository() {
-    let sandbox = Sandbox::new("");
-    sandbox.add_agent("old");
-    for args in [&["init"][..], &["add", "--all"], &["commit", "--message", "old"]] {
-        sandbox.git(&[&["-C", ".claude"], args].concat());
-    }
-    sandbox.add_agent("new");
-    assert_eq!(sandbox.findings_in(".claude", SINCE), [flaw("agents/new.md")]);
-}
-
-#[test]
 fn an_oversized_file_does_not_garble_the_next() {
     let sandbox = Sandbox::with_agents(&["b", "c"]);
     sandbox.write(agent_path("a"), flawed("a") + &"text\n".repeat(1 << 20));
@@ -184,15 +194,10 @@ fn an_oversized_file_does_not_garble_the_next() {
 
 #[cfg(unix)]
 mod unix {
-    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::fs::symlink;
 
     use super::*;
     use crate::sandbox::BINARY;
-
-    fn write_script(sandbox: &Sandbox, path: &str, body: &str) {
-        sandbox.write(path, format!("#!/bin/sh\n{body}\n"));
-        fs::set_permissions(sandbox.path(path), fs::Permissions::from_mode(0o755)).unwrap();
-    }
 
     #[test]
     fn links_are_followed_as_they_were() {
@@ -210,7 +215,7 @@ mod unix {
     #[test]
     fn nothing_is_written_and_no_filter_or_monitor_runs() {
         let sandbox = Sandbox::with_agents(&["a"]);
-        write_script(&sandbox, ".git/mark", "touch .git/ran; cat");
+        sandbox.write_script(".git/mark", "touch .git/ran; cat");
         sandbox.write(".gitattributes", "*.md filter=mark diff=mark\n");
         for key in
             ["core.fsmonitor", "filter.mark.smudge", "filter.mark.clean", "diff.mark.textconv"]
@@ -229,7 +234,7 @@ mod unix {
         let sandbox = Sandbox::with_agents(&["old"]);
         let lint =
             format!("cd .claude && '{BINARY}' --since HEAD --fail-on warning --format concise");
-        write_script(&sandbox, ".git/hooks/pre-commit", &lint);
+        sandbox.write_script(".git/hooks/pre-commit", &lint);
         sandbox.git(&["worktree", "add", "linked"]);
         let commit =
             || sandbox.try_git(&["-C", "linked", "commit", "--all", "--allow-empty", "-m", "x"]);

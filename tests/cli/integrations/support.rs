@@ -1,10 +1,13 @@
 use std::fs;
 use std::process::Command;
+use std::time::{Duration, SystemTime};
 
 use crate::sandbox::{Run, Sandbox};
 
 pub const NONE: [&str; 0] = [];
 pub const SINCE: &[&str] = &["--since", "HEAD"];
+pub const WRITE_IT: &[&str] = &["--write-baseline", "old.json"];
+pub const USE_IT: &[&str] = &["--baseline", "old.json"];
 
 /// Two tasks that hand on two files, and one old finding: the repeated `title`.
 pub const PLAYBOOK: &str = "\
@@ -77,12 +80,16 @@ impl Sandbox {
     }
 
     pub fn try_git(&self, args: &[&str]) -> Run {
+        Run::of(&mut self.git_command(args), b"")
+    }
+
+    pub fn git_command(&self, args: &[&str]) -> Command {
         let mut git = Command::new("git");
         git.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]);
         git.args(["-c", "protocol.file.allow=always"]).args(args).current_dir(self.path(""));
         git.env("GIT_CONFIG_GLOBAL", self.path("no-config")).env("GIT_CONFIG_NOSYSTEM", "1");
         git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE");
-        Run::of(&mut git, b"")
+        git
     }
 
     pub fn git(&self, args: &[&str]) -> String {
@@ -94,6 +101,42 @@ impl Sandbox {
     pub fn commit(&self) {
         self.git(&["add", "--all"]);
         self.git(&["commit", "--allow-empty", "--message", "change"]);
+    }
+
+    /// Commits all in the repository at `folder`, which is made if need be.
+    pub fn commit_in(&self, folder: &str) {
+        for args in [&["init"][..], &["add", "--all"], &["commit", "--message", "change"]] {
+            self.git(&[&["-C", folder], args].concat());
+        }
+    }
+
+    pub fn url(&self) -> String {
+        format!("file://{}", self.path("").display())
+    }
+
+    pub fn add_submodule(&self, origin: &Self, folder: &str) {
+        self.git(&["submodule", "add", &origin.url(), folder]);
+        self.commit();
+    }
+
+    /// Makes a file look a day old.
+    pub fn backdate(&self, path: &str) {
+        let file = fs::File::options().write(true).open(self.path(path)).unwrap();
+        file.set_modified(SystemTime::now() - Duration::from_secs(86_400)).unwrap();
+    }
+
+    #[cfg(unix)]
+    pub fn write_script(&self, path: &str, body: &str) {
+        use std::os::unix::fs::PermissionsExt;
+        self.write(path, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.path(path), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    /// The value of `key` in each entry of the baseline `old.json` that has it.
+    pub fn recorded(&self, key: &str) -> Vec<String> {
+        let baseline: serde_json::Value = serde_json::from_str(&self.read("old.json")).unwrap();
+        let entries = baseline["findings"].as_array().unwrap().iter();
+        entries.filter_map(|entry| Some(entry[key].as_str()?.to_owned())).collect()
     }
 
     pub fn edit(&self, path: &str, from: &str, to: &str) {

@@ -46,7 +46,7 @@ pub struct ScriptUse {
 pub enum CheckFlaw {
     /// Commands with no `id` and `cmd` around them, and the edits that put those there.
     Bare {
-        count: usize,
+        commands: Vec<Span>,
         wrapping: Vec<Edit>,
     },
     NotAMapping(&'static str),
@@ -114,8 +114,8 @@ impl Checks {
             // All or none: the list is at fault while any is left.
             let edits: Option<Vec<_>> =
                 bare.iter().zip(&mut names).map(|(item, id)| wrap(text, list, item, &id)).collect();
-            let flaw =
-                CheckFlaw::Bare { count: bare.len(), wrapping: edits.unwrap_or_default().concat() };
+            let commands = bare.iter().map(|it| it.span).collect();
+            let flaw = CheckFlaw::Bare { commands, wrapping: edits.unwrap_or_default().concat() };
             self.flaws.push((first.span, flaw));
         }
     }

@@ -27,7 +27,8 @@ fn check(file: &Document, report: &mut Report<'_>) {
             continue;
         };
         let (text, command) = (file.text(), cmd.as_str().unwrap_or_default());
-        let masked = crate::prose::all_of(tests.iter().map(|it| &command[it.test.clone()]));
+        let parts = tests.iter().map(|it| &command[it.test.clone()]);
+        let masked = crate::prose::all_of(parts.clone());
         let message = format!(
             "the next command overwrites the status of {masked}, so a failure there passes"
         );
@@ -38,6 +39,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
         let first = tests.first().and_then(|it| cmd.span_of(text, it.test.clone()));
         report
             .add(file.at(first.unwrap_or(cmd.span)), message)
+            .parts(parts)
             .help("join the commands with `&&`")
             .fix(
                 joins

@@ -30,6 +30,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
         let edits = rewrite::free_stand_ins(text, &adapter);
         report
             .add(file.at(first.opener), message)
+            .parts(adapter.stand_ins().map(|it| &text[it.content]))
             .help("start each contract's fence on a line of its own")
             .fix(Fix::new(Safety::Unsafe, "Move each prefix to a line of its own", file, edits));
     }

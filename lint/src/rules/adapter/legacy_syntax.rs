@@ -56,7 +56,8 @@ fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
             &remedy[1..]
         );
         let fix = edits.map(|edits| Fix::new(Safety::Unsafe, remedy, file, edits));
-        report.add(file.at(span), message).help(help).fix(fix);
+        let outdated = update_names(contract).into_iter().map(|it| it.span).chain([span]);
+        report.add(file.at(span), message).parts(outdated.map(|it| &text[it])).help(help).fix(fix);
     }
 }
 

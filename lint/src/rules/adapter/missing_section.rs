@@ -42,6 +42,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
                 let faults = faults.collect::<Vec<_>>().join("; ");
                 let message = format!("`train` refuses {}: {faults}", code(&text[title.title]));
                 let finding = report.add(file.at(title.line), message);
+                finding.parts(part.misplaced().map(|(fixed, _)| fixed.title()));
                 for found in part.misplaced().filter_map(|(_, found)| found) {
                     finding.related(file.at(found.line), "this section is in that place");
                 }

@@ -32,7 +32,8 @@ fn check(file: &Document, report: &mut Report<'_>) {
             .subject("lines")
             .help("split it into a chain, or set `[adapter] max-lines` to your server's limit");
     }
-    if let Some((index, line)) = text.lines().enumerate().find(|(_, it)| it.len() > LONGEST_LINE) {
+    let long_lines = text.lines().enumerate().filter(|(_, it)| it.len() > LONGEST_LINE);
+    if let Some((index, line)) = long_lines.clone().next() {
         let (number, bytes) = (index + 1, line.len());
         let message = format!(
             "line {number} has {bytes} bytes, and `train` refuses more than {LONGEST_LINE}"
@@ -40,6 +41,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
         report
             .add(file.first_line(), message)
             .subject("bytes")
+            .parts(long_lines.map(|(_, line)| line))
             .related(file.at(Span::empty(Span::of(line, text).start)), "the long line")
             .help("break the line, or move a long command into a script");
     }

@@ -20,7 +20,7 @@ fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
                 "nothing limits the rounds with the critic {}, so a `FAIL` can loop without end",
                 code(&hop.name.slug)
             );
-            report.add(adapter.file.at(hop.name.span), message).help(
+            report.add(adapter.file.at(hop.name.span), message).parts(hops.iter().map(|it| &it.name.slug)).help(
                 "state a ceiling, such as \"at most three rounds, then report what is unresolved\"",
             );
         }

@@ -30,9 +30,11 @@ model_provider: anthropic
 
 fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
     for (pattern, ignored) in &tiers.ignored_state().chunk_by(|(pattern, _)| pattern.clone()) {
-        let state = prose::all_of(ignored.map(|(_, state)| state));
+        let states = ignored.map(|(_, state)| state).collect_vec();
+        let state = prose::all_of(&states);
         report
             .add(pattern, format!("this keeps {state} out of git, so a sandbox session loses that state when it ends"))
+            .parts(states)
             .help("if sessions ever run in a sandbox or in CI, remove or narrow the pattern");
     }
 }

@@ -62,6 +62,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
             format!("{cause}, so the agent gets no tools or does not start"),
         )
         .subject("tools")
+        .parts(tools.iter().map(|it| &it.text))
         .help(help)
         .fix(Fix::new(Safety::Unsafe, format!("Write {}", prose::all_of(meant)), file, edits));
 }

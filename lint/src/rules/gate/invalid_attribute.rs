@@ -183,7 +183,7 @@ fn missing_keys(file: &Document, block: &AutoVerify, report: &mut Report<'_>) {
     if !missing.is_empty() && !attributes.is_abridged {
         let keys = prose::one_of(&missing);
         let message = format!("`{AUTO_OPENER}` has no {keys}, so its audit log is incomplete");
-        report.add(file.at(block.opener), message).help(format!(
+        report.add(file.at(block.opener), message).parts(&missing).help(format!(
             "add {} on the same line",
             prose::all_of(missing.iter().map(|key| format!("{key}=...")))
         ));

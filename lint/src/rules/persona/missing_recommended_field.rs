@@ -43,6 +43,6 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
             unfilled => format!("fill in {}: an empty value or a placeholder does not count", prose::all_of(unfilled)),
         };
         let place = fields.title.map_or_else(|| file.first_line(), |title| file.at(title));
-        report.add(place, message).subject("recommended").help(help);
+        report.add(place, message).subject("recommended").parts(&fields.missing).help(help);
     }
 }

@@ -50,9 +50,9 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
             let add_name = "give it a level 1 heading or a `name`";
             let (missing, help) = match (fields.slug.is_none(), fields.names.is_empty()) {
                 (false, false) => continue,
-                (true, false) => ("`slug`", add_slug),
-                (false, true) => ("`name`", add_name.to_owned()),
-                (true, true) => ("`slug` and no `name`", format!("{add_slug}; {add_name}")),
+                (true, false) => (vec!["`slug`"], add_slug),
+                (false, true) => (vec!["`name`"], add_name.to_owned()),
+                (true, true) => (vec!["`slug`", "`name`"], format!("{add_slug}; {add_name}")),
             };
             let edit = fields
                 .slug_from_stem
@@ -62,9 +62,13 @@ fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
             report
                 .add(
                     persona.file.first_line(),
-                    format!("this persona has no {missing}, so it fails validation"),
+                    format!(
+                        "this persona has no {}, so it fails validation",
+                        missing.join(" and no ")
+                    ),
                 )
                 .subject("required")
+                .parts(missing)
                 .help(help)
                 .fix(Fix::new(safety, format!("Add the slug {}", code(stem)), persona.file, edit));
         }

@@ -36,11 +36,13 @@ fn check(file: &Document, report: &mut Report<'_>) {
     let Some(Flaw::EarlyFence(dashes)) = spec.header.flaw else { return };
     let later =
         spec.header.root.entries().iter().filter(|entry| entry.key.span.start > dashes.start);
-    let keys = prose::all_of(later.map(|entry| entry.name()));
+    let names = later.map(|entry| entry.name());
+    let keys = prose::all_of(names.clone());
     let lost = if keys.is_empty() { "the rest".to_owned() } else { keys };
     let message =
         format!("Claude Code ends the frontmatter at this `---`, and takes {lost} for body text");
     report
         .add(file.at(dashes), message)
+        .parts(names)
         .help("use `--` or `—` in a value, and put the closing `---` on a line of its own");
 }

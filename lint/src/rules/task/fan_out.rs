@@ -58,6 +58,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             report
                 .add(task.place(), format!("{} has {problem}", code(task.name)))
                 .subject(task.subject())
+                .parts([if task.children.len() == 1 { "too few" } else { "too many" }])
                 .help(help);
         }
     }

@@ -55,10 +55,10 @@ fn check_flaw(
     const SHAPE: &str = "write each check as a mapping with `id` and `cmd`";
     let place = file.at(span);
     match flaw {
-        CheckFlaw::Bare { count, wrapping } => {
+        CheckFlaw::Bare { commands, wrapping } => {
             let message = format!(
                 "this list has {}, which the runtime does not run",
-                prose::count(*count, "bare command")
+                prose::count(commands.len(), "bare command")
             );
             let fix = Fix::new(
                 Safety::Unsafe,
@@ -66,13 +66,15 @@ fn check_flaw(
                 file,
                 wrapping.clone(),
             );
-            report.add(place, message).help(SHAPE).fix(fix)
+            let commands = commands.iter().map(|it| &file.text()[*it]);
+            report.add(place, message).parts(commands).help(SHAPE).fix(fix)
         }
         CheckFlaw::NotAMapping(found) => {
             report.add(place, format!("this check is {found}, so nothing runs")).help(SHAPE)
         }
         CheckFlaw::Lacks(keys) => report
             .add(place, format!("this check has no {}, so it does not run", prose::one_of(keys)))
+            .parts(keys)
             .help(SHAPE),
         CheckFlaw::WrongKey(key) => report
             .add(

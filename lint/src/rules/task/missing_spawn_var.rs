@@ -53,6 +53,7 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             let finding = report.add(it.spawner.own.file.at(passed.span), message);
             finding
                 .subject(template.name)
+                .parts(missing.iter().map(|(_, var)| [template.name, &var.name].join("/")))
                 .help("pass a value for each, or give the template a default");
             for (file, var) in missing.iter().take(MOST_RELATED) {
                 finding.related(file.at(var.name.span()), "required here");

@@ -132,6 +132,7 @@ fn check_children(
     report
         .add(first.place(), message)
         .subject(parent.subject())
+        .parts(lost.iter().map(|it| it.name))
         .severity(severity(playbook))
         .help(format!("{help}; {}", playbook.dialect_remark()));
 }

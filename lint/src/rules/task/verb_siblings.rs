@@ -62,11 +62,12 @@ fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             if names.clone().all(starts_with_verb) {
                 let message = format!(
                     "{} are stages of a process, so each hands on unfinished work",
-                    prose::all_of(names)
+                    prose::all_of(names.clone())
                 );
                 report
                     .add(playbook[siblings[0]].place(), message)
                     .subject("siblings")
+                    .parts(names)
                     .help("split by result, and name each task for what exists when it is done");
             }
         }

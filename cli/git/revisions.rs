@@ -1,0 +1,166 @@
+//! One moment in the history of a repository, and of each repository inside it.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use spec_lint_core::files::FilePath;
+use spec_lint_core::prose::{code, count};
+
+use super::entries::Mode;
+use super::{Repository, Revision, index, top_of};
+use crate::failure::Failure;
+use crate::projects::shown;
+
+pub struct Revisions {
+    /// `None` for the index.
+    name: Option<String>,
+    /// Whether the run reads the index, so that the work tree does not count.
+    pub(super) is_staged: bool,
+    current_folder: PathBuf,
+    /// By the top of their work trees.
+    opened: RefCell<BTreeMap<PathBuf, Arc<Revision>>>,
+    notes: RefCell<Vec<String>>,
+}
+
+impl Revisions {
+    pub fn staged(current_folder: &Path) -> Self {
+        let (opened, notes) = Default::default();
+        Self { name: None, is_staged: true, current_folder: current_folder.into(), opened, notes }
+    }
+
+    pub fn named(name: &str, is_staged: bool, current_folder: &Path) -> Self {
+        Self { name: Some(name.to_owned()), is_staged, ..Self::staged(current_folder) }
+    }
+
+    /// The revision that holds the project at `root`, of which `named` was asked about; `None`
+    /// outside a repository. Projects must come outermost first.
+    pub fn of_project(&self, root: &Path, named: &Path) -> Result<Option<Arc<Revision>>, Failure> {
+        // A `.claude` or a skill may be the repository that the user works in.
+        let here = top_of(&self.current_folder);
+        let inside = here.filter(|it| it.starts_with(root) && named.starts_with(it));
+        let Some(top) = inside.or(top_of(root)).or(top_of(named)) else { return Ok(None) };
+        if let Some(here) = here
+            && self.is_in_submodule_of(here, top)?
+        {
+            self.at(here)?;
+        }
+        self.at(top).map(Some)
+    }
+
+    fn is_in_submodule_of(&self, outer: &Path, top: &Path) -> Result<bool, Failure> {
+        if self.opened.borrow().contains_key(outer) || !top.starts_with(outer) {
+            return Ok(false);
+        }
+        let below = top.ancestors().take_while(|it| *it != outer);
+        let outermost = below.filter(|it| it.join(".git").exists()).last();
+        outermost.map_or(Ok(false), |it| Repository::at(outer).has_submodule(it))
+    }
+
+    /// The revision that holds the files of the work tree at `top`.
+    pub(super) fn at(&self, top: &Path) -> Result<Arc<Revision>, Failure> {
+        if let Some(opened) = self.opened.borrow().get(top) {
+            return Ok(opened.clone());
+        }
+        let is_nested = top.ancestors().any(|it| self.opened.borrow().contains_key(it));
+        let mut revision = match top.parent().and_then(top_of) {
+            Some(outer) if is_nested => {
+                let outer = self.at(outer)?;
+                let path = FilePath::under(outer.top(), top).unwrap_or_default();
+                if outer.entries.has_below(&path) {
+                    return Ok(outer);
+                }
+                let mut revision = self.nested(&outer, &path)?;
+                revision.date = outer.date;
+                revision
+            }
+            _ => self.outermost(top)?,
+        };
+        if !self.is_staged {
+            revision.drop_skipped()?;
+        } else if let unfetched @ 1.. = revision.drop_unfetched()?
+            && self.name.is_none()
+        {
+            self.notes.borrow_mut().push(format!(
+                "note: --staged skipped {} outside the sparse checkout that this clone has not fetched",
+                count(unfetched, "file")
+            ));
+        }
+        let revision = Arc::new(revision);
+        self.opened.borrow_mut().insert(top.to_owned(), revision.clone());
+        Ok(revision)
+    }
+
+    fn outermost(&self, top: &Path) -> Result<Revision, Failure> {
+        let mut repository = Repository::at(top);
+        let Some(name) = &self.name else {
+            // `git commit -a` and `git commit PATH` give their hooks an index of their own.
+            if top_of(&self.current_folder) == Some(top) {
+                repository.index = env::var_os("GIT_INDEX_FILE");
+            }
+            let entries = index::staged(&repository)?;
+            return Ok(Revision::new(repository, None, entries));
+        };
+        let mut revision = Revision::named(repository, name)?;
+        revision.date = revision.repository.date(name)?;
+        Ok(revision)
+    }
+
+    /// The name means nothing in the repository at `path` inside the one that it was given for.
+    fn nested(&self, outer: &Revision, path: &str) -> Result<Revision, Failure> {
+        let repository = Repository::at(&outer.top().join(path));
+        let commit = match outer.entries.0.get(path) {
+            Some(entry) if entry.mode == Mode::Submodule => {
+                self.recorded(&repository, &entry.id)?
+            }
+            _ if self.name.is_none() => return self.outermost(&repository.top),
+            _ if outer.repository.has_submodule(&repository.top)? => moved(outer, &repository)?,
+            _ if self.name.as_deref() == Some("HEAD") => Some("HEAD".to_owned()),
+            _ => repository.commit_before(outer.date)?,
+        };
+        match commit {
+            Some(commit) => Revision::named(repository, &commit),
+            None => Ok(Revision::empty(repository)),
+        }
+    }
+
+    /// `None` if the submodule lacks `commit`, as a shallow one does after a bump.
+    fn recorded(&self, submodule: &Repository, commit: &str) -> Result<Option<String>, Failure> {
+        if submodule.has_commit(commit)? {
+            return Ok(Some(commit.to_owned()));
+        }
+        let folder = code(shown(&submodule.top, &self.current_folder));
+        let outcome = match &self.name {
+            Some(name) => {
+                format!("the commit that {} had, so all its findings are new", code(name))
+            }
+            None => "its staged commit, so it was not checked".to_owned(),
+        };
+        self.notes.borrow_mut().push(format!(
+            "note: the submodule {folder} lacks {outcome}: run `git fetch origin {commit}` there"
+        ));
+        Ok(None)
+    }
+
+    /// Fails if a file could not be read from git.
+    pub fn check_complete(&self) -> Result<(), Failure> {
+        self.opened.borrow().values().try_for_each(|it| it.check_complete())
+    }
+
+    /// Lines for the summary, on what could not be seen.
+    pub fn take_notes(&self) -> Vec<String> {
+        self.notes.take()
+    }
+}
+
+/// The commit that `outer` had for a submodule that stood elsewhere.
+fn moved(outer: &Revision, submodule: &Repository) -> Result<Option<String>, Failure> {
+    for (path, commit) in outer.entries.submodules("") {
+        if !outer.top().join(path).exists() && submodule.has_commit(commit)? {
+            return Ok(Some(commit.to_owned()));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,92 @@
+//! `--staged`: projects as `git commit` would record them.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use spec_lint_core::files::{CONFIG_FILE, FilePath, Root};
+use spec_lint_core::prose::code;
+
+use crate::args::{CheckArgs, When};
+use crate::failure::Failure;
+use crate::git::{self, Revision, Revisions, Snapshot};
+use crate::projects::{current_folder, named_folder, shown};
+
+pub struct Staged {
+    pub revisions: Revisions,
+    current_folder: PathBuf,
+}
+
+impl Staged {
+    /// `None` if the run reads the disk.
+    pub fn of(args: &CheckArgs) -> Result<Option<Self>, Failure> {
+        let current_folder = current_folder()?;
+        let is_about_disk = args.fix || args.stdin_filename.is_some();
+        // Git sets this for the hooks of a commit, and not for `pre-push`.
+        let is_committing =
+            || env::var_os("GIT_INDEX_FILE").is_some() && git::top_of(&current_folder).is_some();
+        match args.staged {
+            When::Always if is_about_disk => {
+                let flag = if args.fix { "--fix" } else { "--stdin-filename" };
+                return Err(Failure::new(format!("--staged cannot be combined with {flag}"))
+                    .help("fix the files and stage them, or see the fixes with --staged --diff"));
+            }
+            When::Always => {}
+            When::Auto if !is_about_disk && is_committing() => {}
+            When::Auto | When::Never => return Ok(None),
+        }
+        Ok(Some(Self { revisions: Revisions::staged(&current_folder), current_folder }))
+    }
+
+    /// The project of `path`. Only a staged configuration marks one.
+    pub fn root_of(&self, path: &Path) -> Result<Root, Failure> {
+        let revision = self.revision(&Root::of(path, &self.current_folder), path)?;
+        let exists = |marker: &Path| match FilePath::under(revision.top(), marker) {
+            Some(inside) if marker.ends_with(CONFIG_FILE) => revision.has(&inside),
+            _ => marker.exists(),
+        };
+        Ok(Root::marked_by(path, &self.current_folder, exists))
+    }
+
+    /// The files of the project at `root`, of which `named` was asked about.
+    pub fn files(&self, root: &Root, named: &BTreeSet<FilePath>) -> Result<Snapshot, Failure> {
+        let revision = self.revision(root, &named_folder(root, named))?;
+        let files = Snapshot::new(&self.revisions, revision, root, None)?;
+        if let Some(missing) = named.iter().find(|it| !files.has(it)) {
+            let name = code(shown(&root.folder.join(&**missing), &self.current_folder));
+            return Err(Failure::new(format!("a commit would record nothing at {name}"))
+                .help("check the name, `git add` it, or leave out --staged"));
+        }
+        Ok(files)
+    }
+
+    /// The text of a file that the project at `root` needs; `None` if no commit could hold it.
+    pub fn text(&self, root: &Root, file: &Path) -> Result<Option<io::Result<String>>, Failure> {
+        let real = match file.is_symlink() {
+            true => dunce::canonicalize(file).unwrap_or_else(|_| file.to_owned()),
+            false => file.to_owned(),
+        };
+        let revision = self.revision(root, &real)?;
+        let Some(path) = FilePath::under(revision.top(), &real) else { return Ok(None) };
+        if !revision.has(&path) && revision.is_ignored(&path) {
+            return Ok(None);
+        }
+        let bytes = revision.read(&path, u64::MAX);
+        Ok(Some(bytes.and_then(|it| String::from_utf8(it).map_err(io::Error::other))))
+    }
+
+    /// What a run says of itself.
+    pub fn summary(&self) -> impl Iterator<Item = String> {
+        let line = "Read the staged files, not those on disk.".to_owned();
+        [line].into_iter().chain(self.revisions.take_notes())
+    }
+
+    fn revision(&self, root: &Root, named: &Path) -> Result<Arc<Revision>, Failure> {
+        self.revisions.of_project(&root.folder, named)?.ok_or_else(|| {
+            let folder = code(root.folder.to_string_lossy());
+            Failure::new(format!("--staged needs a git repository, and {folder} is not in one"))
+        })
+    }
+}
