@@ -33,9 +33,9 @@ runs:
 
     - if: inputs.binary == ''
       id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
-        path: ${{ runner.temp }}/spec-lint
+        path: ${{ steps.source.outputs.folder }}
         key: spec-lint-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
 
     - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
@@ -44,9 +44,9 @@ runs:
 
     # Saved before linting, since a job that fails saves nothing at its end.
     - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
-        path: ${{ runner.temp }}/spec-lint
+        path: ${{ steps.source.outputs.folder }}
         key: spec-lint-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
 
     - shell: bash
@@ -62,3 +62,4 @@ runs:
         INPUT_BINARY: ${{ inputs.binary }}
         BASE_SHA: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
         HEAD_SHA: ${{ github.event.pull_request.head.sha }}
+        MERGED_SHA: ${{ github.event.pull_request.merged && github.event.pull_request.merge_commit_sha || '' }}

@@ -2,42 +2,33 @@
 # Runs spec-lint for action.yml. Inputs arrive in the environment, and are only ever arguments.
 set -euo pipefail
 
-has_commit() { git cat-file -e "$1^{commit}" 2> /dev/null; }
-is_shallow() { [[ $(git rev-parse --is-shallow-repository) == true ]]; }
-fetch() { git fetch --quiet --no-tags --no-recurse-submodules "$@" >&2; }
+# shellcheck source=action/checkout.sh
+source "$(dirname "$0")/checkout.sh"
 
-# Prints the commit that the change starts from, and fetches it if the checkout lacks it.
-merge_base() {
-  local base head
-  # A shallow clone hides a commit's parents from everything but the commit's own text.
-  read -r base head _ <<< "$(git cat-file commit HEAD | sed -n '/^$/q; s/^parent //p' | tr '\n' ' ')"
-  if [[ -n ${HEAD_SHA:-} && $head == "$HEAD_SHA" ]]; then
-    # GitHub's trial merge. Its first parent can be newer than the base that the event names.
-    has_commit "$base" || fetch --depth=1 origin "$base" || return
-    echo "$base"
-    return
-  fi
-  if is_shallow; then
-    fetch --unshallow origin "$(git rev-parse HEAD)" "$BASE_SHA" || return
-  fi
-  has_commit "$BASE_SHA" || fetch origin "$BASE_SHA" || return
-  git merge-base "$BASE_SHA" HEAD
-}
+refuse() { echo "::error title=spec-lint::$1"; exit 2; }
+not_checked_out="The pull request's head is not in the checkout, so its changes cannot be checked. \
+Run on pull_request, and give actions/checkout no ref."
+
+if [[ -n ${GITHUB_WORKSPACE:-} ]] && command -v git > /dev/null; then trust_workspace; fi
 
 args=(check --format github)
 option() { if [[ -n $2 ]]; then args+=("--$1=$2"); fi; }
 
 since=${INPUT_SINCE-auto}
 if [[ $since == auto && -n ${BASE_SHA:-} ]]; then
-  if ! since=$(merge_base); then
-    echo "::error title=spec-lint::Cannot find the merge base. Check out with fetch-depth: 0, or set since: none."
-    exit 2
-  fi
-  # A partial clone fetches the old contents of changed files when it compares them.
-  git diff --shortstat --no-ext-diff --no-textconv "$since" HEAD > /dev/null || true
-elif [[ $since == auto || $since == none ]]; then
-  since=
+  git rev-parse --git-dir > /dev/null ||
+    refuse "The checkout is no git repository. Install git before actions/checkout, or set since: none."
+  if is_target_branch; then refuse "$not_checked_out"; fi
+  since=$(merge_base) ||
+    refuse "Cannot find the merge base. Check out with fetch-depth: 0, or set since: none."
+  if lacks_pull_request; then refuse "$not_checked_out"; fi
+elif is_target_branch; then
+  echo "::warning title=spec-lint::pull_request_target checks out the target branch, not the pull request."
 fi
+case $since in
+  auto | none | '') since= ;;
+  *) fetch_old_side . "$since" || true ;;
+esac
 
 option since "$since"
 option fail-on "${INPUT_FAIL_ON:-}"

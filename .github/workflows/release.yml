@@ -30,13 +30,13 @@ jobs:
       VSCODE_TARGET: ${{ matrix.vscode }}
       BINARY: ${{ startsWith(matrix.runner, 'windows') && 'spec-lint.exe' || 'spec-lint' }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
           package-manager-cache: false
@@ -68,7 +68,7 @@ jobs:
           npm run package -- --target "$VSCODE_TARGET"
           mv ./*.vsix "../../dist/spec-lint-$VSCODE_TARGET.vsix"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist/
@@ -81,7 +81,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Draft the release

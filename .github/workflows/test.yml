@@ -12,11 +12,12 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: cargo clippy --locked --all-targets -- --deny warnings
       - run: cargo test --locked
+      - run: bash .ci/action history inputs sparse submodule target cache_key
       - name: Try the action on the demo
         uses: ./
         with:
