@@ -155,18 +155,22 @@ mod unix {
         assert_eq!(fs::metadata(sandbox.path(RANGER)).unwrap().permissions().mode() & 0o777, 0o754);
     }
 
-    #[test]
-    fn a_failed_write_leaves_the_old_file_and_no_draft() {
+    /// The status of a run that starts after `prelude`, and may not write as much as the fix needs.
+    fn fix_past_the_size_limit(prelude: &str) -> Option<i32> {
         let sandbox = agents();
         let text = BAD_TOOL.to_owned() + &"Check it again.\n".repeat(1000);
         sandbox.write(RANGER, &text);
         let mut limited = Command::new("sh");
-        limited
-            .args(["-c", "trap '' XFSZ; ulimit -f 4; exec \"$0\" --fix", BINARY])
-            .current_dir(sandbox.path(""));
-        let run = Run::of(&mut limited, b"");
-        assert_eq!((run.status, sandbox.read(RANGER)), (2, text), "{}", run.stderr);
+        limited.args(["-c", &format!("{prelude}; ulimit -f 4; exec \"$0\" --fix"), BINARY]);
+        let status = limited.current_dir(sandbox.path("")).output().unwrap().status;
+        assert_eq!(sandbox.read(RANGER), text);
         assert_eq!(fs::read_dir(sandbox.path(".claude/agents")).unwrap().count(), 2);
+        status.code()
+    }
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_no_draft() {
+        assert_eq!(fix_past_the_size_limit("trap '' XFSZ"), Some(2));
     }
 
     #[test]
@@ -195,14 +199,7 @@ mod unix {
     #[cfg(target_os = "linux")]
     #[test]
     fn a_run_that_dies_while_writing_leaves_no_draft() {
-        let sandbox = agents();
-        let text = BAD_TOOL.to_owned() + &"Check it again.\n".repeat(1000);
-        sandbox.write(RANGER, &text);
-        let mut limited = Command::new("sh");
-        limited.args(["-c", "ulimit -c 0; ulimit -f 4; exec \"$0\" --fix", BINARY]);
-        let status = limited.current_dir(sandbox.path("")).output().unwrap().status;
-        assert_eq!((status.success(), sandbox.read(RANGER)), (false, text));
-        assert_eq!(fs::read_dir(sandbox.path(".claude/agents")).unwrap().count(), 2);
+        assert_eq!(fix_past_the_size_limit("ulimit -c 0"), None);
     }
 
     #[test]
