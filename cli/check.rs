@@ -36,10 +36,10 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     let old = Old::of(&projects, args, opener.staged.as_ref(), &mut summary.old)?;
     let vendored = fix::Vendored::new(args);
     let mut unwritten = Vec::new();
-    let mut patch = String::new();
+    let mut mended = fix::Mended::default();
     for (project, old) in projects.iter_mut().zip(&old) {
         if args.fix || args.diff {
-            unwritten.extend(mend(project, old, args, &vendored, &mut patch, &mut summary));
+            unwritten.extend(mend(project, old, args, &vendored, &mut mended, &mut summary));
         }
         project.workspace.refresh();
     }
@@ -73,9 +73,9 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     }
 
     if args.diff {
-        terminal.print(|out| fix::write_patch(&patch, out))?;
+        terminal.print(|out| fix::write_patch(&mended.patch, out))?;
         let may_fail = projects.iter().any(|it| fail_on(&it.workspace, args) != FailOn::Never);
-        if may_fail && !patch.is_empty() {
+        if may_fail && !mended.patch.is_empty() {
             verdict = Verdict::Failed;
         }
     } else if args.fix && args.stdin_filename.is_some() {
@@ -126,16 +126,17 @@ fn open(opener: &Opener, args: &CheckArgs) -> Result<Vec<Project>, Failure> {
     Ok(vec![opener.open_with(file, content)?])
 }
 
-/// Applies fixes or, with `--diff`, adds them to `patch`. Returns a failure for each file that
+/// Applies fixes or, with `--diff`, adds them to the patch. Returns a failure for each file that
 /// could not be written.
 fn mend(
     project: &mut Project,
     old: &Old,
     args: &CheckArgs,
     vendored: &fix::Vendored,
-    patch: &mut String,
+    mended: &mut fix::Mended,
     summary: &mut Summary,
 ) -> Vec<Failure> {
+    mended.catch_up(project);
     let mut fixed = project.workspace.fix(args.allowed_fixes(), |workspace| {
         let mut diagnostics = old.news(workspace);
         diagnostics.retain(|it| is_shown(it, workspace, args));
@@ -149,11 +150,9 @@ fn mend(
     });
     let mut failures = Vec::new();
     if args.diff {
-        patch.extend(
-            fixed.files.iter().map(|(path, rewrite)| fix::patch(&project.shown(path), rewrite)),
-        );
+        mended.preview(project, &mut fixed);
     } else if args.stdin_filename.is_none() {
-        failures = fix::write(project, &mut fixed);
+        failures = mended.write(project, &mut fixed);
     }
     summary.add_fixed(&fixed);
     failures

@@ -2,9 +2,11 @@
 
 mod vendored;
 
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use spec_lint_core::files::FilePath;
 use spec_lint_core::prose::{self, code};
 use spec_lint_core::workspace::{Fixed, Rewrite};
 
@@ -15,18 +17,43 @@ use crate::output::inert;
 use crate::projects::Project;
 use crate::replace;
 
-/// Writes each file whole or not at all. One that fails is dropped from `fixed`, and its
-/// findings come back.
-pub fn write(project: &mut Project, fixed: &mut Fixed) -> Vec<Failure> {
-    let mut failures = Vec::new();
-    fixed.files.retain(|path, rewrite| {
-        let Err(error) = save(&project.root.folder, path, rewrite) else { return true };
+/// What a run has fixed so far. Through a link, a nested project's file is also the outer one's.
+#[derive(Default)]
+pub struct Mended {
+    pub patch: String,
+    files: BTreeSet<PathBuf>,
+}
+
+impl Mended {
+    /// Has `project` read again those of its files that an outer project has fixed.
+    pub fn catch_up(&self, project: &mut Project) {
+        let root = &project.root.folder;
+        let own = self.files.range(root.clone()..).map_while(|file| FilePath::under(root, file));
+        project.workspace.files_changed(own);
+    }
+
+    /// Adds to the patch, which would not apply if it held a file twice.
+    pub fn preview(&mut self, project: &Project, fixed: &mut Fixed) {
+        fixed.files.retain(|path, _| self.files.insert(project.root.folder.join(&**path)));
+        for (path, rewrite) in &fixed.files {
+            self.patch += &patch(&project.shown(path), rewrite);
+        }
+    }
+
+    /// Writes each file whole or not at all. One that fails is dropped from `fixed`, and its
+    /// findings come back.
+    pub fn write(&mut self, project: &mut Project, fixed: &mut Fixed) -> Vec<Failure> {
+        let mut failures = Vec::new();
+        fixed.files.retain(|path, rewrite| {
+            let Err(error) = save(&project.root.folder, path, rewrite) else { return true };
+            let message = format!("{} was not fixed", code(project.shown(path)));
+            failures.push(Failure::because(message, error));
+            project.workspace.undo([(path, &*rewrite)]);
+            false
+        });
+        self.files.extend(fixed.files.keys().map(|path| project.root.folder.join(&**path)));
         failures
-            .push(Failure::because(format!("{} was not fixed", code(project.shown(path))), error));
-        project.workspace.undo([(path, &*rewrite)]);
-        false
-    });
-    failures
+    }
 }
 
 fn save(root: &Path, path: &str, rewrite: &Rewrite) -> io::Result<()> {
@@ -34,7 +61,7 @@ fn save(root: &Path, path: &str, rewrite: &Rewrite) -> io::Result<()> {
 }
 
 /// A unified diff that `git apply` and `patch -p1` take.
-pub fn patch(name: &str, rewrite: &Rewrite) -> String {
+fn patch(name: &str, rewrite: &Rewrite) -> String {
     let label =
         |side: &str| match name.contains(|c: char| prose::is_control(c) || c == '"' || c == '\\') {
             true => format!("\"{side}/{}\"", name.bytes().map(quoted_byte).collect::<String>()),

@@ -147,6 +147,15 @@ fn a_link_does_not_lead_a_fix_into_a_submodule_or_node_modules() {
 }
 
 #[test]
+fn a_file_that_two_projects_share_is_fixed_once() {
+    let sandbox = with_submodule("vendor/kit", RANGER);
+    link_ranger(&sandbox, &format!("vendor/kit/{RANGER}"));
+    assert_eq!(sandbox.run(&["--diff", ".", "vendor/kit"]).stdout.matches("+++ ").count(), 1);
+    assert!(sandbox.findings(&["--fix", ".", "vendor/kit"]).is_empty());
+    assert_eq!(sandbox.read(RANGER), MENDED_TOOL);
+}
+
+#[test]
 fn repositories_side_by_side_in_a_plain_folder_are_fixed() {
     let sandbox = Sandbox::new(&format!("-- one/.git/HEAD --\n-- one/{RANGER} --\n{BAD_TOOL}"));
     sandbox.run(&["--fix"]).ends(0, "Fixed 1");
