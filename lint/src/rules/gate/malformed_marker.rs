@@ -74,7 +74,7 @@ fn misplaced(file: &Document, gate: &Gate, marker: Marker, name: &str, report: &
     if marker.prefix.is_empty() {
         return;
     }
-    let is_set_apart = gate.opener.is_set_apart || gate.closer().is_some_and(|it| it.is_set_apart);
+    let is_set_apart = gate.opener.is_set_apart && gate.closer().is_none_or(|it| it.is_set_apart);
     // A step's number stays, on a line of its own: other steps may refer to it.
     let edit = match marker.label_end {
         Some(end) => Edit::replace((end..marker.prefix.end).into(), "\n"),

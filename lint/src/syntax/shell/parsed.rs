@@ -30,8 +30,11 @@ impl<'t> Parsed<'t> {
             return None;
         }
         let options = ParserOptions::default();
+        // The tokenizer never stops if the text ends on the line of a `<<''`. Of these two line
+        // breaks, a backslash can take only one.
+        let ended = if text.contains("<<") { &format!("{text}\n\n") } else { text };
         let tokens = unwinding(|| {
-            brush_parser::uncached_tokenize_str(text, &options.tokenizer_options()).ok()
+            brush_parser::uncached_tokenize_str(ended, &options.tokenizer_options()).ok()
         })?;
         let depth = nesting(&tokens);
         if depth > DEEPEST_NESTING || tokens.len() << depth > MOST_WORK {

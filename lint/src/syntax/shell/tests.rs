@@ -162,3 +162,10 @@ fn text_built_to_exhaust_the_parser_is_never_said_to_pass() {
     }
     assert_eq!(verdict("a 99999999999>x; true"), Verdict::Opaque);
 }
+
+#[test]
+fn a_here_document_without_a_delimiter_comes_to_an_end() {
+    for text in ["cat <<-'' ", "cat <<\"\" \\", "cat <<'' <<a ", "cat <<a$(  b ", "a $(cat <<  b "] {
+        assert_eq!(verdict(text), Verdict::Opaque, "{text}");
+    }
+}
