@@ -66,7 +66,11 @@ fn check(file: &Document, report: &mut Report<'_>) {
         // The first fix takes the prose along, before a strict parse can cut it short.
         let edits = prose.by_ref().chain([repair]).map(edit);
         let finding = report.add(file.at(repair.span), format!("{cause}; {outcome}"));
-        finding.help(help).fix(Fix::new(safety, title, file, edits));
+        finding.help(help);
+        // Claude Code would cut a quoted value in two at an early `---`.
+        if spec.header.flaw.is_none() {
+            finding.fix(Fix::new(safety, title, file, edits));
+        }
         if let RepairKind::Value { key, .. } = repair.kind {
             finding.subject(&text[key]);
         }

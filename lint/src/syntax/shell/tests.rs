@@ -165,7 +165,8 @@ fn text_built_to_exhaust_the_parser_is_never_said_to_pass() {
 
 #[test]
 fn a_here_document_without_a_delimiter_comes_to_an_end() {
-    for text in ["cat <<-'' ", "cat <<\"\" \\", "cat <<'' <<a ", "cat <<a$(  b ", "a $(cat <<  b "] {
+    for text in ["cat <<-'' ", "cat <<\"\" \\", "cat <<'' <<a ", "cat <<a$(  b ", "a $(cat <<  b "]
+    {
         assert_eq!(verdict(text), Verdict::Opaque, "{text}");
     }
 }
