@@ -70,7 +70,7 @@ impl Known {
 
     /// Forgets the files that are missing from this checkout only, which none was renamed from.
     pub fn forget_absent(&mut self, covered: Covered<'_>) {
-        self.files.retain(|path, _| covered.workspace.tree().exists(path) || covered.is_gone(path));
+        self.files.retain(|path, _| is_present(covered.workspace, path) || covered.is_gone(path));
     }
 
     /// Drops the old ones from `diagnostics`, which hold all those of one or more files, by path.
@@ -145,7 +145,7 @@ impl Known {
         if unexplained.is_empty() {
             return BTreeMap::new();
         }
-        let gone = self.files.iter().filter(|(path, _)| !workspace.tree().exists(path));
+        let gone = self.files.iter().filter(|(path, _)| !is_present(workspace, path));
         let gone = gone.map(|(path, record)| (path, &record.sample)).collect_vec();
         if gone.is_empty() {
             return BTreeMap::new();
@@ -157,6 +157,11 @@ impl Known {
             unexplained[new].iter().filter(|it| self.recorded(old, it).is_some()).count()
         })
     }
+}
+
+/// A link that leads nowhere does not exist, and has findings all the same.
+fn is_present(workspace: &Workspace, path: &str) -> bool {
+    workspace.tree().exists(path) || workspace.document(path).is_some()
 }
 
 type Match<'k> = (Fingerprint, &'k Detail);

@@ -156,3 +156,23 @@ fn a_linked_baseline_is_written_through_unless_the_link_leaves_the_project() {
         sandbox.remove("old.json");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_dangling_link_can_be_old_and_hides_no_other() {
+    let sandbox = Sandbox::with_agents(&["a"]);
+    let link =
+        |name| std::os::unix::fs::symlink("gone.md", sandbox.path(agent_path(name))).unwrap();
+    link("old");
+    sandbox.commit();
+    sandbox.run(WRITE_IT).ends(0, "Recorded 2 findings");
+    link("new");
+    for old in [USE_IT, SINCE] {
+        assert_eq!(sandbox.findings(old), ["syntax/unreadable-file .claude/agents/new.md:1"]);
+    }
+    sandbox.remove(&agent_path("new"));
+    sandbox.run(WRITE_IT).ends(0, "Recorded 2 findings in `old.json`, and dropped no entries");
+    assert_eq!(sandbox.recorded("path").len(), 2);
+    sandbox.remove(&agent_path("old"));
+    sandbox.run(WRITE_IT).ends(0, "dropped 1 entry");
+}
