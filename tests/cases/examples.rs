@@ -9,10 +9,15 @@ use spec_lint_core::rules::{self, Rule, Selector};
 use crate::invariants;
 use crate::project::{Project, describe};
 
-pub fn check(rule: &'static Rule) {
+pub fn bad(rule: &'static Rule) -> Project {
     let mut bad = Project::parse(rule.bad);
     bad.selection.select =
         rules::all().map(|it| Selector::Group(it.group())).chain([Selector::Rule(rule)]).collect();
+    bad
+}
+
+pub fn check(rule: &'static Rule) {
+    let bad = bad(rule);
     let found = bad.lint();
     assert!(found.iter().any(|it| it.rule == rule), "the bad example gives:{}", describe(&found));
     invariants::check(&bad);

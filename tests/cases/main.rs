@@ -3,6 +3,7 @@
 
 mod case;
 mod examples;
+mod fingerprints;
 mod invariants;
 mod project;
 #[path = "../../lint/tests/properties/promises.rs"]
@@ -20,6 +21,7 @@ fn main() -> std::process::ExitCode {
         trials.push(trial(format!("covered {}", rule.id), move || case::covers(rule)));
     }
     trials.push(trial("reference is current".into(), examples::reference_is_current));
+    trials.push(trial("fingerprints are pinned".into(), fingerprints::are_pinned));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
