@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{Arg, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap::{Arg, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error as NameError, StringDeserializer};
 use spec_lint_core::config::FailOn;
-use spec_lint_core::finding::{Safety, Severity};
+use spec_lint_core::engine::{Safety, Severity};
 use spec_lint_core::prose::all_of;
 use spec_lint_core::rules::Selector;
 
-use crate::output::Format;
+use crate::output::{Format, TextOrJson};
+use crate::staged::When;
 
 /// Lints the files that steer AI agents: playbooks, agents, skills, personas, adapters and gates.
 #[derive(Parser)]
@@ -147,20 +148,19 @@ pub struct CheckArgs {
 }
 
 impl CheckArgs {
+    /// The flag that makes this a run about the files on disk.
+    pub fn flag_for_disk(&self) -> Option<&'static str> {
+        if self.fix {
+            Some("--fix")
+        } else {
+            self.stdin_filename.as_ref().and(Some("--stdin-filename"))
+        }
+    }
+
     /// The least safe fix that may be used.
     pub fn allowed_fixes(&self) -> Safety {
         if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe }
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum When {
-    /// The same as --staged alone
-    Always,
-    /// In a hook of `git commit`, unless fixing
-    Auto,
-    /// The default
-    Never,
 }
 
 #[derive(Args)]
@@ -170,12 +170,6 @@ pub struct RuleArgs {
     pub selector: Option<Selector>,
     #[arg(long, default_value = "text")]
     pub format: TextOrJson,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum TextOrJson {
-    Text,
-    Json,
 }
 
 /// Parses a value by the names that it has in `spec-lint.toml`.

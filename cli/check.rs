@@ -5,13 +5,13 @@ use std::path::Path;
 
 use codespan_reporting::term::termcolor::WriteColor;
 use spec_lint_core::config::{FailOn, Selection};
-use spec_lint_core::finding::Severity;
+use spec_lint_core::engine::Severity;
 use spec_lint_core::limits;
 use spec_lint_core::workspace::{Diagnostic, Workspace};
 
 use crate::args::{CheckArgs, commands_hint};
 use crate::failure::Failure;
-use crate::news::{self, Old};
+use crate::new_findings::{self, Old};
 use crate::output::{Format, Found, Results};
 use crate::projects::{Opener, Project};
 use crate::staged::Staged;
@@ -26,12 +26,12 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     }
     let selection = Selection { select: args.select.clone(), ignore: args.ignore.clone() };
     let mut opener = Opener::new(args.config.as_deref(), selection)?;
-    opener.staged = Staged::of(args)?;
+    opener.staged = Staged::of(args.staged, args.flag_for_disk())?;
     let mut projects = open(&opener, args)?;
     projects.iter_mut().for_each(|project| _ = project.workspace.refresh());
     let mut summary = Summary::default();
     if let Some(file) = &args.write_baseline {
-        summary.add_recorded(news::write_baseline(file, &projects)?, file);
+        summary.add_recorded(new_findings::write_baseline(file, &projects)?, file);
     }
     let old = Old::of(&projects, args, opener.staged.as_ref(), &mut summary.old)?;
     let vendored = fix::Vendored::new(args);
@@ -47,9 +47,9 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     let mut verdict = Verdict::Passed;
     let mut found = Vec::new();
     for (project, old) in projects.iter().zip(&old) {
-        let news = old.news_counted(project, &mut summary.old);
-        summary.add_project(project, &news, args.verbose);
-        for mut diagnostic in news {
+        let new_findings = old.new_findings_counted(project, &mut summary.old);
+        summary.add_project(project, &new_findings, args.verbose);
+        for mut diagnostic in new_findings {
             let fails = fail_on(&project.workspace, args).is_failed_by(diagnostic.severity);
             if fails {
                 verdict = Verdict::Failed;
@@ -98,7 +98,7 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     std::mem::forget(results);
     std::mem::forget(projects);
     let last = unwritten.pop();
-    unwritten.iter().for_each(|failure| failure.print(terminal));
+    unwritten.iter().for_each(|failure| terminal.complain(failure));
     last.map_or(Ok(verdict), Err)
 }
 
@@ -138,7 +138,7 @@ fn mend(
 ) -> Vec<Failure> {
     mended.catch_up(project);
     let mut fixed = project.workspace.fix(args.allowed_fixes(), |workspace| {
-        let mut diagnostics = old.news(workspace);
+        let mut diagnostics = old.new_findings(workspace);
         diagnostics.retain(|it| is_shown(it, workspace, args));
         diagnostics
             .iter_mut()

@@ -4,9 +4,11 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 use serde_json::{Value, json};
-use spec_lint_core::rules::{self, Rule, Selector};
+use spec_lint_core::engine::Rule;
+use spec_lint_core::rules::{self, Selector};
 
-use crate::args::{RuleArgs, TextOrJson};
+use crate::args::RuleArgs;
+use crate::output::TextOrJson;
 use crate::output::write_json;
 
 pub fn write(args: &RuleArgs, out: &mut dyn Write) -> io::Result<()> {

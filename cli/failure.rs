@@ -5,8 +5,7 @@ use std::io;
 use miette::{GraphicalReportHandler, GraphicalTheme, NamedSource, SourceSpan};
 use spec_lint_core::config::BadConfig;
 
-use crate::output::{inert, one_line};
-use crate::terminal::Terminal;
+use crate::text::{inert, one_line};
 
 #[derive(Debug)]
 pub struct Failure(Box<Report>);
@@ -58,8 +57,8 @@ impl Failure {
         failure.help_if(mistake.help.as_ref())
     }
 
-    pub fn print(&self, terminal: Terminal) {
-        let theme = match terminal.colours(&io::stderr()) {
+    pub fn render(&self, has_colours: bool) -> String {
+        let theme = match has_colours {
             true => GraphicalTheme::unicode(),
             false => GraphicalTheme::unicode_nocolor(),
         };
@@ -68,7 +67,6 @@ impl Failure {
         if handler.render_report(&mut text, &*self.0).is_err() {
             text = format!("{}\n", self.0);
         }
-        // There is nowhere left to report a failure to.
-        _ = terminal.print_aside(|out| out.write_all(text.as_bytes()));
+        text
     }
 }

@@ -7,8 +7,9 @@ mod failure;
 mod fix;
 mod git;
 mod graph;
-mod news;
+mod new_findings;
 mod output;
+mod paths;
 mod progress;
 mod projects;
 mod replace;
@@ -17,6 +18,7 @@ mod staged;
 mod statistics;
 mod summary;
 mod terminal;
+mod text;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -41,7 +43,7 @@ fn main() -> ExitCode {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::FAILURE,
         Err(failure) => {
-            failure.print(terminal);
+            terminal.complain(&failure);
             ExitCode::from(2)
         }
     }

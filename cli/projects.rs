@@ -1,8 +1,8 @@
 //! From the paths on the command line to the projects that hold them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use spec_lint_core::config::{Config, Selection};
 use spec_lint_core::files::{self, Disk, FilePath, Overlay, Root, path};
@@ -10,6 +10,7 @@ use spec_lint_core::prose::code;
 use spec_lint_core::workspace::{Options, Workspace};
 
 use crate::failure::Failure;
+use crate::paths::{current_folder, shown};
 use crate::staged::Staged;
 
 pub struct Project {
@@ -33,28 +34,6 @@ impl Project {
     pub fn absolute(&self, path: &Path) -> PathBuf {
         files::absolute(path, &self.current_folder)
     }
-}
-
-/// The deepest path that is, or holds, each of `paths`.
-pub fn common_folder(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> PathBuf {
-    let paths = paths.into_iter().map(|path| path.as_ref().components().collect::<PathBuf>());
-    let common = paths.reduce(|common, path| {
-        common.ancestors().find(|it| path.starts_with(it)).unwrap_or(Path::new("")).to_owned()
-    });
-    common.unwrap_or_default()
-}
-
-/// The deepest path that holds all that was `named` of a project.
-pub fn named_folder(root: &Root, named: &BTreeSet<FilePath>) -> PathBuf {
-    common_folder(named.iter().map(|path| root.folder.join(&**path)))
-}
-
-pub fn current_folder() -> Result<PathBuf, Failure> {
-    env::current_dir().map_err(|error| Failure::because("cannot find the current folder", error))
-}
-
-pub fn shown(path: &Path, current_folder: &Path) -> String {
-    path::slashed(&pathdiff::diff_paths(path, current_folder).unwrap_or_else(|| path.to_owned()))
 }
 
 /// Opens projects, without analysing them yet.

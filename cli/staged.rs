@@ -6,13 +6,23 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use clap::ValueEnum;
 use spec_lint_core::files::{CONFIG_FILE, FilePath, Root};
 use spec_lint_core::prose::code;
 
-use crate::args::{CheckArgs, When};
 use crate::failure::Failure;
 use crate::git::{self, Revision, Revisions, Snapshot};
-use crate::projects::{current_folder, named_folder, shown};
+use crate::paths::{current_folder, named_folder, shown};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum When {
+    /// The same as --staged alone
+    Always,
+    /// In a hook of `git commit`, unless fixing
+    Auto,
+    /// The default
+    Never,
+}
 
 pub struct Staged {
     pub revisions: Revisions,
@@ -20,22 +30,20 @@ pub struct Staged {
 }
 
 impl Staged {
-    /// `None` if the run reads the disk.
-    pub fn of(args: &CheckArgs) -> Result<Option<Self>, Failure> {
+    /// `None` if the run reads the disk, as `flag_for_disk` asks it to.
+    pub fn of(when: When, flag_for_disk: Option<&str>) -> Result<Option<Self>, Failure> {
         let current_folder = current_folder()?;
-        let is_about_disk = args.fix || args.stdin_filename.is_some();
         // Git sets this for the hooks of a commit, and not for `pre-push`.
         let is_committing =
             || env::var_os("GIT_INDEX_FILE").is_some() && git::top_of(&current_folder).is_some();
-        match args.staged {
-            When::Always if is_about_disk => {
-                let flag = if args.fix { "--fix" } else { "--stdin-filename" };
+        match (when, flag_for_disk) {
+            (When::Always, Some(flag)) => {
                 return Err(Failure::new(format!("--staged cannot be combined with {flag}"))
                     .help("fix the files and stage them, or see the fixes with --staged --diff"));
             }
-            When::Always => {}
-            When::Auto if !is_about_disk && is_committing() => {}
-            When::Auto | When::Never => return Ok(None),
+            (When::Always, None) => {}
+            (When::Auto, None) if is_committing() => {}
+            _ => return Ok(None),
         }
         Ok(Some(Self { revisions: Revisions::staged(&current_folder), current_folder }))
     }

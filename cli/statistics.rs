@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 use serde::Serialize;
-use spec_lint_core::finding::{Safety, Severity};
+use spec_lint_core::engine::{Safety, Severity};
 
 use crate::output::{Format, Results, write_json};
 

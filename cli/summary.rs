@@ -4,13 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use itertools::Itertools;
+use spec_lint_core::engine::{Document, Safety, Severity};
 use spec_lint_core::files::FilePath;
-use spec_lint_core::finding::{Safety, Severity};
-use spec_lint_core::model::Document;
 use spec_lint_core::prose::{all_of, code, count, series};
 use spec_lint_core::workspace::{Diagnostic, Fixed};
 
-use crate::news::{Hidden, Recorded};
+use crate::new_findings::{Hidden, Recorded};
 use crate::projects::Project;
 
 #[derive(Default)]
@@ -35,9 +34,10 @@ pub struct Summary {
 
 impl Summary {
     /// `news` are the project's findings, shown or not.
-    pub fn add_project(&mut self, project: &Project, news: &[Diagnostic], verbose: bool) {
+    pub fn add_project(&mut self, project: &Project, new_findings: &[Diagnostic], verbose: bool) {
         let Project { workspace, options, skipped_worktrees, .. } = project;
-        let with_news: HashSet<&FilePath> = news.iter().map(|it| &it.location.path).collect();
+        let with_findings: HashSet<&FilePath> =
+            new_findings.iter().map(|it| &it.location.path).collect();
         let mut unparsed = 0;
         for (path, kinds) in workspace.specs() {
             *self.kinds.entry(kinds[0]).or_default() += 1;
@@ -45,7 +45,7 @@ impl Summary {
                 self.listing.push(format!("read {} as {}", project.shown(path), kinds.join(", ")));
             }
             if workspace.document(path).is_some_and(Document::is_broken)
-                && !with_news.contains(path)
+                && !with_findings.contains(path)
             {
                 unparsed += 1;
             }

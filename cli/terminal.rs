@@ -7,8 +7,8 @@ use clap::ColorChoice;
 use codespan_reporting::term::termcolor::{Ansi, NoColor, WriteColor};
 
 use crate::failure::Failure;
-use crate::output::one_line;
 use crate::progress;
+use crate::text::one_line;
 
 #[derive(Clone, Copy)]
 pub struct Terminal {
@@ -58,6 +58,11 @@ impl Terminal {
         _ = self.print_aside(|out| {
             lines.into_iter().try_for_each(|it| writeln!(out, "{}", one_line(&it)))
         });
+    }
+
+    pub fn complain(self, failure: &Failure) {
+        let text = failure.render(self.colours(&io::stderr()));
+        _ = self.print_aside(|out| out.write_all(text.as_bytes()));
     }
 
     fn write_to(

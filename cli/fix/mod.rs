@@ -13,9 +13,9 @@ use spec_lint_core::workspace::{Fixed, Rewrite};
 pub use vendored::Vendored;
 
 use crate::failure::Failure;
-use crate::output::inert;
 use crate::projects::Project;
 use crate::replace;
+use crate::text::inert;
 
 /// What a run has fixed so far. Through a link, a nested project's file is also the outer one's.
 #[derive(Default)]

@@ -12,7 +12,7 @@ use spec_lint_core::prose::{code, count};
 use super::entries::Mode;
 use super::{Repository, Revision, index, top_of};
 use crate::failure::Failure;
-use crate::projects::shown;
+use crate::paths::shown;
 
 pub struct Revisions {
     /// `None` for the index.

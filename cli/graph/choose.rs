@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use spec_lint_core::files::path;
-use spec_lint_core::index::playbooks::Playbooks;
+use spec_lint_core::formats::task::index::Playbooks;
 use spec_lint_core::prose::{all_of, code, one_of};
 
 use crate::failure::Failure;

@@ -3,9 +3,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
-use spec_lint_core::finding::{Place, Severity};
-use spec_lint_core::index::playbooks::{Edge, EdgeKind, Playbook, Playbooks, Port, Task, TaskId};
-use spec_lint_core::model::converge::TaskKind;
+use spec_lint_core::engine::Severity;
+use spec_lint_core::files::Place;
+use spec_lint_core::formats::task::index::{
+    Edge, EdgeKind, Playbook, Playbooks, Port, Task, TaskId,
+};
+use spec_lint_core::formats::task::model::TaskKind;
 use spec_lint_core::prose::count;
 use spec_lint_core::workspace::Diagnostic;
 

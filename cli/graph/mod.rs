@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use spec_lint_core::config::Selection;
-use spec_lint_core::index::playbooks::Playbooks;
+use spec_lint_core::formats::task::index::Playbooks;
 use spec_lint_core::prose::code;
 
 use crate::failure::Failure;

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::output::one_line;
+use crate::text::one_line;
 
 const LONGEST_TEXT: usize = 56;
 

@@ -3,9 +3,10 @@
 use std::io;
 
 use codespan_reporting::term::termcolor::{Color, ColorSpec, WriteColor};
-use spec_lint_core::finding::Severity;
+use spec_lint_core::engine::Severity;
 
-use super::{Found, Results, one_line};
+use super::{Found, Results};
+use crate::text::one_line;
 
 pub fn write(results: &Results<'_>, out: &mut dyn WriteColor) -> io::Result<()> {
     for Found { diagnostic, path, .. } in &results.found {

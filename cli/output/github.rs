@@ -7,11 +7,12 @@ use std::path::Path;
 
 use codespan_reporting::term::termcolor::WriteColor;
 use itertools::Itertools;
-use spec_lint_core::finding::Severity;
+use spec_lint_core::engine::Severity;
 use spec_lint_core::prose::{self, count, markdown_text};
 use spec_lint_core::workspace::Range;
 
-use super::{Found, Results, one_line, pretty};
+use super::{Found, Results, pretty};
+use crate::text::one_line;
 
 /// GitHub drops a step's whole summary if it is over 1 MiB.
 const SUMMARY_BYTES: usize = 256 << 10;

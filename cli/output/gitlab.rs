@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use serde_json::json;
-use spec_lint_core::finding::Severity;
+use spec_lint_core::engine::Severity;
 use spec_lint_core::prose::printable;
 
 use super::{OneByOne, Results, write_json};

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use spec_lint_core::finding::{Safety, Severity};
+use spec_lint_core::engine::{Safety, Severity};
 use spec_lint_core::workspace::{Location, Range};
 
 use super::{Found, OneByOne, Results, write_json};

@@ -8,7 +8,6 @@ mod pretty;
 mod repository;
 mod sarif;
 mod stream;
-mod text;
 
 use std::cell::OnceCell;
 use std::env;
@@ -20,7 +19,6 @@ use codespan_reporting::term::termcolor::WriteColor;
 use spec_lint_core::workspace::{Diagnostic, Fingerprint};
 
 pub use stream::write_json;
-pub use text::{inert, one_line};
 
 use crate::projects::Project;
 use repository::Repository;
@@ -40,6 +38,12 @@ pub enum Format {
     Sarif,
     /// A GitLab Code Quality report
     Gitlab,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum TextOrJson {
+    Text,
+    Json,
 }
 
 impl Format {

@@ -8,14 +8,15 @@ use codespan_reporting::diagnostic::{self, Label, LabelStyle};
 use codespan_reporting::files::{Error, Files};
 use codespan_reporting::term::termcolor::WriteColor;
 use codespan_reporting::term::{self, Config};
+use spec_lint_core::engine::{Safety, Severity};
 use spec_lint_core::files::Source;
-use spec_lint_core::finding::{Safety, Severity};
 use spec_lint_core::limits;
 use spec_lint_core::span::Span;
 use spec_lint_core::workspace::Location;
 
-use super::{Found, Results, inert, one_line};
+use super::{Found, Results};
 use crate::projects::Project;
+use crate::text::{inert, one_line};
 
 /// A longer line would bury the finding, so only its position is given.
 const LONGEST_LINE_SHOWN: usize = 2000;

@@ -6,7 +6,8 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use crate::git;
-use crate::projects::{Project, common_folder, shown};
+use crate::paths::{common_folder, shown};
+use crate::projects::Project;
 
 pub(super) struct Repository {
     top: PathBuf,

@@ -6,9 +6,8 @@ use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
-use spec_lint_core::finding::Severity;
+use spec_lint_core::engine::{Rule, Severity};
 use spec_lint_core::prose::printable;
-use spec_lint_core::rules::Rule;
 use spec_lint_core::workspace::{Location, Patch, Range};
 
 use super::{Found, OneByOne, Results, write_json};

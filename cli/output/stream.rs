@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::ser::{Formatter, PrettyFormatter};
 
-use super::text::inert_json;
+use crate::text::inert_json;
 
 pub fn write_json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let formatter = Inert(PrettyFormatter::new());

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 
 use crate::Verdict;
-use crate::args::TextOrJson;
 use crate::failure::Failure;
+use crate::output::TextOrJson;
 use crate::terminal::Terminal;
 
 /// Of the JSON that reports print.

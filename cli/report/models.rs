@@ -7,18 +7,18 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 use spec_lint_core::config::Selection;
-use spec_lint_core::index::agents::Agents;
-use spec_lint_core::index::tiers::{Choice, Level, Tiers, Unresolved, Written};
-use spec_lint_core::model::Spec;
-use spec_lint_core::model::agent::Definition;
+use spec_lint_core::engine::Spec;
+use spec_lint_core::formats::agent::index::Agents;
+use spec_lint_core::formats::agent::model::AgentFile;
+use spec_lint_core::formats::tier::index::{Choice, Level, Tiers, Unresolved, Written};
 use spec_lint_core::prose::{self, code};
 
 use super::{Scope, VERSION};
-use crate::args::TextOrJson;
 use crate::failure::Failure;
-use crate::output::{one_line, write_json};
+use crate::output::{TextOrJson, write_json};
 use crate::projects::{Opener, Project};
 use crate::terminal::Terminal;
+use crate::text::one_line;
 
 const HEADER: [&str; 7] = ["FILE", "KIND", "NAME", "TIER", "PROVIDER", "MODEL", "DECIDED BY"];
 /// A longer cell juts out instead of widening every row.
@@ -90,7 +90,7 @@ impl Row {
     fn new(
         project: &Project,
         tiers: &Tiers<'_>,
-        spec: Spec<'_, Definition>,
+        spec: Spec<'_, AgentFile>,
         provider: Option<&str>,
     ) -> Self {
         let resolution = tiers.resolve_for(spec, provider);

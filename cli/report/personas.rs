@@ -7,18 +7,16 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 use spec_lint_core::config::Selection;
+use spec_lint_core::engine::{Severity, Spec};
 use spec_lint_core::files::{Disk, Overlay};
-use spec_lint_core::finding::Severity;
-use spec_lint_core::model::Spec;
-use spec_lint_core::model::persona::{LEGACY_FOLDER, PREFERRED_FOLDER, Persona};
+use spec_lint_core::formats::persona::model::{LEGACY_FOLDER, PREFERRED_FOLDER, Persona};
 use spec_lint_core::prose::markdown_text;
 use spec_lint_core::rules::{self, Selector};
 use spec_lint_core::workspace::{Diagnostic, Workspace};
 
 use super::{Scope, VERSION};
-use crate::args::TextOrJson;
 use crate::failure::Failure;
-use crate::output::write_json;
+use crate::output::{TextOrJson, write_json};
 use crate::projects::{Opener, Project};
 use crate::terminal::Terminal;
 

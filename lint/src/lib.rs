@@ -1,20 +1,19 @@
-//! The analysis behind `spec-lint` and its language server.
+//! The analysis behind `spec-lint` and its language server. `docs/architecture.md` is the guide.
 //!
-//! Data flows one way: [`files`] → [`syntax`] → [`model`] → [`index`] → [`rules`] → [`finding`].
-//! A [`workspace::Workspace`] drives that flow and repeats only what a change affects.
+//! A [`workspace::Workspace`] drives the [`formats`], and repeats only what a change affects.
 
 pub mod baseline;
 pub mod config;
+pub mod engine;
 pub mod files;
-pub mod finding;
-pub mod ide;
-pub mod index;
+pub mod formats;
 pub mod limits;
-pub mod model;
 pub mod near;
 mod parallel;
 pub mod prose;
 pub mod rules;
+pub mod schema;
+pub mod settings;
 pub mod span;
 pub mod syntax;
 mod text;

@@ -72,7 +72,7 @@ pub(crate) fn is_respelling(word: &str, known: &str) -> bool {
 
 /// Whether `word` can only be a slip for `known`. A change at either end, as in `input`, `inputs2`
 /// or `xinputs`, may be a word of the author's own.
-pub(crate) fn is_sure_slip(word: &str, known: &str) -> bool {
+pub(crate) fn is_sure_typo(word: &str, known: &str) -> bool {
     let ends = |word: &str| (word.chars().next(), word.chars().next_back());
     let (letters, known_letters) = (squashed(word), squashed(known));
     word.trim_matches(SEPARATORS) == word

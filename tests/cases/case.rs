@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use spec_lint_core::finding::{Safety, Severity};
-use spec_lint_core::rules::{self, Rule};
+use spec_lint_core::engine::{Rule, Safety, Severity};
+use spec_lint_core::rules;
 use spec_lint_core::workspace::Diagnostic;
 
 use crate::invariants;

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::{env, fs};
 
-use spec_lint_core::finding::Severity;
-use spec_lint_core::rules::{self, Rule, Selector};
+use spec_lint_core::engine::{Rule, Severity};
+use spec_lint_core::rules::{self, Selector};
 
 use crate::invariants;
 use crate::project::{Project, describe};

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::{env, fs};
 
-use spec_lint_core::rules::{self, Rule};
+use spec_lint_core::engine::Rule;
+use spec_lint_core::rules;
 
 use crate::examples;
 

@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
+use spec_lint_core::engine::{Fixes, Safety};
 use spec_lint_core::files::Source;
-use spec_lint_core::finding::Safety;
-use spec_lint_core::rules::Fixes;
 use spec_lint_core::span::Span;
 use spec_lint_core::workspace::{Diagnostic, Workspace};
 

@@ -8,17 +8,11 @@ use crate::bad_inputs::{self, BadInput};
 use crate::sandbox::{BINARY, Run, Sandbox};
 use crate::specs::*;
 
-/// Generous for a debug build: the caps turn a runaway into a failure, and measure nothing.
-const CAPS: &str = "ulimit -t 400; ulimit -d 2097152; exec \"$0\" \"$@\"";
-
 fn capped(sandbox: &Sandbox, args: &[&str]) -> Run {
-    Run::of(
-        Command::new("sh").args(["-c", CAPS, BINARY]).args(args).current_dir(sandbox.path("")),
-        b"",
-    )
+    Run::of(bad_inputs::capped().args(args).current_dir(sandbox.path("")), b"")
 }
 
-fn check(input: &BadInput) {
+pub fn check(input: &BadInput) {
     let sandbox = Sandbox::new(&format!("-- {SCOUT} --\n{BAD_MODEL}"));
     (input.write)(&sandbox);
     let run = capped(&sandbox, &["--format", "concise", "--show", "info"]);
@@ -43,26 +37,6 @@ fn check(input: &BadInput) {
         pretty.stderr
     );
     assert_eq!(capped(&sandbox, &["--diff", "--unsafe-fixes"]).status, 1, "{}", input.name);
-}
-
-#[test]
-fn unreadable_files() {
-    bad_inputs::UNREADABLE.iter().for_each(check);
-}
-
-#[test]
-fn deep_nesting() {
-    bad_inputs::DEEP.iter().for_each(check);
-}
-
-#[test]
-fn large_files() {
-    bad_inputs::LARGE.iter().for_each(check);
-}
-
-#[test]
-fn large_playbooks() {
-    bad_inputs::PLAYBOOKS.iter().for_each(check);
 }
 
 #[test]

@@ -6,7 +6,39 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::process::Command;
 
-use crate::sandbox::Sandbox;
+use crate::bad_input::check;
+use crate::sandbox::{BINARY, Sandbox};
+
+/// Generous for a debug build: the caps turn a runaway into a failure, and measure nothing.
+pub const CPU_SECONDS: u64 = 400;
+
+/// The program, with its time and memory capped.
+pub fn capped() -> Command {
+    let mut command = Command::new("sh");
+    let caps = format!("ulimit -t {CPU_SECONDS}; ulimit -d 2097152; exec \"$0\" \"$@\"");
+    command.args(["-c", &caps, BINARY]);
+    command
+}
+
+#[test]
+fn unreadable_files() {
+    UNREADABLE.iter().for_each(check);
+}
+
+#[test]
+fn deep_nesting() {
+    DEEP.iter().for_each(check);
+}
+
+#[test]
+fn large_files() {
+    LARGE.iter().for_each(check);
+}
+
+#[test]
+fn large_playbooks() {
+    PLAYBOOKS.iter().for_each(check);
+}
 
 pub struct BadInput {
     pub name: &'static str,
@@ -24,7 +56,7 @@ const TASK: &str = ".converge/playbooks/default/tasks/01-odd/TASK.md";
 const HEAD: &str = "---\nname: odd\ndescription: Odd.\n";
 const DEPTH: usize = 10_000;
 
-pub const UNREADABLE: &[BadInput] = &[
+const UNREADABLE: &[BadInput] = &[
     input("UTF-16", "UTF-16", |it| {
         it.write(
             SKILL,
@@ -62,7 +94,7 @@ pub const UNREADABLE: &[BadInput] = &[
     }),
 ];
 
-pub const DEEP: &[BadInput] = &[
+const DEEP: &[BadInput] = &[
     input("alias expansion", "limit of 100000 nodes", |it| {
         let levels = (1..10)
             .map(|n| format!("l{n}: &l{n} [{}]\n", vec![format!("*l{}", n - 1); 9].join(",")));
@@ -117,7 +149,7 @@ pub const DEEP: &[BadInput] = &[
     }),
 ];
 
-pub const LARGE: &[BadInput] = &[
+const LARGE: &[BadInput] = &[
     input("a 2 MB line", "gone.md", |it| {
         let line = format!("{}[a](gone.md) ", "wörd/x.md ".repeat(200)).repeat(900);
         for path in [SKILL, TASK, ".claude/agents/odd.md"] {
@@ -151,7 +183,7 @@ pub const LARGE: &[BadInput] = &[
     }),
 ];
 
-pub const PLAYBOOKS: &[BadInput] = &[
+const PLAYBOOKS: &[BadInput] = &[
     input("a chain of 10,000 tasks", "", |it| ring(it, "depends_on: []")),
     input("a cycle of 10,000 tasks", "cycle", |it| ring(it, "depends_on: [t9999]")),
 ];

@@ -1,7 +1,7 @@
 //! `spec-lint.toml`, rule selection and suppressions.
 
 use spec_lint_core::config::{Config, SCHEMA};
-use spec_lint_core::syntax::schema::Shape;
+use spec_lint_core::schema::Shape;
 
 use crate::sandbox::Sandbox;
 use crate::specs::*;

@@ -2,18 +2,16 @@
 //! there is one, still checks the other files, and answers about the bad file itself.
 
 use std::fs;
-use std::process::Command;
+use std::time::Duration;
 
 use serde_json::json;
 
 use crate::bad_inputs::{self, BadInput};
 use crate::client::{Client, every_capability, text};
 use crate::positions::Encoding;
-use crate::sandbox::{BINARY, Sandbox};
+use crate::sandbox::Sandbox;
 use crate::*;
 
-/// Generous for a debug build: the caps turn a runaway into a failure, and measure nothing.
-const CAPS: &str = "ulimit -t 400; ulimit -d 2097152; exec \"$0\" server";
 const ODD_FILES: [&str; 6] = [
     ".claude/skills/odd/SKILL.md",
     ".claude/agents/odd.md",
@@ -27,9 +25,11 @@ fn capped(write: fn(&Sandbox)) -> Client {
     let sandbox = Sandbox::new("");
     sandbox.write(SCOUT, agent("scout", "model: sonet"));
     write(&sandbox);
-    let mut command = Command::new("sh");
-    command.args(["-c", CAPS, BINARY]);
-    Client::running(command, sandbox).started(&[""], every_capability(Encoding::Utf16))
+    let mut command = bad_inputs::capped();
+    command.arg("server");
+    let mut client = Client::running(command, sandbox);
+    client.connection.patience = Duration::from_secs(bad_inputs::CPU_SECONDS);
+    client.started(&[""], every_capability(Encoding::Utf16))
 }
 
 fn says(client: &Client, words: &str) -> bool {
@@ -56,7 +56,7 @@ fn ask_about(client: &mut Client, path: &str) {
     }
 }
 
-fn check(input: &BadInput) {
+pub fn check(input: &BadInput) {
     println!("{}", input.name);
     let mut client = capped(input.write);
     assert!(client.has(SCOUT, BAD_MODEL) && says(&client, input.says));
@@ -71,26 +71,6 @@ fn check(input: &BadInput) {
     client.replace(SCOUT, "sonet", "sonnet");
     assert!(!client.has(SCOUT, BAD_MODEL));
     assert_eq!(client.take("window/showMessage"), [json!(null); 0]);
-}
-
-#[test]
-fn unreadable_files() {
-    bad_inputs::UNREADABLE.iter().for_each(check);
-}
-
-#[test]
-fn deep_nesting() {
-    bad_inputs::DEEP.iter().for_each(check);
-}
-
-#[test]
-fn large_files() {
-    bad_inputs::LARGE.iter().for_each(check);
-}
-
-#[test]
-fn large_playbooks() {
-    bad_inputs::PLAYBOOKS.iter().for_each(check);
 }
 
 #[test]

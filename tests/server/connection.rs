@@ -9,9 +9,11 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 /// Only turns a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(400);
+const PATIENCE: Duration = Duration::from_secs(20);
 
 pub struct Connection {
+    /// How long to wait for a message.
+    pub patience: Duration,
     server: Child,
     incoming: Receiver<Value>,
 }
@@ -24,7 +26,7 @@ impl Connection {
         thread::spawn(move || {
             std::iter::from_fn(|| read(&mut output)).try_for_each(|it| sender.send(it).ok())
         });
-        Self { server, incoming }
+        Self { patience: PATIENCE, server, incoming }
     }
 
     pub fn write(&mut self, bytes: &[u8]) {
@@ -42,7 +44,7 @@ impl Connection {
 
     /// `None` if nothing comes.
     pub fn receive(&self) -> Option<Value> {
-        self.incoming.recv_timeout(PATIENCE).ok()
+        self.incoming.recv_timeout(self.patience).ok()
     }
 
     pub fn close_input(&mut self) {
@@ -50,8 +52,8 @@ impl Connection {
     }
 
     pub fn exit_status(&mut self) -> i32 {
-        let end =
-            std::iter::repeat_with(|| self.incoming.recv_timeout(PATIENCE)).find_map(Result::err);
+        let end = std::iter::repeat_with(|| self.incoming.recv_timeout(self.patience))
+            .find_map(Result::err);
         assert_eq!(end, Some(RecvTimeoutError::Disconnected), "the server is still running");
         self.server.wait().unwrap().code().unwrap()
     }

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::config::Levels;
+use crate::engine::Document;
 use crate::files::path;
-use crate::model::Document;
 use crate::rules::Selector;
 use crate::workspace::{Options, Workspace};
 

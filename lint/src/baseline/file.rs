@@ -12,8 +12,8 @@ use super::Covered;
 use super::known::{Detail, Known, by_file};
 use super::origin::Origin;
 use super::sample::Sample;
+use crate::engine::Severity;
 use crate::files::path;
-use crate::finding::Severity;
 use crate::workspace::{Diagnostic, Fingerprint};
 
 const VERSION: u64 = 1;

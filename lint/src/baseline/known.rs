@@ -8,8 +8,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::sample::Sample;
 use super::{Covered, renames};
+use crate::engine::Severity;
 use crate::files::{FilePath, Source, path};
-use crate::finding::Severity;
 use crate::workspace::{Diagnostic, Fingerprint, Workspace};
 
 const SAMPLED_LINES: usize = 64;

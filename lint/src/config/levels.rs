@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::{Config, RuleLevels};
-use crate::finding::{Finding, Severity};
-use crate::rules::{Rule, Selector};
+use crate::engine::{Finding, Rule, Severity};
+use crate::rules::Selector;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]

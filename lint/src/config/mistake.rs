@@ -1,15 +1,12 @@
 //! Saying what is wrong with a configuration file.
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-
 use super::SCHEMA;
 use crate::near;
 use crate::prose::code;
 use crate::rules::Selector;
+use crate::schema::ViolationKind;
 use crate::span::Span;
-use crate::syntax::schema::ViolationKind;
-use crate::syntax::{Entry, Node, ScalarKind, Style, Value};
+use crate::syntax;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mistake {
@@ -26,12 +23,11 @@ impl Mistake {
             message: error.message().to_owned(),
             help: None,
         });
-        Self { help: toml_slip(text, mistake.span).or(mistake.help), ..mistake }
+        Self { help: toml_advice(text, mistake.span).or(mistake.help), ..mistake }
     }
 
     fn by_schema(text: &str) -> Option<Self> {
-        let table = DeTable::parse(text).ok()?;
-        let root = node(&Spanned::new(table.span(), DeValue::Table(table.into_inner())));
+        let root = syntax::toml::parse(text).ok()?;
         let violation = SCHEMA.violations(text, &root).into_iter().min_by_key(|it| it.span)?;
         let names = match violation.kind {
             ViolationKind::UnknownKey { known: names }
@@ -45,7 +41,7 @@ impl Mistake {
 }
 
 /// Help with the two slips that TOML invites: a bare rule id, and a setting appended to a table.
-fn toml_slip(text: &str, at: Span) -> Option<String> {
+fn toml_advice(text: &str, at: Span) -> Option<String> {
     let line = Span::line_at(text, at.start);
     let key = text[line].split_once('=')?.0.trim();
     let is_in_table = text[..line.start].lines().any(|it| it.starts_with('['));
@@ -56,29 +52,4 @@ fn toml_slip(text: &str, at: Span) -> Option<String> {
     } else {
         None
     }
-}
-
-fn node(toml: &Spanned<DeValue<'_>>) -> Node {
-    let scalar = |kind: ScalarKind, text: &str| Value::Scalar(kind, text.into());
-    let at = |span: std::ops::Range<usize>, value: Value| Node {
-        value,
-        span: span.into(),
-        style: Style::Borrowed,
-    };
-    let value = match toml.get_ref() {
-        DeValue::String(text) => scalar(ScalarKind::String, text),
-        DeValue::Integer(number) => scalar(ScalarKind::Integer, number.as_str()),
-        DeValue::Float(number) => scalar(ScalarKind::Float, number.as_str()),
-        DeValue::Boolean(flag) => scalar(ScalarKind::Boolean, &flag.to_string()),
-        DeValue::Datetime(date) => scalar(ScalarKind::Float, &date.to_string()),
-        DeValue::Array(items) => Value::List(items.iter().map(node).collect()),
-        DeValue::Table(table) => {
-            let entries = table.iter().map(|(key, value)| Entry {
-                key: at(key.span(), scalar(ScalarKind::String, key.get_ref())),
-                value: node(value),
-            });
-            Value::Map(entries.collect())
-        }
-    };
-    at(toml.span(), value)
 }

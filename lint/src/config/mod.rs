@@ -3,13 +3,11 @@
 mod file;
 mod levels;
 mod mistake;
-mod settings;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use globset::{Glob, GlobBuilder, GlobSet};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -17,17 +15,14 @@ pub use file::BadConfig;
 pub(crate) use levels::Levels;
 pub use levels::{Level, Selection};
 pub use mistake::Mistake;
-pub use settings::Settings;
-pub(crate) use settings::{
-    AdapterDialect, AdapterSettings, AgentSettings, ModelSettings, PersonaSettings, TaskDialect,
-    TaskSettings,
-};
 
-use crate::files::path;
-use crate::finding::Severity;
+use crate::engine::Severity;
 use crate::prose::code;
 use crate::rules::Selector;
-use crate::syntax::schema::Schema;
+use crate::schema::Schema;
+use crate::settings::{
+    AdapterSettings, AgentSettings, Globs, ModelSettings, PersonaSettings, Settings, TaskSettings,
+};
 
 pub static SCHEMA: Schema = Schema::new(include_str!("../../../schemas/spec-lint.json"));
 
@@ -119,38 +114,4 @@ fn rule_levels(written: BTreeMap<Spanned<String>, Level>) -> Result<RuleLevels, 
     let mut levels = parsed.collect::<Result<RuleLevels, Mistake>>()?;
     levels.sort_by_key(|(selector, _)| matches!(selector, Selector::Rule(_)));
     Ok(levels)
-}
-
-/// Patterns from the project root. As in `.gitignore`, one without a `/` matches at any depth,
-/// and one that matches a folder matches all that is in it.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(try_from = "Vec<String>")]
-pub struct Globs(GlobSet);
-
-impl Globs {
-    pub fn matches(&self, path: &str) -> bool {
-        !self.0.is_empty() && path::prefixes(path).any(|prefix| self.0.is_match(prefix))
-    }
-}
-
-impl TryFrom<Vec<String>> for Globs {
-    type Error = Box<dyn std::error::Error>;
-
-    fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
-        if patterns.iter().any(String::is_empty) {
-            return Err("a pattern is empty".into());
-        } else if let Some(negated) = patterns.iter().find(|it| it.starts_with('!')) {
-            return Err(
-                format!("{} cannot take files back: `!` is not supported", code(negated)).into()
-            );
-        }
-        let globs = patterns.iter().map(|pattern| {
-            let pattern = pattern.trim_end_matches('/');
-            let depth = if pattern.contains('/') { "" } else { "**/" };
-            let pattern =
-                format!("{depth}{}", pattern.trim_start_matches("./").trim_start_matches('/'));
-            GlobBuilder::new(&pattern).literal_separator(true).build()
-        });
-        Ok(Self(GlobSet::new(globs.collect::<Result<Vec<Glob>, _>>()?)?))
-    }
 }

@@ -7,6 +7,7 @@ mod overlay;
 pub mod path;
 mod place;
 mod root;
+pub(crate) mod samples;
 mod source;
 mod tree;
 mod walk;

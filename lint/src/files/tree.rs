@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::ignores::Ignores;
 use super::root::TOOL_FOLDERS;
+use super::samples::may_be_sample;
 use super::walk::{NEVER_WALKED, Skip, Walk};
 use super::zone::Zone;
 use super::{FilePath, Files, Kind, Overlay, Target, path};
@@ -98,10 +99,12 @@ impl Tree {
     /// Adds or withdraws a named path; true if the tree must be scanned again.
     pub(crate) fn set_named(&mut self, path: &FilePath, is_named: bool) -> bool {
         if is_named {
-            self.named.insert(path.clone()) && !self.entries.contains_key(path)
+            self.named.insert(path.clone()) && (self.entry(path).is_none() || may_be_sample(path))
         } else {
             self.named.remove(path)
-                && (self.is_ignored(path) || self.entry(path).is_none_or(|it| it.outside))
+                && (self.is_ignored(path)
+                    || may_be_sample(path)
+                    || self.entry(path).is_none_or(|it| it.outside))
         }
     }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Fixes, Rule};
+use crate::engine::{Fixes, Rule};
 use crate::files::path;
 use crate::span::Span;
 
@@ -60,7 +60,7 @@ fn listing(example: &str) -> String {
 
 /// The pages of the rule reference, by file name.
 pub fn reference() -> Vec<(String, String)> {
-    const GENERATED: &str = "<!-- Generated from lint/src/rules; see docs/architecture.md. -->";
+    const GENERATED: &str = "<!-- Generated from the rules' source; see docs/architecture.md. -->";
     let mut pages = Vec::new();
     let mut overview =
         format!("{GENERATED}\n\n# Rules\n\n`spec-lint rule ID` prints the same explanations.\n");

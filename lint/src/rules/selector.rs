@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::Rule;
+use crate::engine::Rule;
 use crate::near;
 use crate::prose::code;
 

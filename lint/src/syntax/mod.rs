@@ -7,9 +7,9 @@ pub mod json;
 pub(crate) mod markdown;
 mod node;
 mod scalar;
-pub mod schema;
 pub(crate) mod shell;
 pub(crate) mod suppression;
+pub(crate) mod toml;
 pub mod yaml;
 
 pub(crate) use fault::Fault;

@@ -6,9 +6,8 @@ use std::num::ParseIntError;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::engine::{Rule, Safety, Severity};
 use crate::files::{FilePath, Position};
-use crate::finding::{Safety, Severity};
-use crate::rules::Rule;
 use crate::span::Span;
 
 #[derive(Clone, Debug, PartialEq)]

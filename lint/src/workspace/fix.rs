@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use super::{Diagnostic, Fingerprint, Patch, Replacement, Workspace};
+use crate::engine::Safety;
 use crate::files::FilePath;
-use crate::finding::Safety;
 
 /// Only fixes that must wait for each other need more than a few.
 const MOST_ROUNDS: usize = 1000;

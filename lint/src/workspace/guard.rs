@@ -1,6 +1,6 @@
 //! The text that no safe fix may edit, whichever rule offers it.
 
-use crate::model::Document;
+use crate::engine::Document;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 use crate::syntax::suppression::Commented;

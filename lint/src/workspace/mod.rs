@@ -1,6 +1,9 @@
 //! One project under analysis: the single entry point of the command line and the server.
 
+mod assist;
 mod diagnostic;
+#[cfg(test)]
+pub(crate) mod editor;
 mod fix;
 mod guard;
 mod passed_over;
@@ -15,12 +18,10 @@ use xxhash_rust::xxh3::xxh3_64;
 pub use diagnostic::{Diagnostic, Fingerprint, Location, Patch, Range, Related, Replacement};
 pub use fix::{Fixed, Rewrite};
 
-use crate::config::{Config, Selection};
+use crate::config::{Config, Levels, Selection};
+use crate::engine::{AnyFormat, Coverage, Document, Finding, FormatId, Project, Reads, Store};
 use crate::files::{FilePath, Overlay, Skip, Source, Tree, path};
-use crate::finding::Finding;
-use crate::index::{Coverage, Index, Project, Reads, Store};
-use crate::model::{Document, Format, agent};
-use crate::{prose, rules};
+use crate::{formats, prose, rules};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -32,13 +33,19 @@ pub struct Options {
     pub named: BTreeSet<FilePath>,
 }
 
+impl Options {
+    fn levels(&self) -> Levels<'_> {
+        Levels { config: &self.config, selection: &self.selection }
+    }
+}
+
 /// Tell it of changes, call [`Workspace::refresh`], then ask for diagnostics.
 pub struct Workspace {
     store: Store,
-    reported: BTreeSet<FilePath>,
-    outcomes: BTreeMap<Format, Outcome>,
+    options: Arc<Options>,
+    outcomes: BTreeMap<FormatId, Outcome>,
     /// Files whose text or role changed since the last refresh, with the formats they had.
-    touched: BTreeMap<FilePath, Vec<Format>>,
+    touched: BTreeMap<FilePath, Vec<FormatId>>,
     tree_changed: bool,
 }
 
@@ -52,10 +59,16 @@ struct Outcome {
 
 impl Workspace {
     pub fn new(files: Overlay, options: Options) -> Self {
-        let tree = Tree::new(files, options.walked, options.named.clone());
+        let tree = Tree::new(files, options.walked.clone(), options.named.clone());
+        let Config { settings, exclude, .. } = options.config.clone();
+        let options = Arc::new(options);
+        let check_file = Box::new({
+            let options = options.clone();
+            move |file: &Document| rules::check_file(file, &|rule| options.levels().runs(rule))
+        });
         Self {
-            store: Store::new(tree, options.config, options.selection, rules::check_file),
-            reported: options.named,
+            store: Store::new(tree, formats::ALL, settings, exclude, check_file),
+            options,
             outcomes: BTreeMap::new(),
             touched: BTreeMap::new(),
             tree_changed: true,
@@ -63,7 +76,7 @@ impl Workspace {
     }
 
     pub fn config(&self) -> &Config {
-        &self.store.config
+        &self.options.config
     }
 
     pub fn tree(&self) -> &Tree {
@@ -85,15 +98,13 @@ impl Workspace {
     /// Lays unsaved text over a file, which then counts even if it is new or git ignores it.
     /// `None` goes back to the file beneath.
     pub fn set_buffer(&mut self, path: &FilePath, content: Option<Vec<u8>>) {
-        let is_named = content.is_some() || self.reported.contains(path);
+        let is_named = content.is_some() || self.options.named.contains(path);
         let is_first_or_last = content.is_none() || !self.tree().has_buffer(path);
         self.store.tree.set_buffer(path, content);
         if is_first_or_last
             && (self.store.tree.set_named(path, is_named) || self.tree().is_stale_at(path))
         {
             self.rescan();
-        } else if is_first_or_last && agent::may_be_sample(path) {
-            self.assign_roles();
         }
         self.text_changed(path);
     }
@@ -129,9 +140,7 @@ impl Workspace {
         let spellings = self.tree().spellings(path);
         for path in &spellings {
             let old = self.store.forget(path);
-            let had = Format::ALL
-                .iter()
-                .filter(|it| old.as_ref().is_some_and(|old| old.document.has(**it)));
+            let had = old.iter().flat_map(|it| it.document.formats());
             self.touched.entry(path.clone()).or_default().extend(had);
         }
         if path::name(path) == ".gitignore" {
@@ -148,56 +157,63 @@ impl Workspace {
         let tree_changed = std::mem::take(&mut self.tree_changed);
         let mut changed: BTreeSet<FilePath> = touched.keys().cloned().collect();
         for format in self.formats_in_play() {
-            let is_read = |reads: &Reads, path: &FilePath, had: &[Format]| {
-                let has = |it: &Format| {
-                    had.contains(it) || self.document(path).is_some_and(|file| file.has(*it))
+            let is_read = |reads: &Reads, path: &FilePath, had: &[FormatId]| {
+                let has = |id: &FormatId| {
+                    had.contains(id)
+                        || self.document(path).is_some_and(|it| it.formats().contains(id))
                 };
                 reads.paths.contains(path) || reads.formats.iter().any(has)
             };
             let is_current =
                 |old: &Outcome| !touched.iter().any(|(path, had)| is_read(&old.reads, path, had));
-            if tree_changed || !self.outcomes.get(&format).is_some_and(is_current) {
+            if tree_changed || !self.outcomes.get(&format.id).is_some_and(is_current) {
                 let new = self.analyse(format);
-                let old = self.outcomes.remove(&format).unwrap_or_default();
+                let old = self.outcomes.remove(&format.id).unwrap_or_default();
                 changed.extend(new.differences(&old, |path| touched.contains_key(path)).cloned());
-                self.outcomes.insert(format, new);
+                self.outcomes.insert(format.id, new);
             }
         }
         changed.iter().flat_map(|path| self.tree().spellings(path)).collect()
     }
 
     /// With named paths, a format that none of them belongs to is never even read.
-    fn formats_in_play(&self) -> Vec<Format> {
+    fn formats_in_play(&self) -> Vec<&'static AnyFormat> {
         if self.reports_on_all() {
-            return Format::ALL.to_vec();
+            return formats::ALL.iter().collect();
         }
         let files = self.store.all_at(|path| self.is_named(path)).collect_vec();
-        let is_in_play = |format: &Format| {
-            self.outcomes.contains_key(format)
-                || files.iter().any(|it| Index::concerns(*format, &it.document))
+        let is_in_play = |format: &&AnyFormat| {
+            self.outcomes.contains_key(&format.id)
+                || files.iter().any(|it| (format.concerns)(&it.document))
         };
-        Format::ALL.iter().copied().filter(is_in_play).collect()
+        formats::ALL.iter().filter(is_in_play).collect()
     }
 
-    fn analyse(&self, format: Format) -> Outcome {
-        let project = self.project();
-        let index = Index::build(format, &project);
+    /// In the order of the formats, which is not that of their ids.
+    fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        formats::ALL.iter().filter_map(|format| self.outcomes.get(&format.id))
+    }
+
+    fn analyse(&self, format: &AnyFormat) -> Outcome {
+        let (project, mut found) = (self.project(), Vec::new());
+        let coverage =
+            (format.check_index)(&project, &|rule| self.options.levels().runs(rule), &mut found);
         let mut findings: BTreeMap<FilePath, Vec<Finding>> = BTreeMap::new();
-        for finding in rules::check_index(&index, self.store.levels()) {
+        for finding in found {
             findings
                 .entry(finding.place.path.clone())
                 .or_insert_with(|| Vec::with_capacity(1))
                 .push(finding);
         }
-        Outcome { coverage: index.coverage(), findings, reads: project.take_reads() }
+        Outcome { coverage, findings, reads: project.take_reads() }
     }
 
     fn reports_on_all(&self) -> bool {
-        self.reported.is_empty() || self.reported.contains("")
+        self.options.named.is_empty() || self.options.named.contains("")
     }
 
     fn is_named(&self, path: &str) -> bool {
-        let is_named = |path: &str| path::prefixes(path).any(|it| self.reported.contains(it));
+        let is_named = |path: &str| path::prefixes(path).any(|it| self.options.named.contains(it));
         self.reports_on_all() || self.tree().spellings(path).iter().any(|path| is_named(path))
     }
 
@@ -233,12 +249,12 @@ impl Workspace {
         let reported = claims.filter(|(path, _)| self.reports_on(path)).chunk_by(|(path, _)| *path);
         let specs =
             reported.into_iter().map(|(path, claims)| (path, claims.map(|it| it.1).collect()));
-        specs.filter(|(path, _)| self.speaker(path).as_ref() == Some(*path)).collect()
+        specs.filter(|(path, _)| self.reported_path(path).as_ref() == Some(*path)).collect()
     }
 
     /// Where rules stayed off although their files are there, with the remedy.
     pub fn notes(&self) -> Vec<String> {
-        let notes = self.outcomes.values().flat_map(|outcome| &outcome.coverage.notes);
+        let notes = self.outcomes().flat_map(|outcome| &outcome.coverage.notes);
         let skipped = notes.filter_map(|note| {
             let files = note.files.iter().filter(|path| self.reports_on(path)).count();
             (files > 0).then(|| format!("{}: {}", prose::count(files, note.noun), note.remark))
@@ -264,7 +280,7 @@ impl Workspace {
     }
 
     /// Of the paths that lead to one real file, the one that its findings are reported under.
-    fn speaker(&self, path: &str) -> Option<FilePath> {
+    fn reported_path(&self, path: &str) -> Option<FilePath> {
         let mut linted = self
             .tree()
             .spellings(path)

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::Workspace;
+use crate::engine::Layouts;
 use crate::files::{FilePath, Skip, path};
-use crate::model::Layouts;
+use crate::formats;
 
 const EXCLUDED: &str = "`exclude` lists it";
 const NO_SPEC: &str = "neither its place nor its content is that of a spec";
@@ -13,7 +14,7 @@ impl Workspace {
     /// The named files that were not linted, each with the reason.
     pub fn named_but_passed_over(&self) -> Vec<(&FilePath, &'static str)> {
         let is_file = |path: &&FilePath| !self.tree().is_folder(path);
-        self.with_reasons(self.reported.iter().filter(is_file))
+        self.with_reasons(self.options.named.iter().filter(is_file))
     }
 
     /// The Markdown files that were not linted and what the walk left out, each with the reason.
@@ -34,11 +35,11 @@ impl Workspace {
         &self,
         files: impl Iterator<Item = &'w FilePath>,
     ) -> Vec<(&'w FilePath, &'static str)> {
-        let unlinted = files.filter(|path| self.speaker(path).is_none()).collect_vec();
+        let unlinted = files.filter(|path| self.reported_path(path).is_none()).collect_vec();
         if unlinted.is_empty() {
             return Vec::new();
         }
-        let layouts = Layouts::survey(&self.project());
+        let layouts = Layouts::survey(formats::ALL, &self.project());
         let reason = |path: &str| match self.config().exclude.matches(path) {
             true => EXCLUDED,
             false => layouts.why_passed_over(path).unwrap_or(NO_SPEC),

@@ -7,9 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::guard::Guard;
 use super::{Diagnostic, Fingerprint, Location, Patch, Range, Related, Replacement, Workspace};
-use crate::files::{FilePath, Source};
-use crate::finding::{Finding, Fix, Place, Report, Safety, Severity};
-use crate::model::Document;
+use crate::engine::{Document, Finding, Fix, Report, Safety, Severity};
+use crate::files::{FilePath, Place, Source};
 use crate::parallel;
 use crate::rules::Selector;
 use crate::rules::syntax::{unreadable_file, unused_suppression};
@@ -36,11 +35,12 @@ impl Workspace {
 
     /// The diagnostics of one file, by position and rule.
     pub fn diagnostics(&self, path: &str) -> Vec<Diagnostic> {
-        let is_speaker = self.speaker(path).is_some_and(|speaker| *speaker == *path);
-        let Some(file) = is_speaker.then(|| self.document(path)).flatten() else {
+        let is_reported_here =
+            self.reported_path(path).is_some_and(|reported_path| *reported_path == *path);
+        let Some(file) = is_reported_here.then(|| self.document(path)).flatten() else {
             return Vec::new();
         };
-        let levels = self.store.levels();
+        let levels = self.options.levels();
         let spellings = self.tree().spellings(path).into_iter().filter(|it| self.is_claimed(it));
         let mut findings =
             spellings.flat_map(|path| self.findings_in(&path).collect_vec()).collect_vec();
@@ -66,7 +66,7 @@ impl Workspace {
 
     fn findings_in(&self, path: &FilePath) -> impl Iterator<Item = &Finding> {
         let own = self.store.get(path).into_iter().flat_map(|parsed| &parsed.findings);
-        own.chain(self.outcomes.values().filter_map(|it| it.findings.get(path)).flatten())
+        own.chain(self.outcomes().filter_map(|it| it.findings.get(path)).flatten())
     }
 
     /// Drops the suppressed `findings`, which are sorted, and reports idle suppressions in `unused`.
@@ -98,7 +98,7 @@ impl Workspace {
                 hidden_unused.push(suppression.covers);
             }
             let is_needed = |selector: Selector| {
-                let is_off = |rule| !self.store.levels().is_on(rule, &file.path);
+                let is_off = |rule| !self.options.levels().is_on(rule, &file.path);
                 let could_hide_elsewhere = match selector {
                     Selector::Rule(rule) => is_off(rule),
                     Selector::Group(_) => {
@@ -129,7 +129,8 @@ impl Workspace {
         let mut findings = Vec::new();
         let message = "this file was not checked: it changed or vanished while it was being read";
         Report::new(&unreadable_file::RULE, &mut findings).add(file.at(Span::empty(0)), message);
-        let graded = findings.iter().filter_map(|it| Some((it, self.store.levels().severity(it)?)));
+        let graded =
+            findings.iter().filter_map(|it| Some((it, self.options.levels().severity(it)?)));
         graded
             .filter_map(|(it, severity)| Locator::new(self).diagnostic(file, it, severity))
             .collect()

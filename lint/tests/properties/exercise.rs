@@ -1,8 +1,8 @@
 //! What must hold for any text at all. The fuzz target and the seeded tests both call this.
 
 use spec_lint_core::config::Config;
-use spec_lint_core::files::{CONFIG_FILE, Overlay, Source, path};
-use spec_lint_core::finding::{Place, Safety};
+use spec_lint_core::engine::Safety;
+use spec_lint_core::files::{CONFIG_FILE, Overlay, Place, Source, path};
 use spec_lint_core::rules;
 use spec_lint_core::span::Span;
 use spec_lint_core::workspace::{Options, Workspace};

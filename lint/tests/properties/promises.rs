@@ -3,9 +3,8 @@
 
 use std::collections::BTreeSet;
 
-use spec_lint_core::finding::Safety;
-use spec_lint_core::model::Document;
-use spec_lint_core::model::agent::{Definition, Host, Kind};
+use spec_lint_core::engine::{Document, Safety};
+use spec_lint_core::formats::agent::model::{Definition, Host, Kind};
 use spec_lint_core::syntax::{Node, Style, frontmatter, yaml};
 use spec_lint_core::workspace::{Diagnostic, Patch, Workspace};
 

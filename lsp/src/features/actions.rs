@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use spec_lint_core::finding::Safety;
+use spec_lint_core::engine::Safety;
 use spec_lint_core::prose::printable;
 use spec_lint_core::span::Span;
 use spec_lint_core::workspace::{self, Patch};

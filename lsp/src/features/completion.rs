@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use regex::Regex;
-use spec_lint_core::ide::{Completion, CompletionKind, SymbolKind};
+use spec_lint_core::engine::{Completion, CompletionKind, SymbolKind};
 use spec_lint_core::prose::printable;
 use tower_lsp_server::ls_types::*;
 

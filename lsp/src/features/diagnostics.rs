@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use spec_lint_core::config::BadConfig;
+use spec_lint_core::engine::Severity;
 use spec_lint_core::files::Source;
-use spec_lint_core::finding::Severity;
 use spec_lint_core::prose::printable;
 use spec_lint_core::workspace;
 use tower_lsp_server::ls_types::*;

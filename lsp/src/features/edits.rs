@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use spec_lint_core::engine::Change;
 use spec_lint_core::files::FilePath;
-use spec_lint_core::ide::Change;
 use spec_lint_core::prose::code;
 use spec_lint_core::syntax::edit::Edit;
 use spec_lint_core::workspace::Patch;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use similar::{DiffTag, TextDiff};
-use spec_lint_core::finding::Safety;
+use spec_lint_core::engine::Safety;
 use spec_lint_core::span::Span;
 use spec_lint_core::workspace::Diagnostic;
 use tower_lsp_server::ls_types::{TextEdit, Uri, WorkspaceEdit};
@@ -22,7 +22,7 @@ pub fn edit(session: &mut Session, uri: &Uri) -> Option<WorkspaceEdit> {
     let project = session.projects.get_mut(&root)?;
     let settings = project.settings.clone();
     let fixed = project.changing().fix(Safety::Safe, |workspace| {
-        let mut findings = settings.news(workspace, &path);
+        let mut findings = settings.new_findings(workspace, &path);
         findings.iter_mut().for_each(Diagnostic::keep_fixes_in_its_file);
         findings
     });

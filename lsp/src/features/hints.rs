@@ -1,6 +1,6 @@
 //! Inlay hints.
 
-use spec_lint_core::ide::Hint;
+use spec_lint_core::engine::Hint;
 use spec_lint_core::prose::printable;
 use tower_lsp_server::ls_types::{InlayHint, InlayHintParams};
 

@@ -3,8 +3,8 @@
 use std::cmp::min_by_key;
 
 use itertools::Itertools;
-use spec_lint_core::finding::Place;
-use spec_lint_core::ide::{Assist, Symbol};
+use spec_lint_core::engine::{Assist, Symbol};
+use spec_lint_core::files::Place;
 use spec_lint_core::near::squashed;
 use tower_lsp_server::ls_types::{GotoDefinitionResponse, Location, ReferenceContext};
 

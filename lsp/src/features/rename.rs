@@ -1,7 +1,7 @@
 //! Rename.
 
 use itertools::Itertools;
-use spec_lint_core::ide::Change;
+use spec_lint_core::engine::Change;
 use spec_lint_core::prose::code;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp_server::ls_types::{PrepareRenameResponse, WorkspaceEdit};

@@ -1,7 +1,8 @@
 //! Document symbols, folding and workspace symbols.
 
 use itertools::Itertools;
-use spec_lint_core::ide::{self, Outline};
+use spec_lint_core::engine::Outline;
+use spec_lint_core::engine;
 use spec_lint_core::prose::printable;
 use tower_lsp_server::ls_types::*;
 
@@ -85,7 +86,7 @@ fn nested(file: &File<'_>, part: &Outline) -> DocumentSymbol {
 }
 
 #[expect(deprecated, reason = "the field must be filled in")]
-fn listed(name: &str, of: ide::SymbolKind, location: Location) -> SymbolInformation {
+fn listed(name: &str, of: engine::SymbolKind, location: Location) -> SymbolInformation {
     SymbolInformation {
         name: shown(name),
         kind: kind(of),
@@ -101,8 +102,8 @@ fn shown(name: &str) -> String {
     if name.trim().is_empty() { "(unnamed)".into() } else { printable(name) }
 }
 
-fn kind(kind: ide::SymbolKind) -> SymbolKind {
-    use ide::SymbolKind as Ours;
+fn kind(kind: engine::SymbolKind) -> SymbolKind {
+    use engine::SymbolKind as Ours;
     match kind {
         Ours::Task | Ours::Skill => SymbolKind::FUNCTION,
         Ours::Template => SymbolKind::INTERFACE,

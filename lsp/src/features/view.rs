@@ -4,9 +4,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use spec_lint_core::engine::{Assist, Document};
 use spec_lint_core::files::FilePath;
-use spec_lint_core::ide::Assist;
-use spec_lint_core::model::Document;
 use spec_lint_core::span::Span;
 use tower_lsp_server::ls_types::{Location, Range, Uri};
 

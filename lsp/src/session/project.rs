@@ -72,7 +72,7 @@ impl Project {
     }
 
     pub fn diagnostics(&self, path: &str) -> Vec<Diagnostic> {
-        self.settings.news(&self.workspace, path)
+        self.settings.new_findings(&self.workspace, path)
     }
 
     /// What was recognised and what was passed over, for the log.

@@ -77,7 +77,7 @@ impl Settings {
     }
 
     /// The diagnostics of one file, without those that the baseline records.
-    pub fn news(&self, workspace: &Workspace, path: &str) -> Vec<Diagnostic> {
+    pub fn new_findings(&self, workspace: &Workspace, path: &str) -> Vec<Diagnostic> {
         let mut diagnostics = workspace.diagnostics(path);
         self.known.hide(workspace, &mut diagnostics);
         diagnostics

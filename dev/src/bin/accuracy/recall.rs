@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use fastrand::Rng;
-use spec_lint_core::finding::Severity;
+use spec_lint_core::engine::Severity;
 use spec_lint_core::workspace::Diagnostic;
 
 use crate::plant::{self, Defect};

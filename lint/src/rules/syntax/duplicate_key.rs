@@ -1,4 +1,4 @@
-use crate::rules::prelude::*;
+use crate::engine::prelude::*;
 use crate::syntax::FaultKind;
 
 pub static RULE: Rule = Rule {
@@ -25,10 +25,9 @@ description: Files finished reports.
 tools: Read, Write
 ---
 ",
-    check: Check::File(check),
 };
 
-fn check(file: &Document, report: &mut Report<'_>) {
+pub fn check(file: &Document, report: &mut Report<'_>) {
     for fault in &file.faults {
         if let FaultKind::DuplicateKey { first } = fault.kind {
             let message =

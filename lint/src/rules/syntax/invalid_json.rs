@@ -1,4 +1,4 @@
-use crate::rules::prelude::*;
+use crate::engine::prelude::*;
 use crate::syntax::FaultKind;
 
 pub static RULE: Rule = Rule {
@@ -43,10 +43,9 @@ Back up the database.
 
 The dump exists.
 "#,
-    check: Check::File(check),
 };
 
-fn check(file: &Document, report: &mut Report<'_>) {
+pub fn check(file: &Document, report: &mut Report<'_>) {
     for fault in file.faults.iter().filter(|fault| fault.kind == FaultKind::InvalidJson) {
         report.add(file.at(fault.span), format!("invalid JSON: {}", fault.explanation()));
     }

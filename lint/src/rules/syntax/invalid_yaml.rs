@@ -1,5 +1,5 @@
-use crate::model::agent::{COLON_ADVICE, Definition, Kind};
-use crate::rules::prelude::*;
+use crate::engine::prelude::*;
+use crate::formats::agent::model::{AgentFile, COLON_ADVICE, SpecKind};
 use crate::span::Span;
 use crate::syntax::FaultKind;
 use crate::text::enclosed;
@@ -25,16 +25,15 @@ title: Index: first pass
 title: \"Index: first pass\"
 ---
 ",
-    check: Check::File(check),
 };
 
 const QUOTE_ADVICE: &str = "check the indentation, and put a value in single quotes if it holds `: `, ends with `:`, or starts with `*`, a quote or a bracket";
 
-fn check(file: &Document, report: &mut Report<'_>) {
+pub fn check(file: &Document, report: &mut Report<'_>) {
     for fault in file.faults.iter().filter(|fault| fault.kind == FaultKind::InvalidYaml) {
         let finding =
             report.add(file.at(fault.span), format!("invalid YAML: {}", fault.explanation()));
-        let Some(spec) = file.spec::<Definition>().filter(|it| it.is_silenced()) else {
+        let Some(spec) = file.spec::<AgentFile>().filter(|it| it.is_silenced()) else {
             finding.help(QUOTE_ADVICE);
             continue;
         };
@@ -48,7 +47,7 @@ fn check(file: &Document, report: &mut Report<'_>) {
 }
 
 /// The likeliest mend, from the look of the line at fault.
-fn advice(kind: Kind, text: &str, offset: usize) -> &'static str {
+fn advice(kind: SpecKind, text: &str, offset: usize) -> &'static str {
     let line = Span::line_at(text, offset);
     let known_key =
         text[line].split_once([':', '：']).filter(|(key, _)| kind.field(key.trim()).is_some());

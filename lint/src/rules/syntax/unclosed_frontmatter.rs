@@ -1,4 +1,4 @@
-use crate::rules::prelude::*;
+use crate::engine::prelude::*;
 use crate::syntax::FaultKind;
 
 pub static RULE: Rule = Rule {
@@ -22,10 +22,9 @@ description: Proofreads a chapter.
 ---
 Read it twice.
 ",
-    check: Check::File(check),
 };
 
-fn check(file: &Document, report: &mut Report<'_>) {
+pub fn check(file: &Document, report: &mut Report<'_>) {
     for fault in file.faults.iter().filter(|fault| fault.kind == FaultKind::UnclosedFrontmatter) {
         report
             .add(file.at(fault.span), fault.explanation())

@@ -1,5 +1,5 @@
+use crate::engine::prelude::*;
 use crate::files::path;
-use crate::rules::prelude::*;
 use crate::syntax::FaultKind;
 
 pub static RULE: Rule = Rule {
@@ -22,10 +22,9 @@ A folder took the name of the skill's file.
 description: Proofreads a chapter.
 ---
 ",
-    check: Check::File(check),
 };
 
-fn check(file: &Document, report: &mut Report<'_>) {
+pub fn check(file: &Document, report: &mut Report<'_>) {
     for fault in file.faults.iter().filter(|fault| fault.kind == FaultKind::Unreadable) {
         let noun = if path::extension(&file.path).is_empty() { "folder" } else { "file" };
         report.add(file.at(fault.span), format!("this {noun} was not checked: {}", fault.cause));

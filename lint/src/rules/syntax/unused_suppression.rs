@@ -1,5 +1,5 @@
+use crate::engine::prelude::*;
 use crate::near;
-use crate::rules::prelude::*;
 use crate::rules::{self, Selector};
 use crate::span::{Span, Spanned};
 use crate::syntax::edit::Edit;
@@ -32,7 +32,6 @@ description: Files finished reports.
 model: haiku
 ---
 ",
-    check: Check::Findings,
 };
 
 /// How other linters' comments begin.
@@ -135,8 +134,8 @@ fn is_meant_to_suppress(wording: &Wording, names: &[Spanned<String>]) -> bool {
         None => is_known,
         Some(Err(_)) => is_known && (wording.has_colon || names[0].contains('/')),
         Some(Ok(selector)) => {
-            let is_slip = !verb.ends_with('s') && near::near_miss(verb, VERBS).is_some();
-            is_known || is_slip || (wording.has_colon && matches!(selector, Selector::Rule(_)))
+            let is_typo = !verb.ends_with('s') && near::near_miss(verb, VERBS).is_some();
+            is_known || is_typo || (wording.has_colon && matches!(selector, Selector::Rule(_)))
         }
     }
 }

@@ -1,0 +1,153 @@
+//! The answers that editors get.
+
+use crate::files::{FilePath, Place};
+use crate::prose::code;
+use crate::span::Span;
+use crate::syntax::edit::Edit;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SymbolKind {
+    Task,
+    Template,
+    Agent,
+    Skill,
+    Persona,
+    Adapter,
+    Gate,
+    Tier,
+    Provider,
+    Variable,
+    File,
+    /// A layer, claim or other part of a file.
+    Section,
+    Field,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol {
+    pub kind: SymbolKind,
+    pub name: String,
+    /// The name as written at the place that was asked about.
+    pub at: Place,
+    pub definitions: Vec<Place>,
+    /// Without the definitions.
+    pub references: Vec<Place>,
+    pub can_rename: bool,
+}
+
+impl Symbol {
+    pub fn new(kind: SymbolKind, name: impl Into<String>, at: Place) -> Self {
+        let (definitions, references) = (Vec::new(), Vec::new());
+        Self { kind, name: name.into(), at, definitions, references, can_rename: false }
+    }
+
+    pub(crate) fn cannot_be_renamed(&self) -> String {
+        format!("{} cannot be renamed.", code(&self.name))
+    }
+}
+
+/// Edits in any number of files, then moves of files or folders.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Change {
+    pub edits: Vec<(FilePath, Edit)>,
+    pub moves: Vec<(FilePath, FilePath)>,
+    /// A side effect that the user should hear of.
+    pub warning: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Action {
+    pub title: String,
+    pub change: Change,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hover {
+    pub span: Span,
+    /// Text from a spec goes through `prose::markdown_text` or `prose::markdown_code`.
+    pub markdown: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompletionKind {
+    Key,
+    Value,
+    Name(SymbolKind),
+    /// The text has `${1:tab stops}`. In every other kind it is literal.
+    Snippet,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Completion {
+    pub kind: CompletionKind,
+    pub label: String,
+    /// Within one line, and touching the cursor.
+    pub replaces: Span,
+    pub text: String,
+    /// A few plain words.
+    pub detail: Option<String>,
+    /// Markdown.
+    pub documentation: Option<String>,
+}
+
+impl Completion {
+    /// A completion that writes its label.
+    pub fn new(kind: CompletionKind, label: impl Into<String>, replaces: Span) -> Self {
+        let label = label.into();
+        Self { kind, text: label.clone(), label, replaces, detail: None, documentation: None }
+    }
+
+    pub(crate) fn writing(self, text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..self }
+    }
+
+    pub(crate) fn with_documentation(self, markdown: impl Into<String>) -> Self {
+        Self { documentation: Some(markdown.into()), ..self }
+    }
+
+    pub(crate) fn with_detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hint {
+    pub offset: usize,
+    pub label: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outline {
+    pub kind: SymbolKind,
+    pub name: String,
+    pub detail: Option<String>,
+    pub span: Span,
+    /// Inside `span`.
+    pub name_span: Span,
+    pub children: Vec<Outline>,
+}
+
+impl Outline {
+    /// A part with no detail and no children.
+    pub(crate) fn new(
+        kind: SymbolKind,
+        name: impl Into<String>,
+        span: Span,
+        name_span: Span,
+    ) -> Self {
+        Self { kind, name: name.into(), detail: None, span, name_span, children: Vec::new() }
+    }
+
+    pub(crate) fn with_detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..self }
+    }
+
+    pub(crate) fn holding(self, children: Vec<Self>) -> Self {
+        Self { children, ..self }
+    }
+}
+
+/// The edit that writes `new` at `place`, for a [`Change`].
+pub(crate) fn rewrite(place: &Place, new: &str) -> (FilePath, Edit) {
+    (place.path.clone(), Edit::replace(place.span, new))
+}

@@ -1,0 +1,230 @@
+//! A parsed file: its text, its syntax faults and its models.
+
+use std::any::Any;
+use std::io;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::FormatId;
+use super::format::Roles;
+use crate::files::{FilePath, Place, Source};
+use crate::limits;
+use crate::settings::Settings;
+use crate::span::Span;
+use crate::syntax::frontmatter::{self, Frontmatter};
+use crate::syntax::suppression::{Commented, Reading, Suppression};
+use crate::syntax::{Fault, FaultKind, Node, yaml};
+
+/// Enough of a file that is too large to tell by its text what it was meant to be.
+const GLIMPSE_BYTES: usize = 64 << 10;
+
+/// What a format keeps of one file.
+pub trait Model: Any + Send + Sync {
+    /// How many bytes of the file must stay in memory for the rules that read many files.
+    fn text_needed(&self) -> usize {
+        usize::MAX
+    }
+}
+
+pub struct Document {
+    pub path: FilePath,
+    /// The same as `path`, unless a link leads here.
+    pub real: FilePath,
+    pub settings: Arc<Settings>,
+    pub faults: Vec<Fault>,
+    pub(crate) suppressions: Vec<Suppression>,
+    pub(crate) reading: Reading,
+    pub(crate) source: Arc<Source>,
+    /// Set when only the head of the text is kept: tells whether a second read gives the same.
+    pub(crate) digest: Option<u64>,
+    is_unreadable: bool,
+    models: Vec<Box<dyn Model>>,
+}
+
+/// What a format's `parse` is given.
+pub struct Input<'a> {
+    pub path: &'a FilePath,
+    pub text: &'a str,
+    pub settings: &'a Settings,
+    /// The text is empty or damaged. Give it a model if the file was meant as a spec: the file's
+    /// only finding will be `syntax/unreadable-file`.
+    pub is_unreadable: bool,
+    /// What the `syntax/` rules report. Add to it only when returning a model.
+    pub faults: Vec<Fault>,
+    pub reading: Reading,
+}
+
+impl Input<'_> {
+    /// Records the fault or the repeated keys of a parse, and returns its tree.
+    pub fn record(
+        &mut self,
+        parsed: Result<Node, Fault>,
+        consequence: &'static str,
+    ) -> Option<Node> {
+        match parsed {
+            Ok(node) => {
+                self.faults.extend(node.duplicate_keys());
+                Some(node)
+            }
+            Err(fault) => {
+                self.faults.push(fault.with_consequence(consequence));
+                None
+            }
+        }
+    }
+
+    /// Parses ordinary YAML frontmatter. `Ok(None)` if there is none; a fault is not recorded.
+    pub fn frontmatter(&self) -> Result<Option<(Frontmatter, Node)>, Fault> {
+        let Some(block) = frontmatter::find(self.text)? else { return Ok(None) };
+        Ok(Some((block, yaml::parse(&self.text[block.inner], block.inner.start)?)))
+    }
+}
+
+impl Document {
+    /// `None` if the text shows that the file is no spec.
+    pub(super) fn parse(
+        path: &FilePath,
+        real: FilePath,
+        content: io::Result<Vec<u8>>,
+        roles: &Roles,
+        settings: &Arc<Settings>,
+    ) -> Option<Self> {
+        let (source, unreadable) = decode(path, content);
+        let (text, is_unreadable) = (source.text(), unreadable.is_some());
+        let (faults, reading) = Default::default();
+        let mut input = Input { path, text, settings, is_unreadable, faults, reading };
+        let models: Vec<_> = roles.iter().filter_map(|role| role.parse(&mut input)).collect();
+        // Only a place that cannot be opened is read without a role.
+        if models.is_empty() && !roles.is_empty() {
+            return None;
+        }
+        let Input { mut faults, reading, .. } = input;
+        faults.sort_by_key(|fault| fault.span);
+        faults.dedup_by_key(|fault| (fault.kind, fault.span));
+        let faults = unreadable.map_or(faults, |fault| vec![fault]);
+        let suppressions = match Commented::has_any(text) {
+            true => Commented::new(path, text, &reading).suppressions(),
+            false => Vec::new(),
+        };
+        let (path, settings, source) = (path.clone(), settings.clone(), Arc::new(source));
+        Some(Self {
+            path,
+            real,
+            settings,
+            faults,
+            suppressions,
+            reading,
+            source,
+            digest: None,
+            is_unreadable,
+            models,
+        })
+    }
+
+    /// Frees the text that no model needs, so that memory does not grow with the prose of a project.
+    pub(crate) fn release_text(&mut self) {
+        let needed = self.models.iter().map(|it| it.text_needed()).max().unwrap_or(0);
+        if needed < self.text().len() && !self.is_unreadable {
+            self.digest = Some(xxh3_64(self.source.stored().as_bytes()));
+            let needed = Span::line_at(self.text(), needed).end;
+            self.source = Arc::new(self.source.head(needed));
+        }
+    }
+
+    /// Whole while a file's own rules run and while it is open in an editor. Otherwise it may end
+    /// at [`Model::text_needed`].
+    pub fn text(&self) -> &str {
+        self.source.text()
+    }
+
+    pub fn at(&self, span: Span) -> Place {
+        Place { path: self.path.clone(), span }
+    }
+
+    /// Where a finding about the whole file sits.
+    pub(crate) fn first_line(&self) -> Place {
+        self.at(Span::line_at(self.text(), 0))
+    }
+
+    pub fn spec<M: Model>(&self) -> Option<Spec<'_, M>> {
+        let model = self.models.iter().find_map(|it| (&**it as &dyn Any).downcast_ref())?;
+        Some(Spec { file: self, model })
+    }
+
+    pub(crate) fn formats(&self) -> impl Iterator<Item = FormatId> {
+        self.models.iter().map(|it| (&**it as &dyn Any).type_id())
+    }
+
+    /// Whether some part of the file could not be parsed.
+    pub fn is_broken(&self) -> bool {
+        self.faults.iter().any(Fault::is_fatal)
+    }
+
+    /// Whether its bytes could not be had as text.
+    pub fn is_unreadable(&self) -> bool {
+        self.is_unreadable
+    }
+}
+
+/// A model with the file it came from.
+pub struct Spec<'a, M> {
+    pub file: &'a Document,
+    pub model: &'a M,
+}
+
+impl<M> Clone for Spec<'_, M> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<M> Copy for Spec<'_, M> {}
+
+impl<M> Deref for Spec<'_, M> {
+    type Target = M;
+
+    fn deref(&self) -> &M {
+        self.model
+    }
+}
+
+/// The text, or as much of it as can be had and the reason why that is not all.
+fn decode(path: &str, content: io::Result<Vec<u8>>) -> (Source, Option<Fault>) {
+    let unreadable = |bytes: &[u8], cause: String| {
+        let glimpse = String::from_utf8_lossy(&bytes[..bytes.len().min(GLIMPSE_BYTES)]);
+        (
+            Source::new(glimpse.into()),
+            Some(Fault::new(FaultKind::Unreadable, Span::empty(0), cause)),
+        )
+    };
+    let bytes = match content {
+        Ok(bytes) => bytes,
+        Err(_) if path.contains(char::REPLACEMENT_CHARACTER) => {
+            return unreadable(&[], "its path is not UTF-8".into());
+        }
+        Err(error) => return unreadable(&[], error.to_string()),
+    };
+    if bytes.len() > limits::FILE_BYTES {
+        return unreadable(
+            &bytes,
+            format!("it is past the limit of {} MiB", limits::FILE_BYTES >> 20),
+        );
+    }
+    // UTF-16 without a byte order mark is valid UTF-8 with a NUL beside each letter.
+    if bytes.iter().take(4).any(|byte| *byte == 0)
+        || matches!(*bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+    {
+        return unreadable(&[], "it is UTF-16 or binary, not UTF-8".into());
+    }
+    match String::from_utf8(bytes) {
+        Ok(text) => (Source::new(text), None),
+        Err(error) => {
+            let (good, bad) = error.as_bytes().split_at(error.utf8_error().valid_up_to());
+            let line = bytecount::count(good, b'\n') + 1;
+            let cause = format!("it is not UTF-8 (byte 0x{:02X} on line {line})", bad[0]);
+            unreadable(error.as_bytes(), cause)
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! What a format implements, and the wrapper that lets the engine hold formats of any type.
+
+use std::any::{Any, TypeId};
+
+use super::{Assist, Coverage, Document, Finding, Input, Model, Project, Report, Rule};
+use crate::files::FilePath;
+
+/// Implemented by a format's layout: what it must know of the tree to tell files by their paths.
+pub(crate) trait Format: Sized + 'static {
+    type Role: PartialEq + Send + Sync;
+    /// Depends on the file's text, its role and the settings alone, and is kept until one changes.
+    type Model: Model;
+    /// What the files mean together. It is built afresh whenever something that it read changes,
+    /// so work that needs only one file belongs in the model.
+    type Index<'p>: Assist;
+
+    const CHECKS: &[Check<Self>];
+    /// Its runtime still runs an excluded file, without which the others would seem broken.
+    const READS_EXCLUDED: bool = false;
+    /// The names that only a spec has, so that a folder with one is a mistake worth naming.
+    const FILE_NAMES: &[&str] = &[];
+
+    fn survey(project: &Project<'_>) -> Self;
+
+    /// What a path would be to the format, without reading it.
+    fn role(&self, path: &FilePath) -> Option<Self::Role>;
+
+    /// Why a file that looks like one of the format's has no role.
+    fn why_passed_over(&self, _path: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// `None` if the text shows that the file is something else.
+    fn parse(input: &mut Input<'_>, role: &Self::Role) -> Option<Self::Model>;
+
+    fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p>;
+
+    fn cover(index: &Self::Index<'_>, coverage: &mut Coverage);
+
+    /// Whether its rules or its editor features can have anything to say about `file`.
+    fn concerns(file: &Document) -> bool {
+        file.spec::<Self::Model>().is_some()
+    }
+}
+
+pub(crate) type FileCheck = fn(&Document, &mut Report<'_>);
+
+/// A rule, and what its check reads, which decides when that is run again.
+pub(crate) enum Check<F: Format> {
+    /// One file, when it is parsed. Its findings and fixes stay in that file.
+    File(&'static Rule, FileCheck),
+    Index(&'static Rule, fn(&F::Index<'_>, &mut Report<'_>)),
+}
+
+/// A format is known by the type of its model.
+pub(crate) type FormatId = TypeId;
+
+/// Whether a rule is to run.
+pub(crate) type IsOn<'a> = &'a dyn Fn(&'static Rule) -> bool;
+
+pub(crate) struct AnyFormat {
+    pub id: FormatId,
+    pub file_names: &'static [&'static str],
+    pub rules: fn() -> Vec<&'static Rule>,
+    pub concerns: fn(&Document) -> bool,
+    pub check_file: fn(&Document, IsOn<'_>, &mut Vec<Finding>),
+    pub check_index: for<'p> fn(&'p Project<'p>, IsOn<'_>, &mut Vec<Finding>) -> Coverage,
+    pub assist: for<'p> fn(&'p Project<'p>) -> Box<dyn Assist + 'p>,
+    survey: fn(&Project<'_>) -> Box<dyn AnyLayout>,
+}
+
+impl AnyFormat {
+    pub const fn of<F: Format>() -> Self {
+        Self {
+            id: TypeId::of::<F::Model>(),
+            file_names: F::FILE_NAMES,
+            rules: || {
+                let rules = F::CHECKS.iter();
+                rules.map(|(Check::File(rule, _) | Check::Index(rule, _))| *rule).collect()
+            },
+            concerns: F::concerns,
+            check_file: check_file::<F>,
+            check_index: check_index::<F>,
+            assist: |project| Box::new(F::index(project)),
+            survey: |project| Box::new(F::survey(project)),
+        }
+    }
+}
+
+fn check_file<F: Format>(file: &Document, is_on: IsOn<'_>, findings: &mut Vec<Finding>) {
+    if !F::concerns(file) {
+        return;
+    }
+    for check in F::CHECKS {
+        if let Check::File(rule, check) = check
+            && is_on(rule)
+        {
+            check(file, &mut Report::new(rule, findings));
+        }
+    }
+}
+
+fn check_index<'p, F: Format>(
+    project: &'p Project<'p>,
+    is_on: IsOn<'_>,
+    findings: &mut Vec<Finding>,
+) -> Coverage {
+    let index = F::index(project);
+    for check in F::CHECKS {
+        if let Check::Index(rule, check) = check
+            && is_on(rule)
+        {
+            check(&index, &mut Report::new(rule, findings));
+        }
+    }
+    let mut coverage = Coverage::default();
+    F::cover(&index, &mut coverage);
+    coverage.claims.sort();
+    coverage
+}
+
+pub(crate) struct Layouts(Vec<Box<dyn AnyLayout>>);
+
+/// One file can be several things, as a skill that is also an adapter.
+pub(super) type Roles = Vec<Box<dyn AnyRole>>;
+
+impl Layouts {
+    pub fn survey(formats: &[AnyFormat], project: &Project<'_>) -> Self {
+        Self(formats.iter().map(|format| (format.survey)(project)).collect())
+    }
+
+    pub(super) fn roles(&self, path: &FilePath) -> Roles {
+        self.0.iter().filter_map(|layout| layout.any_role(path)).collect()
+    }
+
+    pub fn why_passed_over(&self, path: &str) -> Option<&'static str> {
+        self.0.iter().find_map(|layout| layout.any_reason(path))
+    }
+}
+
+trait AnyLayout {
+    fn any_role(&self, path: &FilePath) -> Option<Box<dyn AnyRole>>;
+    fn any_reason(&self, path: &str) -> Option<&'static str>;
+}
+
+impl<F: Format> AnyLayout for F {
+    fn any_role(&self, path: &FilePath) -> Option<Box<dyn AnyRole>> {
+        Some(Box::new(RoleIn::<F>(self.role(path)?)))
+    }
+
+    fn any_reason(&self, path: &str) -> Option<&'static str> {
+        self.why_passed_over(path)
+    }
+}
+
+pub(super) trait AnyRole: Any + Send + Sync {
+    fn format(&self) -> FormatId;
+    fn is_read_if_excluded(&self) -> bool;
+    fn equals(&self, other: &dyn Any) -> bool;
+    fn parse(&self, input: &mut Input<'_>) -> Option<Box<dyn Model>>;
+}
+
+struct RoleIn<F: Format>(F::Role);
+
+impl<F: Format> AnyRole for RoleIn<F> {
+    fn format(&self) -> FormatId {
+        TypeId::of::<F::Model>()
+    }
+
+    fn is_read_if_excluded(&self) -> bool {
+        F::READS_EXCLUDED
+    }
+
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref::<Self>().is_some_and(|other| other.0 == self.0)
+    }
+
+    fn parse(&self, input: &mut Input<'_>) -> Option<Box<dyn Model>> {
+        Some(Box::new(F::parse(input, &self.0)?))
+    }
+}
+
+impl PartialEq for dyn AnyRole {
+    fn eq(&self, other: &Self) -> bool {
+        self.equals(other)
+    }
+}

@@ -1,0 +1,30 @@
+//! What every format is built on. Nothing here names one.
+
+mod answers;
+mod assist;
+mod coverage;
+mod document;
+mod finding;
+mod format;
+mod project;
+mod rule;
+mod store;
+
+pub(crate) use answers::{Action, rewrite};
+pub use answers::{Change, Completion, CompletionKind, Hint, Hover, Outline, Symbol, SymbolKind};
+pub use assist::Assist;
+pub(crate) use coverage::Coverage;
+pub(crate) use document::Input;
+pub use document::{Document, Model, Spec};
+pub use finding::{Finding, Fix, Report, Safety, Severity};
+pub(crate) use format::{AnyFormat, Check, FileCheck, Format, FormatId, IsOn, Layouts};
+pub use project::Project;
+pub(crate) use project::Reads;
+pub use rule::{Fixes, Rule};
+pub(crate) use store::Store;
+
+/// What nearly every rule file needs.
+pub(crate) mod prelude {
+    pub(crate) use super::{Document, Fix, Fixes, Report, Rule, Safety, Severity};
+    pub(crate) use crate::prose::{code, did_you_mean};
+}

@@ -1,0 +1,47 @@
+//! Test data and templates: specs that nothing loads where they lie.
+
+use rustc_hash::FxHashSet;
+
+use super::path;
+
+const SAMPLE_FOLDERS: [&str; 6] =
+    ["fixtures", "__fixtures__", "testdata", "test-data", "template", "templates"];
+
+#[derive(Default)]
+pub struct Samples {
+    /// Paths that count although a folder on their way is one of samples.
+    revealed: FxHashSet<Box<str>>,
+}
+
+impl Samples {
+    pub fn reveal(&mut self, path: &str) {
+        self.revealed.insert(path.into());
+    }
+
+    /// Whether `file` is a sample because of `folder`, which holds it, or of a folder above that.
+    pub fn hide(&self, file: &str, folder: &str) -> bool {
+        let innermost = path::prefixes(folder).filter(|it| is_sample_folder(it)).last();
+        innermost.is_some_and(|samples| {
+            !path::prefixes(file).any(|it| it.len() >= samples.len() && self.revealed.contains(it))
+        })
+    }
+}
+
+/// Whether naming `file` can change what it is read as.
+pub(crate) fn may_be_sample(file: &str) -> bool {
+    path::ancestors(file).any(is_sample_folder)
+}
+
+/// Whether `file` is a spec of a starter project, which loads as soon as that is copied.
+pub(crate) fn is_in_starter(file: &str) -> bool {
+    let Some((project, inside)) = file.split_once("/.claude/") else { return false };
+    let is_spec = inside.starts_with("agents/")
+        || inside.starts_with("commands/")
+        || inside.starts_with("skills/") && inside.ends_with("/SKILL.md");
+    let mut samples = path::prefixes(project).filter(|it| is_sample_folder(it)).peekable();
+    is_spec && samples.peek().is_some() && samples.all(|it| path::name(it).starts_with("template"))
+}
+
+fn is_sample_folder(folder: &str) -> bool {
+    SAMPLE_FOLDERS.contains(&path::name(folder))
+}

@@ -1,0 +1,32 @@
+use super::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "adapter/unproven-mutation",
+    severity: Some(Severity::Info),
+    fixes: Fixes::None,
+    summary: "A step makes a remote change, and no later contract checks the result.",
+    why: "A push, release or deployment cannot be taken back. A `comment` or `user_input` contract \
+          accepts any words, so the run is rewarded whether or not the change took effect.",
+    silent: "A contract of another type follows, the sentence forbids the command, or the command \
+             has `--dry-run`.",
+    bad: adapter!("Run `git push origin report`.", contract!(comment)),
+    good: adapter!(
+        "Run `git push origin report`.",
+        contract!(shell "git ls-remote --exit-code origin report")
+    ),
+};
+
+pub fn check(file: &Document, report: &mut Report<'_>) {
+    let Some(adapter) = file.spec::<Adapter>() else { return };
+    let proofs =
+        adapter.contracts.iter().filter(|it| !matches!(it.kind(), "comment" | "user_input"));
+    // A dropped contract has its own finding, and may be the proof.
+    let dropped = adapter.blocks.iter().filter(|it| it.kind.is_dropped()).map(|it| it.span.start);
+    let last_proof = proofs.map(|it| it.block.start).chain(dropped).max().unwrap_or(0);
+    for (span, command) in adapter.steps.mutations.iter().filter(|(it, _)| it.start > last_proof) {
+        let message = format!("no later contract checks that {} took effect", code(command));
+        report
+            .add(file.at(*span), message)
+            .help("follow it with a shell contract that reads the remote state");
+    }
+}

@@ -1,0 +1,124 @@
+//! Completion in frontmatter that need not parse.
+
+use itertools::Itertools;
+
+use super::hover::summary;
+use crate::engine::{Completion, CompletionKind, SymbolKind};
+use crate::formats::agent::index::{Agents, Item};
+use crate::formats::agent::model::{SpecKind, VOCABULARY, built_in_agents};
+use crate::schema::yaml_cursor::{Cursor, Slot};
+use crate::span::Span;
+
+pub(super) fn complete<'p>(
+    agents: &Agents<'p>,
+    item: Item<'p>,
+    offset: usize,
+) -> Option<Vec<Completion>> {
+    let text = item.file.text();
+    let cursor = Cursor::in_frontmatter(text, offset)?;
+    let mut offered = cursor.schema_completions(item.kind.shape());
+    let Some(&key) = cursor.keys.first() else {
+        offered.retain(|it| item.has_key(&it.label) && it.label != "tier");
+        return Some(offered);
+    };
+    if !item.has_key(key) {
+        return None;
+    }
+    if cursor.slot == Slot::Key {
+        return Some(offered);
+    }
+    let settings = &item.file.settings.agent;
+    let value = |word: &str| cursor.value(CompletionKind::Value, word);
+    let line = Span::line_at(text, offset);
+    let entry = list_entry(text, cursor.word, offset);
+    match (item.kind, &*cursor.keys) {
+        (_, ["model"]) => offered.extend(
+            item.kind.model_aliases().map(value).chain(settings.models.iter().map(|it| value(it))),
+        ),
+        (SpecKind::Agent, ["skills"]) => offered.extend(skills(agents, item, entry)),
+        (SpecKind::Skill | SpecKind::Command, ["agent"]) => {
+            offered.extend(agent_names(agents, item, cursor.word))
+        }
+        (_, [key]) if item.host.is_claude_code() && item.kind.tool_keys().contains(key) => {
+            match open_tool(&text[line.start..offset]) {
+                Some("Agent" | "Task") => offered.extend(agent_names(agents, item, entry)),
+                Some(_) => {}
+                None => {
+                    let others = [&text[line.start..entry.start], &text[entry.end..line.end]];
+                    let listed = others.iter().flat_map(|it| it.split(is_separator)).collect_vec();
+                    let tools = VOCABULARY
+                        .tools
+                        .iter()
+                        .chain(&settings.tools)
+                        .filter(|it| !listed.contains(&it.as_str()));
+                    offered.extend(
+                        tools.map(|tool| Completion::new(CompletionKind::Value, tool, entry)),
+                    );
+                }
+            }
+        }
+        (_, keys) => {
+            let shape = item.kind.shape().descend(keys.iter().copied());
+            offered.extend(shape.into_iter().flat_map(|it| it.strings("examples")).map(value));
+        }
+    }
+    Some(offered)
+}
+
+fn skills<'p>(
+    agents: &Agents<'p>,
+    from: Item<'p>,
+    replaces: Span,
+) -> impl Iterator<Item = Completion> {
+    let loadable =
+        neighbours(agents, from).filter(|it| it.kind != SpecKind::Agent && !it.is_manual());
+    loadable
+        .map(move |skill| named(SymbolKind::Skill, skill, &skill.local_name(), replaces))
+        .unique_by(|it| it.label.clone())
+}
+
+fn agent_names<'p>(
+    agents: &Agents<'p>,
+    from: Item<'p>,
+    replaces: Span,
+) -> impl Iterator<Item = Completion> {
+    let own = neighbours(agents, from)
+        .filter(|it| it.kind == SpecKind::Agent)
+        .map(|it| (it, it.identity()));
+    let own = own.filter(move |(_, name)| agents.agent(from, name).is_some());
+    let own = own.map(move |(agent, name)| named(SymbolKind::Agent, agent, &name, replaces));
+    let kind = CompletionKind::Name(SymbolKind::Agent);
+    let built_in = built_in_agents()
+        .map(move |name| Completion::new(kind, name, replaces).with_detail("built in"));
+    own.chain(built_in).unique_by(|it| it.label.clone())
+}
+
+/// The other files in the scope of `from`.
+fn neighbours<'p>(agents: &Agents<'p>, from: Item<'p>) -> impl Iterator<Item = Item<'p>> {
+    let is_neighbour = move |it: &Item<'p>| {
+        it.scope().is_some() && it.scope() == from.scope() && it.file.path != from.file.path
+    };
+    agents.items.iter().copied().filter(is_neighbour)
+}
+
+fn named(kind: SymbolKind, item: Item<'_>, name: &str, replaces: Span) -> Completion {
+    let completion = Completion::new(CompletionKind::Name(kind), name, replaces);
+    completion.with_detail(item.kind.noun()).with_documentation(summary(item))
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || ",()[]\"'".contains(c)
+}
+
+/// The part of `word` at the cursor: these lists also split at spaces and parentheses.
+fn list_entry(text: &str, word: Span, offset: usize) -> Span {
+    let before = text[word.start..offset].rsplit(is_separator).next().unwrap_or_default();
+    let after = text[offset..word.end].split(is_separator).next().unwrap_or_default();
+    Span::new(offset - before.len(), offset + after.len())
+}
+
+/// The tool whose parenthesis is still open at the end of `typed`.
+fn open_tool(typed: &str) -> Option<&str> {
+    let (before, _) = typed.rsplit_once('(').filter(|(_, inside)| !inside.contains(')'))?;
+    before.rsplit(is_separator).next()
+}

@@ -1,0 +1,123 @@
+//! Frontmatter, read the way its host reads it.
+
+use super::Host;
+use super::fences::{self, Fences, Misplaced};
+use super::repair::{self, Repair};
+use crate::span::Span;
+use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::{Fault, FaultKind, Node, yaml};
+
+pub struct Header {
+    /// Null unless there is frontmatter that could be read.
+    pub root: Node,
+    /// The lines between the fences; of an unclosed block, those up to the first blank one.
+    pub block: Option<Span>,
+    /// Where the Markdown starts.
+    pub body: usize,
+    /// Empty unless only the second parse succeeded. In file order.
+    pub repairs: Vec<Repair>,
+    pub flaw: Option<Flaw>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Flaw {
+    /// The file has a fatal [`Fault`].
+    Unparsed,
+    /// `parses` tells whether it could be read in its right place.
+    Misplaced { at: Box<Misplaced>, parses: bool },
+    /// Claude Code stops at this `---`. The fields after it are read all the same, as meant.
+    EarlyFence(Span),
+}
+
+impl Header {
+    pub(crate) fn read(text: &str, host: Host) -> (Self, Option<Fault>) {
+        let fences = match host.stops_at_any_dashes() {
+            true => fences::find_as_claude_code(text),
+            false => fences::find(text),
+        };
+        let unread = |block, body, flaw| Self {
+            root: Node::null(0),
+            block,
+            body,
+            repairs: Vec::new(),
+            flaw,
+        };
+        match fences {
+            Fences::None => (unread(None, 0, None), None),
+            Fences::Misplaced(it) => {
+                let flaw = Flaw::Misplaced {
+                    at: it.into(),
+                    parses: Self::parse(text, it.block, host).is_ok(),
+                };
+                (unread(Some(it.block.inner), it.block.body, Some(flaw)), None)
+            }
+            Fences::Unclosed(fault) => {
+                let end = text.find("\n\n").unwrap_or(text.trim_end_matches('\n').len());
+                (
+                    unread(Some(Span::new(fault.span.end, end)), end, Some(Flaw::Unparsed)),
+                    Some(fault),
+                )
+            }
+            Fences::Closed(block) => match Self::closed(text, block, host) {
+                Ok(header) => (header, None),
+                Err(fault) => {
+                    (unread(Some(block.inner), block.body, Some(Flaw::Unparsed)), Some(fault))
+                }
+            },
+        }
+    }
+
+    fn closed(text: &str, block: Frontmatter, host: Host) -> Result<Self, Fault> {
+        let whole = Self::parse(text, block, host);
+        let dashes = fences::first_dashes(text, block.inner).filter(|_| host.stops_at_any_dashes());
+        let Some(dashes) = dashes else { return whole };
+        let line = Span::line_at(text, dashes.start);
+        let goes_on = whole.as_ref().is_ok_and(|it| it.root.span.end > line.end);
+        if fences::is_dashes(&text[line]) && !goes_on {
+            return Self::parse(text, fences::closed_at(text, line.start), host);
+        }
+        // Where the dashes were meant to close the block, what follows them is not YAML.
+        let up_to_dashes =
+            |fault| Self::parse(text, fences::closed_at(text, dashes.start), host).or(Err(fault));
+        Ok(Self { flaw: Some(Flaw::EarlyFence(dashes)), ..whole.or_else(up_to_dashes)? })
+    }
+
+    fn parse(text: &str, block: Frontmatter, host: Host) -> Result<Self, Fault> {
+        let Frontmatter { inner, body } = block;
+        let (root, repairs) = match yaml::parse(&text[inner], inner.start) {
+            Ok(root) => (root, Vec::new()),
+            Err(fault) if host == Host::Copilot || fault.kind != FaultKind::InvalidYaml => {
+                return Err(fault);
+            }
+            Err(fault) => repair::retry(text, inner, fault)?,
+        };
+        Ok(Self { root, block: Some(inner), body, repairs, flaw: None })
+    }
+
+    /// Whether there is frontmatter, but no field of it could be read.
+    pub fn is_lost(&self) -> bool {
+        matches!(self.flaw, Some(Flaw::Unparsed | Flaw::Misplaced { .. }))
+    }
+
+    /// Each top-level key with its value as written. Of frontmatter that is lost, each line that
+    /// looks like a key, with all up to the next one.
+    pub fn raw_entries<'t>(&'t self, text: &'t str) -> Vec<(&'t str, &'t str)> {
+        let Some(block) = self.block.filter(|_| self.is_lost()) else {
+            return self
+                .root
+                .entries()
+                .iter()
+                .map(|it| (it.name(), &text[it.value.span]))
+                .collect();
+        };
+        let mut entries: Vec<(&str, Span)> = Vec::new();
+        for line in text[block].lines() {
+            match (repair::key_and_value(line), entries.last_mut()) {
+                (Some((key, value)), _) => entries.push((key, Span::of(value, text))),
+                (None, Some((_, value))) => value.end = Span::of(line, text).end,
+                (None, None) => {}
+            }
+        }
+        entries.into_iter().map(|(key, value)| (key, text[value].trim())).collect()
+    }
+}

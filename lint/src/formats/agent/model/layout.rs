@@ -1,0 +1,310 @@
+//! What a Markdown file is, and which program reads it, as far as its path tells.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::manifest::{self, Manifest, ProjectSettings};
+use super::{Host, SpecKind, Stray};
+use crate::engine::Project;
+use crate::files::samples::Samples;
+use crate::files::{FilePath, path};
+use crate::near;
+
+pub const SKILL_FILE: &str = "SKILL.md";
+
+#[derive(Clone, PartialEq)]
+pub struct Role {
+    pub(super) kind: SpecKind,
+    /// `Library` is only a candidate here: the text decides.
+    pub(super) host: Host,
+    /// How much of the path is the `.claude` folder or the plugin's folder.
+    pub(super) scope_length: usize,
+    /// How much of the path is the folder in which the runtime found the file.
+    pub(super) base_length: usize,
+    pub(super) plugin: Option<Arc<str>>,
+    pub(super) has_gateway: bool,
+}
+
+impl Role {
+    fn new(kind: SpecKind, host: Host) -> Self {
+        Self { kind, host, scope_length: 0, base_length: 0, plugin: None, has_gateway: false }
+    }
+
+    fn stray(kind: SpecKind, stray: Stray, scope: &str) -> Self {
+        Self { scope_length: scope.len(), ..Self::new(kind, Host::Undiscovered(stray)) }
+    }
+}
+
+struct Plugin {
+    name: Arc<str>,
+    manifest: Arc<Manifest>,
+}
+
+/// Each collection is keyed by folder.
+#[derive(Default)]
+pub(crate) struct Layout {
+    plugins: FxHashMap<Box<str>, Plugin>,
+    skills: FxHashSet<Box<str>>,
+    playbooks: FxHashSet<Box<str>>,
+    /// The folders whose `.claude` sends requests through a gateway.
+    gateways: FxHashSet<Box<str>>,
+    samples: Samples,
+}
+
+impl Layout {
+    pub fn of(project: &Project<'_>) -> Self {
+        let mut layout = Self::default();
+        for file in project.tree().files() {
+            let folder = path::parent(file);
+            let owner = path::parent(folder);
+            let is = |known: &str| path::below(file, owner) == Some(known);
+            match path::name(file) {
+                SKILL_FILE if !folder.is_empty() && path::name(folder) != "skills" => {
+                    layout.skills.insert(folder.into());
+                }
+                "playbook.yml" | "playbook.yaml" => _ = layout.playbooks.insert(folder.into()),
+                "plugin.json" if is(Manifest::PATH) => {
+                    let manifest = project.derive(file, Manifest::parse);
+                    let manifest = manifest.unwrap_or_else(|| Manifest::parse("").into());
+                    let name = manifest.name.as_deref().unwrap_or(path::name(owner)).into();
+                    layout.plugins.insert(owner.into(), Plugin { name, manifest });
+                }
+                "marketplace.json" if is(manifest::MARKETPLACE) => {
+                    let sources = project.derive(file, manifest::Sources::parse);
+                    for source in sources.iter().flat_map(|it| &it.0) {
+                        layout.samples.reveal(&path::join(owner, source));
+                    }
+                }
+                "settings.json" if is(ProjectSettings::PATH) => {
+                    let settings = project.derive(file, ProjectSettings::parse);
+                    layout
+                        .gateways
+                        .extend(settings.filter(|it| it.has_gateway).map(|_| owner.into()));
+                }
+                _ => {}
+            }
+        }
+        for named in project.tree().named() {
+            // Its siblings come too, or references to them would seem broken.
+            let unit = layout.unit_of(named).unwrap_or(named);
+            layout.samples.reveal(unit);
+        }
+        layout
+    }
+
+    pub(crate) fn role_of(&self, file: &FilePath) -> Option<Role> {
+        if !path::is_markdown(file) || is_of_another_host(file) {
+            return None;
+        }
+        let role = self.role_by_place(file)?;
+        (!self.is_sample(file, &role)).then_some(role)
+    }
+
+    /// Why a file that looks like an agent or a skill has no role.
+    pub(crate) fn why_not_read(&self, file: &str) -> Option<&'static str> {
+        if !path::is_markdown(file) {
+            None
+        } else if is_of_another_host(file) {
+            Some("the agents of its host are not checked")
+        } else if self.role_by_place(file).is_some_and(|role| self.is_sample(file, &role)) {
+            Some("it is among test data or templates: name it to check it")
+        } else if path::name(file) == SKILL_FILE && self.is_inside_skill(path::parent(file)) {
+            Some("it is a part of another skill")
+        } else {
+            None
+        }
+    }
+
+    /// The innermost `.claude` folder or plugin that holds `file`.
+    fn unit_of<'f>(&self, file: &'f str) -> Option<&'f str> {
+        path::ancestors(file)
+            .find(|it| path::name(it) == ".claude" || self.plugins.contains_key(*it))
+    }
+
+    /// What a runtime loads may be called anything, so only the folders above that count.
+    fn is_sample(&self, file: &str, role: &Role) -> bool {
+        let folder = path::parent(file);
+        let above = match role.host {
+            Host::Project | Host::Undiscovered(_) => path::parent(&file[..role.scope_length]),
+            Host::Plugin if !folders(&file[..role.scope_length]).any(is_for_tests) => {
+                path::parent(&file[..role.scope_length])
+            }
+            Host::Plugin => &file[..role.scope_length],
+            Host::Converge => path::parent(folder),
+            Host::Portable if path::name(path::parent(folder)) == "skills" => path::parent(folder),
+            _ => folder,
+        };
+        self.samples.hide(file, above)
+    }
+
+    fn role_by_place(&self, file: &str) -> Option<Role> {
+        let is_skill = path::name(file) == SKILL_FILE;
+        if is_skill && self.is_inside_skill(path::parent(file)) {
+            return None;
+        }
+        if is_skill && self.holds_converge_skills(path::parent(path::parent(file))) {
+            return Some(Role::new(SpecKind::Skill, Host::Converge));
+        }
+        if folders(file).any(|folder| folder == ".converge") {
+            return None;
+        }
+        let claude = path::ancestors(file).find(|folder| path::name(folder) == ".claude");
+        let loaded = claude.and_then(|claude| in_project(file, claude));
+        let role = match (loaded.or_else(|| self.in_plugin(file)), claude) {
+            (Some(role), _) => role,
+            (None, Some(claude)) if inside(file, claude).starts_with("skills/") => {
+                Role::stray(SpecKind::Skill, self.stray(file, claude)?, claude)
+            }
+            (None, _) => match self.near_a_place(file, claude) {
+                Some(role) => role,
+                None => elsewhere(file, is_skill && claude.is_none()),
+            },
+        };
+        let has_gateway = self.gateways.contains(claude.map_or("", path::parent));
+        Some(Role { has_gateway, ..role })
+    }
+
+    /// Whether a skill's folder holds `path`. A plugin or a host's folder in it starts afresh.
+    fn is_inside_skill(&self, path: &str) -> bool {
+        let is_start = |folder: &str| {
+            let holds_skills =
+                path::below(path, folder).is_some_and(|it| it.starts_with("skills/"));
+            self.plugins.contains_key(folder) || path::name(folder).starts_with('.') && holds_skills
+        };
+        path::ancestors(path).take_while(|it| !is_start(it)).any(|it| self.skills.contains(it))
+    }
+
+    /// A file that Claude Code would load if a name in its path were spelled right.
+    fn near_a_place(&self, file: &str, claude: Option<&str>) -> Option<Role> {
+        let (folder, name) = (path::parent(file), path::name(file));
+        let plugin = path::parent(path::parent(folder));
+        if name.eq_ignore_ascii_case(SKILL_FILE)
+            && path::name(path::parent(folder)) == "skills"
+            && self.plugins.contains_key(plugin)
+            && !self.skills.contains(folder)
+        {
+            return Some(Role::stray(SpecKind::Skill, Stray::Miscased, plugin));
+        }
+        let claude = claude?;
+        let (place, rest) = inside(file, claude).split_once('/')?;
+        let kind = match near::near_miss(place, ["agents", "commands", "skills"]) {
+            Some("agents") => SpecKind::Agent,
+            Some("commands") => SpecKind::Command,
+            Some(_) if rest.split_once('/')?.1 == SKILL_FILE => SpecKind::Skill,
+            None if matches!(place, "subagents" | "sub-agents") => SpecKind::Agent,
+            _ => return None,
+        };
+        Some(Role::stray(kind, Stray::MisnamedFolder, claude))
+    }
+
+    fn holds_converge_skills(&self, folder: &str) -> bool {
+        let owner = path::parent(folder);
+        let is_playbook = || {
+            self.playbooks.contains(owner) && path::name(path::parent(owner)) == "playbooks"
+                || path::parent(owner).ends_with(".converge/playbooks")
+        };
+        match path::name(folder) {
+            "skills" => path::name(owner) == ".converge" || is_playbook(),
+            name => name == ".skill",
+        }
+    }
+
+    fn in_plugin(&self, file: &str) -> Option<Role> {
+        path::ancestors(file).find_map(|root| {
+            let Plugin { name, manifest } = self.plugins.get(root)?;
+            let (kind, below_base) = in_manifest(manifest, inside(file, root))?;
+            Some(Role {
+                scope_length: root.len(),
+                base_length: file.len() - below_base.len(),
+                plugin: Some(name.clone()),
+                ..Role::new(kind, Host::Plugin)
+            })
+        })
+    }
+
+    /// Why a file in `.claude/skills` that looks like a skill is none.
+    fn stray(&self, file: &str, claude: &str) -> Option<Stray> {
+        let rest = inside(inside(file, claude), "skills");
+        let is_set_aside =
+            |name: &str| name.starts_with(['_', '.']) || matches!(name, "archive" | "synced");
+        let outer = path::ancestors(file).skip(usize::from(path::name(file) == SKILL_FILE));
+        let mut own_folders = outer.take_while(|it| it.len() > claude.len());
+        if folders(rest).any(is_set_aside)
+            || own_folders.any(|it| self.skills.contains(it) || self.plugins.contains_key(it))
+        {
+            return None;
+        }
+        let is_named_so = path::name(rest).eq_ignore_ascii_case(SKILL_FILE);
+        match (folders(rest).count(), is_named_so) {
+            (0, _) => (!super::is_about_folder(rest)).then_some(Stray::Loose),
+            (1, true) => Some(Stray::Miscased),
+            (1, false) => (path::stem(rest) == path::parent(rest)).then_some(Stray::Loose),
+            (_, true) => Some(Stray::TooDeep),
+            (_, false) => None,
+        }
+    }
+}
+
+fn in_project(file: &str, claude: &str) -> Option<Role> {
+    let (kind, below_base) = match inside(file, claude).split_once('/')? {
+        ("agents", rest) => (SpecKind::Agent, rest),
+        ("commands", rest) => (SpecKind::Command, rest),
+        ("skills", rest) if rest.split_once('/')?.1 == SKILL_FILE => (SpecKind::Skill, rest),
+        _ => return None,
+    };
+    let (scope_length, base_length) = (claude.len(), file.len() - below_base.len());
+    Some(Role { scope_length, base_length, ..Role::new(kind, Host::Project) })
+}
+
+/// The kind of a plugin's file, and its path from the folder that the manifest names.
+fn in_manifest<'a>(manifest: &Manifest, file: &'a str) -> Option<(SpecKind, &'a str)> {
+    if path::name(file) == SKILL_FILE {
+        let folder = path::parent(file);
+        let is_listed =
+            |it: &String| it == folder || (it == path::parent(folder) && !folder.is_empty());
+        if manifest.skills.iter().any(is_listed) {
+            return Some((SpecKind::Skill, inside(file, path::parent(folder))));
+        }
+    }
+    let below = |listed: &[String]| {
+        listed.iter().find_map(|it| match it == file {
+            true => Some(path::name(file)),
+            false => path::below(file, it),
+        })
+    };
+    let agent = below(&manifest.agents).map(|rest| (SpecKind::Agent, rest));
+    agent.or_else(|| Some((SpecKind::Command, below(&manifest.commands)?)))
+}
+
+fn elsewhere(file: &str, is_portable_skill: bool) -> Role {
+    let is_copilot = file.ends_with(".agent.md") || path::parent(file).ends_with(".github/agents");
+    match is_portable_skill {
+        _ if is_copilot => Role::new(SpecKind::Agent, Host::Copilot),
+        true => Role::new(SpecKind::Skill, Host::Portable),
+        false => Role::new(SpecKind::Agent, Host::Library),
+    }
+}
+
+fn is_of_another_host(file: &str) -> bool {
+    folders(file).tuple_windows().any(|pair| {
+        matches!(
+            pair,
+            (".opencode", "agent") | (".opencode" | ".gemini" | ".cursor" | ".codex", "agents")
+        )
+    })
+}
+
+fn is_for_tests(folder: &str) -> bool {
+    matches!(folder, "test" | "tests" | "__tests__" | "e2e")
+}
+
+/// The names of the folders on the way to `file`.
+pub(super) fn folders(file: &str) -> impl Iterator<Item = &str> {
+    path::parent(file).split_terminator('/')
+}
+
+fn inside<'a>(file: &'a str, folder: &str) -> &'a str {
+    path::below(file, folder).unwrap_or(file)
+}

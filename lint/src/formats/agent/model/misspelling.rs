@@ -1,0 +1,69 @@
+//! Keys that are almost one that the host reads.
+
+use super::{AgentFile, Field, SpecKind, is_known_tool, models};
+use crate::engine::Spec;
+use crate::near;
+use crate::prose::code;
+use crate::syntax::Entry;
+
+/// Shorter keys have too many real words one edit away.
+const SHORTEST_WITH_TYPOS: usize = 8;
+
+impl Spec<'_, AgentFile> {
+    /// The key under which `entry` would take effect, if that would change anything.
+    pub(crate) fn meant_key(self, entry: &Entry) -> Option<&'static str> {
+        if self.kind.field(entry.name()).is_some() || entry.value.is_null() {
+            return None;
+        }
+        let key = near::squashed(entry.name());
+        let is_tool_list = || {
+            let words = self.list(entry.name()).map(|list| list.words).unwrap_or_default();
+            !words.is_empty() && words.iter().all(|word| is_known_tool(word, &self.file.settings))
+        };
+        let is_like = |field: &&Field| {
+            field.squashed == key
+                || field.squashed.len() >= SHORTEST_WITH_TYPOS
+                    && near::within_edits(&key, &field.squashed, 1)
+        };
+        let field = match (self.kind, key.as_str()) {
+            (SpecKind::Agent, "allowedtools") => self.kind.field("tools"),
+            (SpecKind::Skill | SpecKind::Command, "tools") if is_tool_list() => {
+                self.kind.field("allowed-tools")
+            }
+            _ => self.kind.fields().iter().find(is_like),
+        }?;
+        let matters = !matches!(field.key, "model_tier" | "tier")
+            && self.entry(field.key).is_none()
+            && !field.is_default(&entry.value);
+        matters.then_some(field.key)
+    }
+
+    /// Whether the value of `entry` would work under `key`. While the key is ignored, a bad value does
+    /// no harm; under the right one it can stop the agent.
+    pub(crate) fn would_work_as(self, entry: &Entry, key: &str) -> bool {
+        let (value, settings) = (&entry.value, &self.file.settings);
+        match key {
+            "hooks" => value.is_map(),
+            "tools" => self.list(entry.name()).is_some_and(|list| {
+                list.words.iter().any(|word| is_known_tool(word, settings))
+                    || value.is_list() && value.items().is_empty()
+            }),
+            "model" => {
+                models::doubt(self.file.text(), value, self.kind, settings, self.role.has_gateway)
+                    .is_none()
+            }
+            _ => self.kind.field(key).is_some_and(|field| {
+                !field.refuses(value)
+                    || value.as_text().and_then(|it| field.near_miss(it)).is_some()
+            }),
+        }
+    }
+
+    /// The advice for a `key` that seems to be missing, but was only mistyped.
+    pub(crate) fn advice_on_missing(self, key: &str) -> Option<String> {
+        let misspelled = self.entries().find(|entry| self.meant_key(entry) == Some(key));
+        let renaming =
+            misspelled.map(|entry| format!("rename {} to {}", code(entry.name()), code(key)));
+        renaming.or_else(|| self.advice_on_colons().map(str::to_owned))
+    }
+}

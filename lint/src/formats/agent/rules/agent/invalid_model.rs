@@ -1,0 +1,68 @@
+use crate::engine::prelude::*;
+use crate::formats::agent::model::{AgentFile, ModelDoubt};
+use crate::syntax::edit;
+
+pub static RULE: Rule = Rule {
+    id: "agent/invalid-model",
+    severity: Some(Severity::Error),
+    fixes: Fixes::Unsafe,
+    summary: "A `model` that is neither an alias nor shaped like a model id.",
+    why: "Claude Code sends anything but an alias to the API as it is written, and the API \
+          knows no display name (`Claude Opus 4.8`), family with a version (`opus-4.8`), \
+          dotted id, misspelt alias or tier name. The fix writes the id or the alias. This \
+          also checks skills and commands.",
+    silent: "The value is an alias in any case, any other id, or a placeholder with `$` or `{{`. \
+          It is listed in `[agent] models`. The project's `.claude/settings.json` sets \
+          `ANTHROPIC_BASE_URL`.",
+    bad: "\
+-- .claude/agents/archivist.md --
+---
+name: archivist
+description: Files finished reports.
+model: opus-4.8
+---
+",
+    good: "\
+-- .claude/agents/archivist.md --
+---
+name: archivist
+description: Files finished reports.
+model: claude-opus-4-8
+---
+",
+};
+
+const GATEWAY: &str = "if your gateway takes this name, add it to `[agent] models`";
+
+pub fn check(file: &Document, report: &mut Report<'_>) {
+    let Some(spec) = file.spec::<AgentFile>() else { return };
+    let Some((doubt, entry)) = spec.model_doubt.as_ref().zip(spec.entry("model")) else { return };
+    let (cause, meant) = match doubt {
+        ModelDoubt::NotAnId { id } => ("is neither an alias nor a model id", id.as_ref()),
+        ModelDoubt::NearAlias(alias) => ("is not a model alias", Some(alias)),
+        ModelDoubt::TierName => ("is a tier, not a model", None),
+        ModelDoubt::Unknown => return,
+    };
+    let help = match (meant, spec.advice_on_comment(&entry.value)) {
+        (_, Some(advice)) => advice.to_owned(),
+        (Some(meant), _) => format!("write {}; {GATEWAY}", code(meant)),
+        _ if *doubt == ModelDoubt::TierName => {
+            "put the tier in `model_tier`, and an alias such as `sonnet` here".to_owned()
+        }
+        _ => format!("write an alias such as `sonnet`, or a model id; {GATEWAY}"),
+    };
+    let fix = meant.map(|meant| {
+        Fix::new(
+            Safety::Unsafe,
+            format!("Write {}", code(meant)),
+            file,
+            edit::set_string(&entry.value, meant),
+        )
+    });
+    let model = code(entry.value.as_text().unwrap_or_default());
+    let message = format!(
+        "{model} {cause}; Claude Code sends it to the API unchanged, so the {}'s requests fail",
+        spec.kind.noun()
+    );
+    report.add(spec.place_of("model"), message).help(help).fix(fix);
+}

@@ -1,0 +1,67 @@
+use crate::engine::prelude::*;
+use crate::formats::agent::model::{DoubtfulTool, ToolDoubt};
+use crate::prose;
+
+pub static RULE: Rule = Rule {
+    id: "agent/no-usable-tools",
+    severity: Some(Severity::Error),
+    fixes: Fixes::Unsafe,
+    summary: "An agent's `tools` names no tool that Claude Code knows.",
+    why: "The agent gets no tools, or Claude Code refuses to start it. This happens with \
+          `tools: all`, an empty value, a mapping, or a list written for Copilot. If every \
+          entry is a near miss, the fix mends them all.",
+    silent: "The list is `[]` or `\"\"`, which ask for no tools. One entry is a tool, or might be \
+          a new one.",
+    bad: "\
+-- .claude/agents/archivist.md --
+---
+name: archivist
+description: Files finished reports.
+tools: [codebase, editFiles]
+---
+",
+    good: "\
+-- .claude/agents/archivist.md --
+---
+name: archivist
+description: Files finished reports.
+tools: [Read, Edit]
+---
+",
+};
+
+const HOW_TO_LIST: &str =
+    "list tools such as `Read, Grep`; leave the key out for all tools, or write `[]` for none";
+
+pub fn check(file: &Document, report: &mut Report<'_>) {
+    let Some(agent) = super::agent_in(file) else { return };
+    let Some(entry) = agent.entry("tools").filter(|_| agent.tool_review.grants_nothing) else {
+        return;
+    };
+    let is_listed = |it: &&DoubtfulTool| it.key == "tools" && it.doubt != ToolDoubt::Comment;
+    let tools: Vec<_> = agent.tool_review.doubtful.iter().filter(is_listed).collect();
+    let cause = match &*tools {
+        [] => format!("`tools` is {}", entry.value.describe()),
+        [only] => format!("{} is not a tool", code(&only.text)),
+        _ => format!("none of {} is a tool", prose::all_of(tools.iter().map(|it| &it.text))),
+    };
+    let mended = tools.iter().map(|tool| match &tool.doubt {
+        ToolDoubt::NearMiss { meant, edit } => Some((meant.first()?, edit.clone()?)),
+        _ => None,
+    });
+    let (meant, edits): (Vec<_>, Vec<_>) = mended.collect::<Option<_>>().unwrap_or_default();
+    let help = match agent.advice_on_comment(&entry.value) {
+        Some(advice) => advice.to_owned(),
+        None if meant.is_empty() => HOW_TO_LIST.to_owned(),
+        None => format!("did you mean {}?", prose::all_of(&meant)),
+    };
+    report
+        .add(
+            agent.place_of("tools"),
+            format!("{cause}, so the agent gets no tools or does not start"),
+        )
+        .subject("tools")
+        .parts(tools.iter().map(|it| &it.text))
+        .help(help)
+        .fix(Fix::new(Safety::Unsafe, format!("Write {}", prose::all_of(meant)), file, edits));
+}

@@ -1,0 +1,59 @@
+use crate::engine::prelude::*;
+use crate::formats::agent::index::{Agents, Item, Lookup};
+use crate::{near, prose};
+
+pub static RULE: Rule = Rule {
+    id: "skill/agent-not-applied",
+    severity: Some(Severity::Warning),
+    fixes: Fixes::Unsafe,
+    summary: "A skill's or command's `agent` has no effect.",
+    why: "`agent` counts only with `context: fork`, and must be the agent's exact name, with \
+          its plugin's prefix. Otherwise the skill runs in the conversation or in \
+          `general-purpose`, free of the agent's limits on tools. The fix writes the real \
+          name.",
+    silent: "The name is like none in the skill's `.claude` folder or plugin: the agent may be \
+          installed elsewhere.",
+    bad: "\
+-- .claude/skills/proofread/SKILL.md --
+---
+description: Proofreads a chapter.
+agent: Explore
+---
+",
+    good: "\
+-- .claude/skills/proofread/SKILL.md --
+---
+description: Proofreads a chapter.
+context: fork
+agent: Explore
+---
+",
+};
+
+pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
+    for skill in agents.read_by_claude_code() {
+        let Some(agent) = agents.runner(skill) else { continue };
+        let (file, name) = (skill.file, code(agent.text));
+        if !is_forked(skill) {
+            let message = format!(
+                "`agent` has no effect without `context: fork`, so this runs in the conversation and not in {name}"
+            );
+            report.add(file.at(agent.span), message).help("add `context: fork`, or remove `agent`");
+        } else if let Lookup::Mistaken(meant) = agents.look_up_agent(skill, agent.text) {
+            let edit = near::only(&meant).and_then(|meant| agent.replace(file.text(), meant));
+            let meant = prose::one_of(meant);
+            report
+                .add(file.at(agent.span), format!("no agent is called {name}, so `general-purpose` runs instead, with every tool"))
+                .help(format!("did you mean {meant}?"))
+                .fix(Fix::new(Safety::Unsafe, format!("Write {meant}"), file, edit));
+        }
+    }
+}
+
+/// A misspelt `fork` counts, since `agent/invalid-value` reports that.
+pub(crate) fn is_forked(skill: Item<'_>) -> bool {
+    skill
+        .string("context")
+        .map(str::trim)
+        .is_some_and(|it| it == "fork" || near::is_near_miss(it, "fork"))
+}

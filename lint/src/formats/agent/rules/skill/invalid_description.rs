@@ -1,0 +1,77 @@
+use crate::engine::prelude::*;
+use crate::formats::agent::model::{AgentFile, Host, SpecKind};
+
+pub static RULE: Rule = Rule {
+    id: "skill/invalid-description",
+    severity: Some(Severity::Warning),
+    fixes: Fixes::None,
+    summary: "A skill has no `description`, or a portable skill's is too long.",
+    why: "A model chooses a skill by its description. The Agent Skills specification requires \
+          one of at most 1024 characters. Claude Code and Converge load a skill without one, \
+          so there this is only `info`.",
+    silent: "The file is a command, or a Claude Code skill with `disable-model-invocation`.",
+    bad: "\
+-- skills/proofread/SKILL.md --
+---
+name: proofread
+---
+",
+    good: "\
+-- skills/proofread/SKILL.md --
+---
+description: Proofreads a chapter.
+name: proofread
+---
+",
+};
+
+const LONGEST_DESCRIPTION: usize = 1024;
+
+pub fn check(file: &Document, report: &mut Report<'_>) {
+    let Some(spec) = file.spec::<AgentFile>() else { return };
+    if spec.kind != SpecKind::Skill || spec.is_silenced() {
+        return;
+    }
+    let (severity, outcome) = match spec.host {
+        Host::Portable => (Severity::Warning, "clients may refuse the skill"),
+        Host::Project | Host::Plugin if !spec.is_manual() => {
+            (Severity::Info, "Claude has only the start of the body to choose it by")
+        }
+        Host::Converge => (Severity::Info, "nothing says when to use it"),
+        _ => return,
+    };
+    let entry = spec.entry("description");
+    let add_one = "say in `description` what the skill does and when to use it";
+    let (cause, help) = match (spec.string("description"), entry.map(|entry| &entry.value)) {
+        (Some(text), _) => {
+            let length = text.trim().chars().count();
+            if spec.host != Host::Portable || length <= LONGEST_DESCRIPTION {
+                return;
+            }
+            (
+                format!(
+                    "`description` has {length} characters, more than the {LONGEST_DESCRIPTION} allowed"
+                ),
+                "move the detail into the body",
+            )
+        }
+        (_, None) if spec.header.block.is_none() => (
+            "this skill has no frontmatter".to_owned(),
+            "start the file with `name` and `description` between two `---` lines",
+        ),
+        (_, None) => ("this skill has no `description`".to_owned(), add_one),
+        (_, Some(value)) if value.is_null() || value.as_str().is_some() => {
+            ("`description` is empty".to_owned(), add_one)
+        }
+        (_, Some(value)) => {
+            (format!("`description` is {}, not text", value.describe()), "put the value in quotes")
+        }
+    };
+    let help = spec.advice_on_missing("description").unwrap_or_else(|| help.to_owned());
+    let place = entry.map_or_else(|| file.first_line(), |entry| file.at(entry.key.span));
+    report
+        .add(place, format!("{cause}, so {outcome}"))
+        .severity(severity)
+        .subject("description")
+        .help(help);
+}

@@ -1,0 +1,60 @@
+//! Editor answers for Shards instruction files.
+
+mod complete;
+mod hover;
+mod symbols;
+#[cfg(test)]
+mod tests;
+
+use crate::engine::{Assist, Change, Completion, Document, Hover, Outline, Symbol, SymbolKind};
+use crate::formats::gate::index::Gates;
+use crate::formats::gate::model::Gate;
+
+impl Assist for Gates<'_> {
+    fn symbol_at(&self, file: &Document, offset: usize) -> Option<Symbol> {
+        let (root, file) = self.find(&file.path)?;
+        symbols::at(root, file, offset)
+    }
+
+    fn rename(&self, symbol: &Symbol, new_name: &str) -> Result<Change, String> {
+        symbols::rename(self, symbol, new_name)
+    }
+
+    fn hover(&self, file: &Document, offset: usize) -> Option<Hover> {
+        let (root, file) = self.find(&file.path)?;
+        hover::at(root, file, offset)
+    }
+
+    fn complete(&self, file: &Document, offset: usize) -> Vec<Completion> {
+        let found = self.find(&file.path);
+        found
+            .map(|(root, file)| complete::at(self.project.tree(), root, file, offset))
+            .unwrap_or_default()
+    }
+
+    fn outline(&self, file: &Document) -> Vec<Outline> {
+        self.find(&file.path).into_iter().flat_map(|(_, file)| &file.gates).map(outline).collect()
+    }
+
+    fn declarations(&self) -> Vec<Symbol> {
+        let ids =
+            self.gates().filter_map(|(_, file, gate)| Some((file, gate.attributes.literal("id")?)));
+        ids.map(|(file, id)| Symbol::new(SymbolKind::Gate, id.value, file.document.at(id.span)))
+            .collect()
+    }
+}
+
+fn outline(gate: &Gate) -> Outline {
+    let (kind, id) = (gate.kind().name, gate.id().map(|id| &id.value));
+    let phase = gate.attributes.literal("phase");
+    Outline {
+        kind: SymbolKind::Gate,
+        name: id.map_or("gate without an id", |id| id).to_owned(),
+        detail: Some(
+            phase.map_or(format!("{kind} gate"), |it| format!("{kind} gate, phase {}", it.value)),
+        ),
+        span: gate.closer().map_or(gate.head(), |closer| gate.head().join(closer.span)),
+        name_span: id.map_or(gate.opener.span, |id| id.span),
+        children: Vec::new(),
+    }
+}

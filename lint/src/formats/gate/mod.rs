@@ -1,0 +1,40 @@
+//! Shards workflows and their gates.
+
+mod ide;
+mod index;
+mod model;
+mod rules;
+
+pub(super) use model::Layout;
+
+use crate::engine::{Check, Coverage, Format, Input, Project};
+use crate::files::FilePath;
+
+impl Format for Layout {
+    type Role = model::Role;
+    type Model = model::Instructions;
+    type Index<'p> = index::Gates<'p>;
+
+    const CHECKS: &[Check<Self>] = rules::CHECKS;
+    const READS_EXCLUDED: bool = true;
+
+    fn survey(project: &Project<'_>) -> Self {
+        Self::of(project)
+    }
+
+    fn role(&self, path: &FilePath) -> Option<Self::Role> {
+        self.role_of(path)
+    }
+
+    fn parse(input: &mut Input<'_>, role: &Self::Role) -> Option<Self::Model> {
+        model::parse(input, role)
+    }
+
+    fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
+        index::Gates::new(project)
+    }
+
+    fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
+        index.cover(coverage);
+    }
+}

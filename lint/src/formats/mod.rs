@@ -1,0 +1,21 @@
+//! One folder for each format: `model` reads one file, `index` relates the files, `rules` judge
+//! them and `ide` answers editors.
+
+mod adapter;
+pub mod agent;
+mod gate;
+pub mod persona;
+pub mod task;
+pub mod tier;
+
+use crate::engine::AnyFormat;
+
+/// A file that several formats read is parsed by them in this order.
+pub(crate) static ALL: &[AnyFormat] = &[
+    AnyFormat::of::<task::Layout>(),
+    AnyFormat::of::<agent::Layout>(),
+    AnyFormat::of::<tier::Layout>(),
+    AnyFormat::of::<persona::Layout>(),
+    AnyFormat::of::<adapter::Layout>(),
+    AnyFormat::of::<gate::Layout>(),
+];

@@ -1,0 +1,183 @@
+//! Completion of keys, task names, paths, skills, templates and vars.
+
+use itertools::Itertools;
+
+use super::Site;
+use crate::engine::{Completion, CompletionKind, SymbolKind};
+use crate::formats::task::index::{BUILT_IN_VARS, Dialect, Evidence, Task};
+use crate::formats::task::model::TaskKind;
+use crate::prose;
+use crate::schema::Shape;
+use crate::schema::yaml_cursor::{Cursor, Slot};
+use crate::span::Span;
+use crate::syntax::{edit, frontmatter};
+use crate::text::is_name_character;
+
+/// What is offered: its kind, its name, and a few words about it.
+type Offer = (SymbolKind, String, Option<String>);
+
+impl<'s, 'p> Site<'s, 'p> {
+    pub(super) fn complete(&self, offset: usize) -> Option<Vec<Completion>> {
+        if let Some(vars) = self.placeholder(offset) {
+            return Some(vars);
+        }
+        let (cursor, schema) = self.cursor(offset)?;
+        let mut completions = cursor.schema_completions(schema);
+        let shape = schema.descend(cursor.keys.iter().copied());
+        completions.retain(|it| {
+            shape.and_then(|shape| shape.get(&it.label)).is_none_or(|it| self.dialect_reads(it))
+        });
+        if cursor.slot != Slot::Key && self.is_in_playbook() {
+            let is_quoted = self.text()[..cursor.word.start].ends_with(['"', '\'']);
+            let offers =
+                self.values(&cursor, offset).into_iter().unique_by(|(_, name, _)| name.clone());
+            completions.extend(offers.map(|(kind, name, detail)| {
+                let text = if is_quoted { name.clone() } else { edit::yaml_string(&name, true) };
+                Completion {
+                    detail,
+                    ..cursor.value(CompletionKind::Name(kind), &name).writing(text)
+                }
+            }));
+        }
+        Some(completions)
+    }
+
+    /// A playbook that shows no dialect yet may still take up the newest.
+    fn dialect_reads(&self, key: Shape) -> bool {
+        let is_open = matches!(self.playbook.evidence, Evidence::Nothing);
+        let is_own = |name: &serde_json::Value| {
+            *name == self.playbook.dialect.name() || (is_open && *name == Dialect::Chained.name())
+        };
+        key.keyword("x-dialects")
+            .and_then(|it| it.as_array())
+            .is_none_or(|it| it.iter().any(is_own))
+    }
+
+    fn values(&self, cursor: &Cursor<'_>, offset: usize) -> Vec<Offer> {
+        let task = self.task.or_else(|| self.entry_at(offset));
+        match (&cursor.keys[..], self.task) {
+            (["depends_on" | "dependencies"], Some(_))
+            | (["tasks", "depends_on" | "dependencies"], None) => self.dependencies(task),
+            (["inputs" | "materials"], Some(_)) | (["tasks", "inputs"], None) => self.outputs(task),
+            (["skills" | "skill"] | ["vars" | "handoff", "skill"], Some(_))
+            | (["tasks", "skill"], None) => {
+                let skills = self.index.skills(self.playbook).iter().sorted();
+                skills
+                    .map(|(name, folder)| (SymbolKind::Skill, name.clone(), Some(folder.clone())))
+                    .collect()
+            }
+            (["spawn" | "spawns", "template"], Some(task)) => {
+                let reachable = self
+                    .playbook
+                    .templates()
+                    .filter(|it| self.index.template(task, it.name).is_some());
+                reachable.map(|it| offer(SymbolKind::Template, it.name, it)).collect()
+            }
+            (["tags"], Some(_)) => self
+                .playbook
+                .tags()
+                .map(|(tag, _)| (SymbolKind::Field, tag.to_owned(), None))
+                .collect(),
+            (["id"], Some(task)) => vec![offer(SymbolKind::Task, task.name, task)],
+            (["tasks", "path" | "id" | "name"], None) => {
+                let unlisted = self.playbook.statics().filter(|it| it.listing.is_none());
+                unlisted
+                    .map(|it| offer(SymbolKind::Task, &self.playbook.entry_path(it), it))
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The task of the `tasks` entry that starts last before `offset`.
+    fn entry_at(&self, offset: usize) -> Option<&'s Task<'p>> {
+        let starts = self
+            .playbook
+            .tasks
+            .iter()
+            .filter_map(|it| Some((it.entry()?.contract.span().start, it)));
+        starts
+            .filter(|(start, _)| *start <= offset)
+            .max_by_key(|(start, _)| *start)
+            .map(|(_, task)| task)
+    }
+
+    fn dependencies(&self, of: Option<&Task<'p>>) -> Vec<Offer> {
+        let can_wait_for = |task: &&Task<'p>| {
+            // Only declared edges can close a cycle; folder order gives way to them.
+            let closes_cycle = |of: &Task<'p>| {
+                !self.playbook.follows_folders() && self.playbook.is_upstream(of.id, task.id)
+            };
+            of.is_none_or(|of| of.id != task.id && !closes_cycle(of))
+        };
+        let tasks = self.playbook.statics().filter(|it| it.model.is_some()).filter(can_wait_for);
+        let tasks = tasks.sorted_by_key(|it| of.is_some_and(|of| of.parent != it.parent));
+        let tags = self.playbook.tags().map(|(tag, bearers)| {
+            (SymbolKind::Field, format!("tag:{tag}"), Some(prose::count(bearers.len(), "task")))
+        });
+        tasks.map(|it| offer(SymbolKind::Task, it.name, it)).chain(tags).collect()
+    }
+
+    /// The upstream outputs. While the reader does not parse its edges are unknown, so then all
+    /// that are not downstream.
+    fn outputs(&self, reader: Option<&Task<'p>>) -> Vec<Offer> {
+        let is_there = |producer: &&Task<'p>| {
+            reader.is_none_or(|reader| match reader.is_ordered() && producer.is_static() {
+                true if self.playbook.may_wait_for_more(reader.id)
+                    && !self.playbook.follows_folders() =>
+                {
+                    producer.id != reader.id && !self.playbook.is_upstream(reader.id, producer.id)
+                }
+                true => self.playbook.is_upstream(producer.id, reader.id),
+                false => producer.id != reader.id,
+            })
+        };
+        let outputs = self.playbook.tasks.iter().filter(is_there).flat_map(Task::products);
+        let offers = outputs.filter(|it| !it.path().has_variable).map(|it| {
+            (
+                SymbolKind::File,
+                it.path().text().to_owned(),
+                Some(format!("from {}", self.playbook[it.task].name)),
+            )
+        });
+        offers.collect()
+    }
+
+    /// The vars that can follow an open `{{`.
+    fn placeholder(&self, offset: usize) -> Option<Vec<Completion>> {
+        let (text, task) = (self.text(), self.task?);
+        let word = Span::word_at(text, offset, is_name_character);
+        let (before, after) = (&text[..word.start], &text[word.end..]);
+        if !before.ends_with("{{") || before.ends_with("${{") {
+            return None;
+        }
+
+        let own = task.vars().map(|(_, it)| &*it.name).chain(self.var_lines(task));
+        let built_in = BUILT_IN_VARS.into_iter().filter(|_| task.kind == TaskKind::Template);
+        let names = own
+            .map(|it| (it, "var"))
+            .chain(self.playbook.vars().map(|it| (it, "playbook var")))
+            .chain(built_in.map(|it| (it, "built in")));
+        let closing = if after.starts_with("}}") { "" } else { "}}" };
+        let completions = names.unique_by(|(name, _)| *name).map(|(name, detail)| {
+            Completion::new(CompletionKind::Name(SymbolKind::Variable), name, word)
+                .writing(format!("{name}{closing}"))
+                .with_detail(detail)
+        });
+        Some(completions.collect())
+    }
+
+    /// The keys below `vars:`, for when the `{{` being typed keeps the YAML from parsing.
+    fn var_lines(&self, task: &Task<'p>) -> impl Iterator<Item = &'p str> {
+        let keys = frontmatter::key_lines(if task.is_read() { "" } else { self.text() })
+            .map(|(key, _)| key);
+        keys.skip_while(|key| *key != "vars")
+            .skip(1)
+            .take_while(|key| key.starts_with(' '))
+            .map(str::trim)
+    }
+}
+
+fn offer(kind: SymbolKind, name: &str, task: &Task<'_>) -> Offer {
+    (kind, name.to_owned(), task.own.contract.title.as_deref().map(prose::printable))
+}

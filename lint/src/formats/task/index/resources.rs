@@ -1,0 +1,86 @@
+//! The skills and scripts that tasks use.
+
+use rustc_hash::FxHashMap;
+
+use super::{Playbook, Playbooks};
+use crate::files::path;
+use crate::formats::task::model::ScriptUse;
+use crate::formats::task::model::paths::PathPattern;
+
+impl Playbook<'_> {
+    /// Where `reference` may lead from a file in `folder`: the project root, the playbook, or there.
+    pub(crate) fn places<'a>(
+        &'a self,
+        folder: &'a str,
+        reference: &'a str,
+    ) -> impl Iterator<Item = String> + use<'a> {
+        [&*self.home.root, &*self.home.folder, folder]
+            .into_iter()
+            .filter_map(move |it| path::resolve(it, reference))
+    }
+
+    /// The folders that hold its skills, in the order that they are searched.
+    pub(crate) fn skill_folders(&self) -> [String; 4] {
+        let in_root = |folder| path::join(&self.home.root, folder);
+        [
+            in_root(".skill"),
+            path::join(&self.home.folder, "skills"),
+            in_root(".claude/skills"),
+            in_root(".converge/skills"),
+        ]
+    }
+}
+
+impl<'p> Playbooks<'p> {
+    /// The folder of each skill that `playbook` can use, by name. Git may ignore them.
+    pub(crate) fn skills<'s>(&self, playbook: &'s Playbook<'p>) -> &'s FxHashMap<String, String> {
+        playbook.skills.get_or_init(|| {
+            let mut skills = FxHashMap::default();
+            for folder in playbook.skill_folders() {
+                for name in self.project.tree().names_in(&folder) {
+                    if !name.starts_with('.') && !path::is_markdown(&name) {
+                        let skill = path::join(&folder, &name);
+                        skills.entry(name).or_insert(skill);
+                    }
+                }
+            }
+            skills
+        })
+    }
+
+    /// The file that a script path in a file of `folder` leads to.
+    pub(crate) fn script(
+        &self,
+        playbook: &Playbook<'p>,
+        folder: &str,
+        written: &str,
+    ) -> Option<String> {
+        let tree = self.project.tree();
+        // Only what the walk did not reach costs a look at the disk.
+        let walked = playbook.places(folder, written).find(|it| tree.entry(it).is_some());
+        walked.or_else(|| playbook.places(folder, written).find(|it| tree.exists(it)))
+    }
+
+    /// The scripts of this name anywhere in the playbook.
+    pub(crate) fn scripts_named<'s>(
+        &self,
+        playbook: &'s Playbook<'p>,
+        name: &str,
+    ) -> &'s [&'p str] {
+        let scripts = playbook.scripts.get_or_init(|| {
+            let mut scripts: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+            let files = self.project.tree().files_below(playbook.folder());
+            for file in files.filter(|it| ScriptUse::has_script_extension(it)) {
+                scripts.entry(path::name(file)).or_default().push(file);
+            }
+            scripts
+        });
+        scripts.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether some task's outputs cover `file`, a path in the linter's project.
+    pub(crate) fn is_produced(&self, playbook: &Playbook<'p>, file: &str) -> bool {
+        let path = path::below(file, &playbook.home.root).map(PathPattern::parse);
+        path.is_some_and(|path| self.flow(playbook).producers(&path).next().is_some())
+    }
+}

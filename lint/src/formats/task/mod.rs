@@ -1,0 +1,41 @@
+//! Converge playbooks.
+
+mod ide;
+pub mod index;
+pub mod model;
+mod rules;
+
+pub(super) use model::Layout;
+
+use crate::engine::{Check, Coverage, Format, Input, Project};
+use crate::files::FilePath;
+
+impl Format for Layout {
+    type Role = model::Role;
+    type Model = model::ConvergeFile;
+    type Index<'p> = index::Playbooks<'p>;
+
+    const CHECKS: &[Check<Self>] = rules::CHECKS;
+    const READS_EXCLUDED: bool = true;
+    const FILE_NAMES: &[&str] = &[model::TASK_FILE];
+
+    fn survey(project: &Project<'_>) -> Self {
+        Self::of(project)
+    }
+
+    fn role(&self, path: &FilePath) -> Option<Self::Role> {
+        self.role_of(path)
+    }
+
+    fn parse(input: &mut Input<'_>, role: &Self::Role) -> Option<Self::Model> {
+        model::parse(input, role)
+    }
+
+    fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
+        index::Playbooks::new(project)
+    }
+
+    fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
+        index.cover(coverage);
+    }
+}

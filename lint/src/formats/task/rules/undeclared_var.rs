@@ -1,0 +1,115 @@
+use std::cell::LazyCell;
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use crate::engine::prelude::*;
+use crate::formats::task::index::{BUILT_IN_VARS, Dialect, Playbook, Playbooks, Task, TaskId};
+use crate::near::Guesses;
+use crate::syntax::edit::Edit;
+
+pub static RULE: Rule = Rule {
+    id: "task/undeclared-var",
+    severity: Some(Severity::Warning),
+    fixes: Fixes::Unsafe,
+    summary: "A template uses a `{{var}}` that it does not declare.",
+    why: "No spawn is asked for a value, so the child's text has a hole. The fix uses the one \
+        declared name that differs by a slip. Otherwise it declares the var, in PARAMS.yml if \
+        there is one, unless that would make a spawn that works today fail.",
+    silent: "The template declares no vars at all, the dialect is `wbs`, or the name is a playbook \
+        var, `taskId`, `wave` or `projectDir`. `${{…}}`, `\\{{…}}` and braces with spaces or \
+        dots inside are not placeholders.",
+    bad: "\
+-- .converge/playbooks/guide/templates/card/TASK.md --
+---
+title: Card for {{trial}}
+vars:
+  trail:
+---
+",
+    good: "\
+-- .converge/playbooks/guide/templates/card/TASK.md --
+---
+title: Card for {{trail}}
+vars:
+  trail:
+---
+",
+};
+
+pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
+    let guesses = Guesses::default();
+    for playbook in
+        index.playbooks.iter().filter(|it| it.dialect != Dialect::Wbs && it.has_sound_manifest())
+    {
+        let everywhere: Names<'_> =
+            playbook.vars().chain(BUILT_IN_VARS).chain(["else", "this"]).collect();
+        let supplied = LazyCell::new(|| complete_spawns(index, playbook));
+        for template in playbook.templates() {
+            let Some(declared) = declared_by(template) else { continue };
+            let uses = template.model.iter().flat_map(|it| &it.placeholders);
+            let undeclared =
+                uses.filter(|it| !declared.contains(&*it.name) && !everywhere.contains(&*it.name));
+            let by_name = undeclared.into_group_map_by(|it| &*it.name).into_iter();
+            for (name, uses) in by_name.sorted_by_key(|(_, uses)| uses[0].span) {
+                let (file, placeholder) = (template.own.file, code(["{{", name, "}}"].concat()));
+                let message =
+                    format!("{placeholder} is not declared, so a spawn may leave it unfilled");
+                let finding = report.add(file.at(uses[0].span), message);
+                let title = format!("Declare {}", code(name));
+                if let Some(meant) = guesses.near(name, declared.iter().chain(&everywhere).copied())
+                {
+                    let edits = uses.iter().map(|it| Edit::replace(it.span, meant));
+                    let fix = Fix::new(Safety::Unsafe, format!("Use {}", code(meant)), file, edits);
+                    finding.help(did_you_mean(meant)).fix(fix);
+                } else if let Some((file, params)) = template.params {
+                    let fix =
+                        Fix::new(Safety::Unsafe, title, file, params.declare(file.text(), name));
+                    finding.help("declare it in PARAMS.yml").fix(fix);
+                } else if supplied
+                    .get(&template.id)
+                    .into_iter()
+                    .flatten()
+                    .all(|it| it.contains(name))
+                {
+                    let edit = template.own.contract.declare_var(file.text(), name);
+                    finding.help("declare it in `vars`").fix(Fix::new(
+                        Safety::Unsafe,
+                        title,
+                        file,
+                        edit,
+                    ));
+                } else {
+                    finding.help(
+                        "declare it in `vars`, and give it a default or pass it in each spawn",
+                    );
+                }
+            }
+        }
+    }
+}
+
+type Names<'p> = FxHashSet<&'p str>;
+
+/// `None` if the template does not say which vars it takes.
+fn declared_by<'p>(template: &Task<'p>) -> Option<Names<'p>> {
+    let contract = template.own.contract;
+    let declares = template.params.map_or(!contract.vars.is_empty(), |(_, it)| it.is_read());
+    let names = template.vars().map(|(_, it)| &it.name).chain(&contract.other_keys);
+    declares.then(|| names.map(|it| &**it).collect())
+}
+
+/// For each template, what each spawn that lacks nothing gives it. A var declared with no value is
+/// required, so a fix must not add one that they do not give.
+fn complete_spawns<'p>(
+    index: &Playbooks<'p>,
+    playbook: &Playbook<'p>,
+) -> HashMap<TaskId, Vec<Names<'p>>> {
+    let complete = index.spawns(playbook).filter(|it| it.missing_vars(playbook).is_empty());
+    let supplied = complete.filter_map(|it| {
+        let passed = it.spawn.vars.as_ref()?.value.iter().map(|it| it.value.as_str());
+        Some((it.template?.id, passed.chain(playbook.inherited_vars(it.spawner)).collect()))
+    });
+    supplied.into_group_map()
+}

@@ -1,0 +1,73 @@
+use crate::engine::prelude::*;
+use crate::formats::task::index::Playbooks;
+use crate::near::Guesses;
+
+pub static RULE: Rule = Rule {
+    id: "task/unknown-dependency",
+    severity: Some(Severity::Error),
+    fixes: Fixes::Mixed,
+    summary: "A dependency names no task, or a tag that no task has.",
+    why: "The task does not wait for what its author meant. Dependencies go by folder name, \
+        never by a frontmatter `id`. The fix is safe when one task has that `id`, and \
+        otherwise uses the one folder that differs by a slip or by its number.",
+    silent: "The name holds a variable or is the id of a `tasks` or `spawns` entry, or a template \
+        has the tag.",
+    bad: "\
+-- .converge/playbooks/guide/tasks/01-survey/TASK.md --
+---
+title: Survey
+---
+-- .converge/playbooks/guide/tasks/02-map/TASK.md --
+---
+depends_on: [survey]
+---
+",
+    good: "\
+-- .converge/playbooks/guide/tasks/02-map/TASK.md --
+---
+depends_on: [01-survey]
+---
+",
+};
+
+pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
+    let guesses = Guesses::default();
+    for playbook in &index.playbooks {
+        for dependency in playbook.dependencies.iter().filter(|it| it.is_unknown) {
+            let (name, task) = (dependency.name, code(playbook[dependency.task].name));
+            if let Some(tag) = dependency.tag() {
+                let message = format!(
+                    "no other task has the tag {}, so {task} does not wait for any",
+                    code(tag)
+                );
+                let meant = guesses.near(tag, playbook.tags().map(|(tag, _)| tag));
+                let help = meant.map(|it| did_you_mean(format!("tag:{it}")));
+                report
+                    .add(dependency.place(), message)
+                    .help(help.unwrap_or("add it to the `tags` of the tasks to wait for".into()));
+                continue;
+            }
+            let message = format!(
+                "no task is in a folder named {}, so {task} cannot wait for it",
+                code(&**name)
+            );
+            let finding = report.add(dependency.place(), message);
+            let Some(meant) = dependency.guess.map(|it| &playbook[it]) else {
+                finding
+                    .help(super::unresolved(name, "use the name of a task's folder, or remove it"));
+                continue;
+            };
+            let (safety, help) = match meant.own.contract.id.as_deref() == Some(name) {
+                true => (
+                    Safety::Safe,
+                    format!(
+                        "that is the `id` of {}, but dependencies go by folder name",
+                        code(meant.name)
+                    ),
+                ),
+                false => (Safety::Unsafe, did_you_mean(meant.name)),
+            };
+            finding.help(help).fix(super::respell(safety, dependency.file, name, meant.name));
+        }
+    }
+}

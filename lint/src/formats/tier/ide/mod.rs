@@ -1,0 +1,189 @@
+//! Editor answers about model tiers, providers and the tier map.
+
+mod complete;
+mod hover;
+mod map_keys;
+#[cfg(test)]
+mod tests;
+
+use crate::engine::{
+    Assist, Change, Completion, Document, Hint, Hover, Outline, Spec, Symbol, SymbolKind,
+};
+use crate::files::Place;
+use crate::formats::agent::model::{AgentFile, SpecKind};
+use crate::formats::tier::index::{Holder, Mode, Tiers, Use};
+use crate::formats::tier::model::{Provider, RoutingFile, SCHEMA, TierFile};
+use crate::prose::printable;
+use crate::schema::yaml_cursor::Cursor;
+use crate::span::Span;
+
+/// What the cursor is on.
+enum Target<'a> {
+    Use(Use<'a>),
+    /// A tier's key in the block of a provider.
+    Route {
+        tier: &'a str,
+        provider: &'a str,
+        key: Span,
+    },
+    Provider(&'a str, Span),
+    /// An agent's `name`, or a key of the tier map.
+    Agent(&'a str, Span),
+}
+
+impl Assist for Tiers<'_> {
+    fn symbol_at(&self, file: &Document, offset: usize) -> Option<Symbol> {
+        Some(match self.target(file, offset)? {
+            Target::Use(used) => self.tier_symbol(used.tier.literal()?, None, used.tier.place()),
+            Target::Route { tier, provider, key } => {
+                self.tier_symbol(tier, Some(provider), file.at(key))
+            }
+            Target::Provider(name, span) => {
+                let block = self
+                    .routing()
+                    .and_then(|(file, it)| Some(file.at(it.providers.get(name)?.key)));
+                let settings = self.provider_settings().filter(|(_, it)| it.text == Some(name));
+                Symbol {
+                    definitions: block.into_iter().collect(),
+                    references: settings.map(|(_, it)| it.place()).collect(),
+                    ..Symbol::new(SymbolKind::Provider, name, file.at(span))
+                }
+            }
+            Target::Agent(name, span) => self.agent_symbol(name, file.at(span)),
+        })
+    }
+
+    fn rename(&self, symbol: &Symbol, new_name: &str) -> Result<Change, String> {
+        self.rename_keys(&symbol.name, new_name)
+    }
+
+    fn hover(&self, file: &Document, offset: usize) -> Option<Hover> {
+        let key_of_routing = || {
+            self.routing().filter(|(it, _)| *it.path == *file.path)?;
+            Cursor::in_document(file.text(), offset)?.schema_hover(file.text(), SCHEMA.shape())
+        };
+        match self.target(file, offset) {
+            Some(target) => hover::about(self, file, &target),
+            None => key_of_routing(),
+        }
+    }
+
+    fn complete(&self, file: &Document, offset: usize) -> Vec<Completion> {
+        complete::at(self, file, offset).unwrap_or_default()
+    }
+
+    fn hints(&self, file: &Document) -> Vec<Hint> {
+        let hints =
+            self.uses_in(file).into_iter().filter(|it| !it.cannot_converse()).filter_map(|used| {
+                let tier = used.tier.literal()?;
+                let model = self.resolve(tier, None).model.ok()?;
+                Some(Hint {
+                    offset: used.tier.span.end, label: format!("→ {}", printable(model))
+                })
+            });
+        hints.chain(self.hint_from_map(file)).collect()
+    }
+
+    fn outline(&self, file: &Document) -> Vec<Outline> {
+        let routing = self.routing().filter(|(it, _)| *it.path == *file.path);
+        let mut providers: Vec<Outline> =
+            routing.into_iter().flat_map(|(_, it)| &it.providers).map(provider_outline).collect();
+        providers.sort_by_key(|it| it.span);
+        providers
+    }
+
+    fn declarations(&self) -> Vec<Symbol> {
+        let Some((file, routing)) = self.routing() else { return Vec::new() };
+        routing
+            .providers
+            .iter()
+            .map(|(name, it)| Symbol::new(SymbolKind::Provider, name, file.at(it.key)))
+            .collect()
+    }
+}
+
+impl<'p> Tiers<'p> {
+    /// Unlike the rules, an editor also helps with a project's very first tier.
+    fn assists(&self) -> bool {
+        !matches!(self.mode, Mode::Off | Mode::Foreign)
+    }
+
+    fn agents(&self) -> impl Iterator<Item = Spec<'p, AgentFile>> {
+        self.definitions.iter().copied().filter(|it| it.kind == SpecKind::Agent)
+    }
+
+    fn uses_in<'a>(&'a self, file: &'a Document) -> Vec<Use<'a>> {
+        self.uses().filter(|it| *it.tier.path == *file.path).collect()
+    }
+
+    fn target<'a>(&'a self, file: &'a Document, offset: usize) -> Option<Target<'a>> {
+        if let Some(used) =
+            self.uses_in(file).into_iter().find(|it| it.tier.node.span.touches(offset))
+        {
+            return Some(Target::Use(used));
+        }
+        let mut settings = self.provider_settings().map(|(_, it)| it);
+        if let Some(it) = settings.find(|it| *it.path == *file.path && it.span.touches(offset)) {
+            return Some(Target::Provider(it.text?, it.span));
+        }
+        if let Some(agent) = self.agents().find(|it| it.file.path == file.path) {
+            let span = agent.entry("name")?.value.span;
+            let is_mapped = self.tier_map.is_some() && self.assists();
+            return (is_mapped && span.touches(offset)).then(|| Target::Agent(agent.name(), span));
+        }
+        match file.spec::<TierFile>().filter(|_| self.assists())?.model {
+            TierFile::Configs(map) => {
+                let entry = map.entries.iter().find(|it| it.key.span.touches(offset))?;
+                Some(Target::Agent(entry.name(), entry.key.span))
+            }
+            TierFile::Routing(RoutingFile::Read(routing)) => {
+                let (provider, block) =
+                    routing.providers.iter().find(|(_, it)| it.span.touches(offset))?;
+                let route = block
+                    .routes
+                    .iter()
+                    .find(|(tier, it)| it.key.touches(offset) && self.is_known(tier));
+                let route = route.map(|(tier, it)| Target::Route { tier, provider, key: it.key });
+                route.or(block.key.touches(offset).then_some(Target::Provider(provider, block.key)))
+            }
+            _ => None,
+        }
+    }
+
+    fn tier_symbol(&self, tier: &str, provider: Option<&str>, at: Place) -> Symbol {
+        Symbol {
+            definitions: self.resolve(tier, provider).route.into_iter().collect(),
+            references: self
+                .uses()
+                .filter(|it| it.tier.text == Some(tier))
+                .map(|it| it.tier.place())
+                .collect(),
+            ..Symbol::new(SymbolKind::Tier, tier, at)
+        }
+    }
+
+    /// An agent whose tier is only in the tier map shows it beside its name.
+    fn hint_from_map(&self, file: &Document) -> Option<Hint> {
+        let agent = file.spec::<AgentFile>().filter(|it| self.runs() && it.host.reads_tiers())?;
+        let used = self.tier_of(agent).filter(|it| it.holder == Holder::TierMap)?;
+        let tier = used.tier.literal().filter(|it| self.is_known(it))?;
+        let label = self
+            .resolve(tier, None)
+            .model
+            .map_or(tier.to_owned(), |model| format!("{tier} → {model}"));
+        Some(Hint { offset: agent.place_of("name").span.end, label: printable(&label) })
+    }
+}
+
+fn provider_outline((name, provider): (&String, &Provider)) -> Outline {
+    // A tier that is merged in is written in some other block.
+    let own = provider.routes.iter().filter(|(_, route)| provider.span.contains(route.key.start));
+    let mut children: Vec<Outline> = own
+        .map(|(tier, it)| Outline {
+            detail: it.model.clone(),
+            ..Outline::new(SymbolKind::Tier, tier, it.key, it.key)
+        })
+        .collect();
+    children.sort_by_key(|it| it.span);
+    Outline::new(SymbolKind::Provider, name, provider.span, provider.key).holding(children)
+}
