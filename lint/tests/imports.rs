@@ -39,7 +39,8 @@ fn imports(folder: &str, prefix: &str) -> BTreeSet<(String, String)> {
         let module = first.to_str().unwrap().trim_end_matches(".rs");
         let text = fs::read_to_string(&file).unwrap();
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-        for named in path.captures_iter(code) {
+        let code: String = code.lines().filter(|it| !it.trim_start().starts_with("//")).collect();
+        for named in path.captures_iter(&code) {
             let names = named.get(1).or(named.get(2)).unwrap().as_str().split(',').map(str::trim);
             let others = names.filter(|it| *it != module && it.starts_with(char::is_lowercase));
             found.extend(others.map(|it| (module.to_owned(), it.to_owned())));

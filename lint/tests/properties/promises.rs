@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use spec_lint_core::engine::{Document, Safety};
-use spec_lint_core::formats::agent::model::{Definition, Host, Kind};
+use spec_lint_core::formats::agent::model::{AgentFile, Host, SpecKind};
 use spec_lint_core::syntax::{Node, Style, frontmatter, yaml};
 use spec_lint_core::workspace::{Diagnostic, Patch, Workspace};
 
@@ -88,8 +88,8 @@ fn command_keys(text: &str) -> usize {
 /// What an agent, skill or command may do.
 fn powers(file: &Document) -> BTreeSet<String> {
     let mut powers = BTreeSet::new();
-    let Some(spec) = file.spec::<Definition>() else { return powers };
-    let is_agent = spec.kind == Kind::Agent;
+    let Some(spec) = file.spec::<AgentFile>() else { return powers };
+    let is_agent = spec.kind == SpecKind::Agent;
     let is_complete = spec.string("name").is_some() && spec.string("description").is_some();
     if is_agent && spec.host != Host::Plugin && !is_complete {
         return powers;

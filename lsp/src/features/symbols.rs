@@ -1,8 +1,7 @@
 //! Document symbols, folding and workspace symbols.
 
 use itertools::Itertools;
-use spec_lint_core::engine::Outline;
-use spec_lint_core::engine;
+use spec_lint_core::engine::{self, Outline};
 use spec_lint_core::prose::printable;
 use tower_lsp_server::ls_types::*;
 
