@@ -5,27 +5,26 @@ use crate::prose::code;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 
+/// How an editor draws a name in a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum SymbolKind {
-    Task,
-    Template,
-    Agent,
-    Skill,
-    Persona,
-    Adapter,
-    Gate,
-    Tier,
-    Provider,
+pub enum Icon {
+    Function,
+    Interface,
+    Class,
+    Module,
+    Event,
+    /// One of a fixed set of values.
+    Choice,
     Variable,
     File,
-    /// A layer, claim or other part of a file.
+    /// A part of a file.
     Section,
     Field,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Symbol {
-    pub kind: SymbolKind,
+    pub kind: Icon,
     pub name: String,
     /// The name as written at the place that was asked about.
     pub at: Place,
@@ -36,7 +35,7 @@ pub struct Symbol {
 }
 
 impl Symbol {
-    pub fn new(kind: SymbolKind, name: impl Into<String>, at: Place) -> Self {
+    pub fn new(kind: Icon, name: impl Into<String>, at: Place) -> Self {
         let (definitions, references) = (Vec::new(), Vec::new());
         Self { kind, name: name.into(), at, definitions, references, can_rename: false }
     }
@@ -72,7 +71,7 @@ pub struct Hover {
 pub enum CompletionKind {
     Key,
     Value,
-    Name(SymbolKind),
+    Name(Icon),
     /// The text has `${1:tab stops}`. In every other kind it is literal.
     Snippet,
 }
@@ -118,7 +117,7 @@ pub struct Hint {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outline {
-    pub kind: SymbolKind,
+    pub kind: Icon,
     pub name: String,
     pub detail: Option<String>,
     pub span: Span,
@@ -129,12 +128,7 @@ pub struct Outline {
 
 impl Outline {
     /// A part with no detail and no children.
-    pub(crate) fn new(
-        kind: SymbolKind,
-        name: impl Into<String>,
-        span: Span,
-        name_span: Span,
-    ) -> Self {
+    pub(crate) fn new(kind: Icon, name: impl Into<String>, span: Span, name_span: Span) -> Self {
         Self { kind, name: name.into(), detail: None, span, name_span, children: Vec::new() }
     }
 

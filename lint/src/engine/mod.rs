@@ -11,7 +11,7 @@ mod rule;
 mod store;
 
 pub(crate) use answers::{Action, rewrite};
-pub use answers::{Change, Completion, CompletionKind, Hint, Hover, Outline, Symbol, SymbolKind};
+pub use answers::{Change, Completion, CompletionKind, Hint, Hover, Icon, Outline, Symbol};
 pub use assist::Assist;
 pub(crate) use coverage::Coverage;
 pub(crate) use document::Input;

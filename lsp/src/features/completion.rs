@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use regex::Regex;
-use spec_lint_core::engine::{Completion, CompletionKind, SymbolKind};
+use spec_lint_core::engine::{Completion, CompletionKind, Icon};
 use spec_lint_core::prose::printable;
 use tower_lsp_server::ls_types::*;
 
@@ -61,11 +61,11 @@ fn item(file: &File<'_>, offset: usize, rank: usize, completion: &Completion) ->
 fn kind(kind: CompletionKind) -> CompletionItemKind {
     match kind {
         CompletionKind::Key => CompletionItemKind::PROPERTY,
-        CompletionKind::Value | CompletionKind::Name(SymbolKind::Tier) => {
+        CompletionKind::Value | CompletionKind::Name(Icon::Choice) => {
             CompletionItemKind::ENUM_MEMBER
         }
-        CompletionKind::Name(SymbolKind::File) => CompletionItemKind::FILE,
-        CompletionKind::Name(SymbolKind::Variable) => CompletionItemKind::VARIABLE,
+        CompletionKind::Name(Icon::File) => CompletionItemKind::FILE,
+        CompletionKind::Name(Icon::Variable) => CompletionItemKind::VARIABLE,
         CompletionKind::Name(_) => CompletionItemKind::REFERENCE,
         CompletionKind::Snippet => CompletionItemKind::SNIPPET,
     }

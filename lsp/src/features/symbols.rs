@@ -1,7 +1,7 @@
 //! Document symbols, folding and workspace symbols.
 
 use itertools::Itertools;
-use spec_lint_core::engine::{self, Outline};
+use spec_lint_core::engine::{Icon, Outline};
 use spec_lint_core::prose::printable;
 use tower_lsp_server::ls_types::*;
 
@@ -85,7 +85,7 @@ fn nested(file: &File<'_>, part: &Outline) -> DocumentSymbol {
 }
 
 #[expect(deprecated, reason = "the field must be filled in")]
-fn listed(name: &str, of: engine::SymbolKind, location: Location) -> SymbolInformation {
+fn listed(name: &str, of: Icon, location: Location) -> SymbolInformation {
     SymbolInformation {
         name: shown(name),
         kind: kind(of),
@@ -101,18 +101,17 @@ fn shown(name: &str) -> String {
     if name.trim().is_empty() { "(unnamed)".into() } else { printable(name) }
 }
 
-fn kind(kind: engine::SymbolKind) -> SymbolKind {
-    use engine::SymbolKind as Ours;
-    match kind {
-        Ours::Task | Ours::Skill => SymbolKind::FUNCTION,
-        Ours::Template => SymbolKind::INTERFACE,
-        Ours::Agent | Ours::Persona => SymbolKind::CLASS,
-        Ours::Adapter | Ours::Provider => SymbolKind::MODULE,
-        Ours::Gate => SymbolKind::EVENT,
-        Ours::Tier => SymbolKind::ENUM_MEMBER,
-        Ours::Variable => SymbolKind::VARIABLE,
-        Ours::File => SymbolKind::FILE,
-        Ours::Section => SymbolKind::NAMESPACE,
-        Ours::Field => SymbolKind::FIELD,
+fn kind(icon: Icon) -> SymbolKind {
+    match icon {
+        Icon::Function => SymbolKind::FUNCTION,
+        Icon::Interface => SymbolKind::INTERFACE,
+        Icon::Class => SymbolKind::CLASS,
+        Icon::Module => SymbolKind::MODULE,
+        Icon::Event => SymbolKind::EVENT,
+        Icon::Choice => SymbolKind::ENUM_MEMBER,
+        Icon::Variable => SymbolKind::VARIABLE,
+        Icon::File => SymbolKind::FILE,
+        Icon::Section => SymbolKind::NAMESPACE,
+        Icon::Field => SymbolKind::FIELD,
     }
 }

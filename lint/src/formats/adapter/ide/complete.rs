@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::json_cursor::{Cursor, bare_word};
-use crate::engine::{Completion, CompletionKind, SymbolKind};
+use crate::engine::{Completion, CompletionKind, Icon};
 use crate::formats::adapter::index::{Adapters, Entry};
 use crate::formats::adapter::model::slug;
 use crate::formats::adapter::model::vocabulary::{self, Key};
@@ -63,7 +63,7 @@ fn slugs(adapters: &Adapters<'_>, word: Span) -> impl Iterator<Item = Completion
         let origin = if slug::is_bundled(slug) { "bundled" } else { "on the server" };
         let role = if adapters.critic(slug).is_some() { " (critic)" } else { "" };
         let detail = format!("{}{role}", title.map_or(origin, |it| it.as_str()));
-        Completion::new(CompletionKind::Name(SymbolKind::Adapter), slug, word).with_detail(detail)
+        Completion::new(CompletionKind::Name(Icon::Module), slug, word).with_detail(detail)
     })
 }
 

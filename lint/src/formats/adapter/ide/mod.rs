@@ -7,7 +7,7 @@ mod names;
 #[cfg(test)]
 mod tests;
 
-use crate::engine::{Assist, Change, Completion, Document, Hover, Outline, Symbol, SymbolKind};
+use crate::engine::{Assist, Change, Completion, Document, Hover, Icon, Outline, Symbol};
 use crate::formats::adapter::index::{Adapters, Entry};
 use crate::formats::adapter::model::{Adapter, Contract};
 use crate::span::Span;
@@ -37,7 +37,7 @@ impl Assist for Adapters<'_> {
         let parts = titles.iter().zip(ends).filter(|(title, _)| !title.title.is_empty());
         let parts = parts.map(|(title, end)| {
             let span = Span::new(title.line.start, end).trimmed(text);
-            Outline::new(SymbolKind::Adapter, &text[title.title], span, title.title)
+            Outline::new(Icon::Module, &text[title.title], span, title.title)
                 .holding(layers(entry, span))
         });
         if titles.is_empty() { layers(entry, Span::new(0, text.len())) } else { parts.collect() }
@@ -46,7 +46,7 @@ impl Assist for Adapters<'_> {
     fn declarations(&self) -> Vec<Symbol> {
         let declared = self.files.iter().filter(|it| !it.adapter.slug.is_empty());
         let symbols = declared.map(|Entry { adapter, .. }| {
-            Symbol::new(SymbolKind::Adapter, &adapter.slug, names::definition(*adapter))
+            Symbol::new(Icon::Module, &adapter.slug, names::definition(*adapter))
         });
         symbols.collect()
     }
@@ -83,7 +83,7 @@ fn layers(entry: &Entry<'_>, part: Span) -> Vec<Outline> {
             };
             let name = format!("{}. {}", index + 1, heading.map_or("Layer", |it| &text[it]));
             let name_span = heading.filter(|it| span.contains(it.start)).unwrap_or(contract.key);
-            Outline::new(SymbolKind::Section, name, span, name_span).with_detail(detail)
+            Outline::new(Icon::Section, name, span, name_span).with_detail(detail)
         });
     layers.collect()
 }

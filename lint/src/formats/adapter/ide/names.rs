@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Change, Project, Spec, Symbol, SymbolKind, rewrite};
+use crate::engine::{Change, Icon, Project, Spec, Symbol, rewrite};
 use crate::files::{Place, path};
 use crate::formats::adapter::index::{Adapters, Entry};
 use crate::formats::adapter::model::slug::{self, Name};
@@ -38,7 +38,7 @@ pub fn symbol_at(adapters: &Adapters<'_>, entry: &Entry<'_>, offset: usize) -> O
         Some(name) => (&name.slug, adapter.file.at(name.slug_span)),
         None => (&adapter.slug, Some(definition(adapter)).filter(|it| it.span.touches(offset))?),
     };
-    let mut symbol = Symbol::new(SymbolKind::Adapter, slug, at);
+    let mut symbol = Symbol::new(Icon::Module, slug, at);
     symbol.definitions = adapters.with_slug(slug).iter().map(|it| definition(*it)).collect();
     for Entry { adapter, .. } in adapters.files.iter().unique_by(|it| &it.adapter.file.real) {
         let spans = used_in(adapters, adapter).filter(|it| it.slug == *slug).map(|it| it.slug_span);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::hover::summary;
-use crate::engine::{Completion, CompletionKind, SymbolKind};
+use crate::engine::{Completion, CompletionKind, Icon};
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{SpecKind, VOCABULARY, built_in_agents};
 use crate::schema::yaml_cursor::{Cursor, Slot};
@@ -73,7 +73,7 @@ fn skills<'p>(
     let loadable =
         neighbours(agents, from).filter(|it| it.kind != SpecKind::Agent && !it.is_manual());
     loadable
-        .map(move |skill| named(SymbolKind::Skill, skill, &skill.local_name(), replaces))
+        .map(move |skill| named(Icon::Function, skill, &skill.local_name(), replaces))
         .unique_by(|it| it.label.clone())
 }
 
@@ -86,8 +86,8 @@ fn agent_names<'p>(
         .filter(|it| it.kind == SpecKind::Agent)
         .map(|it| (it, it.identity()));
     let own = own.filter(move |(_, name)| agents.agent(from, name).is_some());
-    let own = own.map(move |(agent, name)| named(SymbolKind::Agent, agent, &name, replaces));
-    let kind = CompletionKind::Name(SymbolKind::Agent);
+    let own = own.map(move |(agent, name)| named(Icon::Class, agent, &name, replaces));
+    let kind = CompletionKind::Name(Icon::Class);
     let built_in = built_in_agents()
         .map(move |name| Completion::new(kind, name, replaces).with_detail("built in"));
     own.chain(built_in).unique_by(|it| it.label.clone())
@@ -101,7 +101,7 @@ fn neighbours<'p>(agents: &Agents<'p>, from: Item<'p>) -> impl Iterator<Item = I
     agents.items.iter().copied().filter(is_neighbour)
 }
 
-fn named(kind: SymbolKind, item: Item<'_>, name: &str, replaces: Span) -> Completion {
+fn named(kind: Icon, item: Item<'_>, name: &str, replaces: Span) -> Completion {
     let completion = Completion::new(CompletionKind::Name(kind), name, replaces);
     completion.with_detail(item.kind.noun()).with_documentation(summary(item))
 }

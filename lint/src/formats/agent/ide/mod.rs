@@ -8,7 +8,7 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 
-use crate::engine::{Assist, Change, Completion, Document, Hover, Outline, Symbol, SymbolKind};
+use crate::engine::{Assist, Change, Completion, Document, Hover, Icon, Outline, Symbol};
 use crate::files::Place;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{Host, SpecKind};
@@ -22,7 +22,7 @@ impl Assist for Agents<'_> {
             let definitions = vec![Place::top_of(&path)];
             return Some(Symbol {
                 definitions,
-                ..Symbol::new(SymbolKind::File, &*link.target, file.at(link.span))
+                ..Symbol::new(Icon::File, &*link.target, file.at(link.span))
             });
         }
         let mention = self.mention_at(item, offset)?;
@@ -60,8 +60,7 @@ impl Assist for Agents<'_> {
         };
         let entries =
             item.header.root.entries().iter().filter(|entry| !entry.name().trim().is_empty());
-        let fields =
-            entries.map(|it| Outline::new(SymbolKind::Field, it.name(), it.span(), it.key.span));
+        let fields = entries.map(|it| Outline::new(Icon::Field, it.name(), it.span(), it.key.span));
         let span = Span::new(0, block.end.max(item.header.body));
         let whole =
             Outline::new(symbol_kind(item), item.identity(), span, item.place_of("name").span);
@@ -86,6 +85,6 @@ impl<'p> Agents<'p> {
     }
 }
 
-fn symbol_kind(item: Item<'_>) -> SymbolKind {
-    if item.kind == SpecKind::Agent { SymbolKind::Agent } else { SymbolKind::Skill }
+fn symbol_kind(item: Item<'_>) -> Icon {
+    if item.kind == SpecKind::Agent { Icon::Class } else { Icon::Function }
 }

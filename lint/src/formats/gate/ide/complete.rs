@@ -1,7 +1,7 @@
 //! Completion, from the text before the cursor: a half-typed marker is in no model yet.
 
 use super::hover;
-use crate::engine::{Completion, CompletionKind, SymbolKind};
+use crate::engine::{Completion, CompletionKind, Icon};
 use crate::files::{Tree, path};
 use crate::formats::gate::index::{File, Root};
 use crate::formats::gate::model::vocabulary::{self, Vocabulary};
@@ -54,7 +54,7 @@ impl Cursor<'_, '_> {
         let word = self.word(&self.before[consultation_value_start(self.before)?..]);
         let agents = self.root.agents().map(|agent| Completion {
             documentation: agent.profile.description.as_deref().map(hover::summary),
-            ..Completion::new(CompletionKind::Name(SymbolKind::Agent), agent.name(), word)
+            ..Completion::new(CompletionKind::Name(Icon::Class), agent.name(), word)
         });
         Some(agents.collect())
     }
@@ -172,7 +172,7 @@ impl Cursor<'_, '_> {
             tree.names_in(&folder).into_iter().filter(|name| !name.starts_with('.')).map(
                 move |name| {
                     let slash = if tree.is_folder(&path::join(&folder, &name)) { "/" } else { "" };
-                    Completion::new(CompletionKind::Name(SymbolKind::File), name + slash, word)
+                    Completion::new(CompletionKind::Name(Icon::File), name + slash, word)
                 },
             )
         });

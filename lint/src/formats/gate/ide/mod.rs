@@ -6,7 +6,7 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 
-use crate::engine::{Assist, Change, Completion, Document, Hover, Outline, Symbol, SymbolKind};
+use crate::engine::{Assist, Change, Completion, Document, Hover, Icon, Outline, Symbol};
 use crate::formats::gate::index::Gates;
 use crate::formats::gate::model::Gate;
 
@@ -39,7 +39,7 @@ impl Assist for Gates<'_> {
     fn declarations(&self) -> Vec<Symbol> {
         let ids =
             self.gates().filter_map(|(_, file, gate)| Some((file, gate.attributes.literal("id")?)));
-        ids.map(|(file, id)| Symbol::new(SymbolKind::Gate, id.value, file.document.at(id.span)))
+        ids.map(|(file, id)| Symbol::new(Icon::Event, id.value, file.document.at(id.span)))
             .collect()
     }
 }
@@ -48,7 +48,7 @@ fn outline(gate: &Gate) -> Outline {
     let (kind, id) = (gate.kind().name, gate.id().map(|id| &id.value));
     let phase = gate.attributes.literal("phase");
     Outline {
-        kind: SymbolKind::Gate,
+        kind: Icon::Event,
         name: id.map_or("gate without an id", |id| id).to_owned(),
         detail: Some(
             phase.map_or(format!("{kind} gate"), |it| format!("{kind} gate, phase {}", it.value)),

@@ -1,6 +1,6 @@
 //! What a name refers to, and renaming an agent.
 
-use crate::engine::{Change, Symbol, SymbolKind, rewrite};
+use crate::engine::{Change, Icon, Symbol, rewrite};
 use crate::files::Place;
 use crate::formats::agent::model::is_plain_name;
 use crate::formats::gate::index::{Agent, File, Gates, Root};
@@ -24,7 +24,7 @@ pub fn at(root: &Root<'_>, file: &File<'_>, offset: usize) -> Option<Symbol> {
     Some(Symbol {
         definitions: root.leads_to_file(&link).then_some(definition).into_iter().collect(),
         references: others.map(|(file, other)| file.document.at(other.written.span)).collect(),
-        ..Symbol::new(SymbolKind::File, link.written.value, here(link.written.span))
+        ..Symbol::new(Icon::File, link.written.value, here(link.written.span))
     })
 }
 
@@ -44,7 +44,7 @@ fn agent(root: &Root<'_>, agent: Agent<'_, '_>, at: Place) -> Option<Symbol> {
         definitions: vec![agent.file.document.at(name_span(agent)?)],
         references: calls.map(|(file, name)| file.document.at(name.span)).collect(),
         can_rename: true,
-        ..Symbol::new(SymbolKind::Agent, agent.name(), at)
+        ..Symbol::new(Icon::Class, agent.name(), at)
     })
 }
 

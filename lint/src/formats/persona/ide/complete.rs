@@ -1,6 +1,6 @@
 //! Fields, the slug, research files and their sections.
 
-use crate::engine::{Completion, CompletionKind, Spec, SymbolKind};
+use crate::engine::{Completion, CompletionKind, Icon, Spec};
 use crate::files::path;
 use crate::formats::persona::index::{Personas, cited_as};
 use crate::formats::persona::model::{Persona, SCHEMA, Trace};
@@ -21,7 +21,7 @@ pub(super) fn at<'p>(
     let slug = |replaces| {
         let stem = Some(path::stem(&persona.file.path)).filter(|it| is_slug(it));
         Vec::from_iter(
-            stem.map(|it| Completion::new(CompletionKind::Name(SymbolKind::Persona), it, replaces)),
+            stem.map(|it| Completion::new(CompletionKind::Name(Icon::Class), it, replaces)),
         )
     };
     if let Some(cursor) = Cursor::in_frontmatter(text, offset) {
@@ -93,7 +93,7 @@ fn in_trace<'p>(
             .research_files()
             .map(|file| cited_as(persona, file, typed.ends_with("](")));
         return paths
-            .map(|path| Completion::new(CompletionKind::Name(SymbolKind::File), path, word))
+            .map(|path| Completion::new(CompletionKind::Name(Icon::File), path, word))
             .collect();
     };
     let headings = cited.found.research().into_iter().flat_map(|it| it.headings());
@@ -105,7 +105,7 @@ fn in_trace<'p>(
             _ => return None,
         };
         Some(
-            Completion::new(CompletionKind::Name(SymbolKind::Section), label, word)
+            Completion::new(CompletionKind::Name(Icon::Section), label, word)
                 .with_detail(&heading.title),
         )
     });

@@ -1,6 +1,6 @@
 //! From a citation to the passage that it cites.
 
-use crate::engine::{Hover, Spec, Symbol, SymbolKind};
+use crate::engine::{Hover, Icon, Spec, Symbol};
 use crate::files::Place;
 use crate::formats::persona::index::{Cited, Found, Personas};
 use crate::formats::persona::model::{Match, Persona, Research};
@@ -58,7 +58,7 @@ pub(super) fn symbol<'p>(
     Some(Symbol {
         definitions: vec![Place { path: path.clone(), span: span.unwrap_or_default() }],
         references: citing.collect(),
-        ..Symbol::new(SymbolKind::File, &**path, persona.file.at(cited.citation.span))
+        ..Symbol::new(Icon::File, &**path, persona.file.at(cited.citation.span))
     })
 }
 

@@ -8,7 +8,7 @@ mod evidence;
 mod tests;
 
 use crate::engine::{
-    Action, Assist, Change, Completion, Document, Hover, Outline, Spec, Symbol, SymbolKind,
+    Action, Assist, Change, Completion, Document, Hover, Icon, Outline, Spec, Symbol,
 };
 use crate::files::path;
 use crate::formats::persona::index::{Personas, slug_of};
@@ -28,10 +28,8 @@ impl Assist for Personas<'_> {
 
     /// A slug is its file's name, so the file moves with it.
     fn rename(&self, symbol: &Symbol, new_name: &str) -> Result<Change, String> {
-        let persona = self
-            .project
-            .get::<Persona>(&symbol.at.path)
-            .filter(|_| symbol.kind == SymbolKind::Persona);
+        let persona =
+            self.project.get::<Persona>(&symbol.at.path).filter(|_| symbol.kind == Icon::Class);
         let persona = persona.ok_or_else(|| symbol.cannot_be_renamed())?;
         if !is_slug(new_name) {
             return Err("A slug is lowercase letters and digits, joined by hyphens.".to_owned());
@@ -111,7 +109,7 @@ fn slug_symbol(persona: Spec<'_, Persona>) -> Option<Symbol> {
     Some(Symbol {
         definitions: vec![at.clone()],
         can_rename: !persona.fields.has_url_for_slug(),
-        ..Symbol::new(SymbolKind::Persona, slug_of(persona)?, at)
+        ..Symbol::new(Icon::Class, slug_of(persona)?, at)
     })
 }
 
@@ -121,6 +119,6 @@ fn claim_outline(text: &str, claim: &Claim) -> Outline {
         (false, Some(_)) => "unfilled trace",
         (false, None) => "no trace",
     };
-    Outline::new(SymbolKind::Section, &claim.label, claim.span.trimmed(text), claim.at)
+    Outline::new(Icon::Section, &claim.label, claim.span.trimmed(text), claim.at)
         .with_detail(detail)
 }

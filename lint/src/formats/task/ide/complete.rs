@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Site;
-use crate::engine::{Completion, CompletionKind, SymbolKind};
+use crate::engine::{Completion, CompletionKind, Icon};
 use crate::formats::task::index::{BUILT_IN_VARS, Dialect, Evidence, Task};
 use crate::formats::task::model::TaskKind;
 use crate::prose;
@@ -14,7 +14,7 @@ use crate::syntax::{edit, frontmatter};
 use crate::text::is_name_character;
 
 /// What is offered: its kind, its name, and a few words about it.
-type Offer = (SymbolKind, String, Option<String>);
+type Offer = (Icon, String, Option<String>);
 
 impl<'s, 'p> Site<'s, 'p> {
     pub(super) fn complete(&self, offset: usize) -> Option<Vec<Completion>> {
@@ -63,7 +63,7 @@ impl<'s, 'p> Site<'s, 'p> {
             | (["tasks", "skill"], None) => {
                 let skills = self.index.skills(self.playbook).iter().sorted();
                 skills
-                    .map(|(name, folder)| (SymbolKind::Skill, name.clone(), Some(folder.clone())))
+                    .map(|(name, folder)| (Icon::Function, name.clone(), Some(folder.clone())))
                     .collect()
             }
             (["spawn" | "spawns", "template"], Some(task)) => {
@@ -71,18 +71,16 @@ impl<'s, 'p> Site<'s, 'p> {
                     .playbook
                     .templates()
                     .filter(|it| self.index.template(task, it.name).is_some());
-                reachable.map(|it| offer(SymbolKind::Template, it.name, it)).collect()
+                reachable.map(|it| offer(Icon::Interface, it.name, it)).collect()
             }
-            (["tags"], Some(_)) => self
-                .playbook
-                .tags()
-                .map(|(tag, _)| (SymbolKind::Field, tag.to_owned(), None))
-                .collect(),
-            (["id"], Some(task)) => vec![offer(SymbolKind::Task, task.name, task)],
+            (["tags"], Some(_)) => {
+                self.playbook.tags().map(|(tag, _)| (Icon::Field, tag.to_owned(), None)).collect()
+            }
+            (["id"], Some(task)) => vec![offer(Icon::Function, task.name, task)],
             (["tasks", "path" | "id" | "name"], None) => {
                 let unlisted = self.playbook.statics().filter(|it| it.listing.is_none());
                 unlisted
-                    .map(|it| offer(SymbolKind::Task, &self.playbook.entry_path(it), it))
+                    .map(|it| offer(Icon::Function, &self.playbook.entry_path(it), it))
                     .collect()
             }
             _ => Vec::new(),
@@ -113,9 +111,9 @@ impl<'s, 'p> Site<'s, 'p> {
         let tasks = self.playbook.statics().filter(|it| it.model.is_some()).filter(can_wait_for);
         let tasks = tasks.sorted_by_key(|it| of.is_some_and(|of| of.parent != it.parent));
         let tags = self.playbook.tags().map(|(tag, bearers)| {
-            (SymbolKind::Field, format!("tag:{tag}"), Some(prose::count(bearers.len(), "task")))
+            (Icon::Field, format!("tag:{tag}"), Some(prose::count(bearers.len(), "task")))
         });
-        tasks.map(|it| offer(SymbolKind::Task, it.name, it)).chain(tags).collect()
+        tasks.map(|it| offer(Icon::Function, it.name, it)).chain(tags).collect()
     }
 
     /// The upstream outputs. While the reader does not parse its edges are unknown, so then all
@@ -135,7 +133,7 @@ impl<'s, 'p> Site<'s, 'p> {
         let outputs = self.playbook.tasks.iter().filter(is_there).flat_map(Task::products);
         let offers = outputs.filter(|it| !it.path().has_variable).map(|it| {
             (
-                SymbolKind::File,
+                Icon::File,
                 it.path().text().to_owned(),
                 Some(format!("from {}", self.playbook[it.task].name)),
             )
@@ -160,7 +158,7 @@ impl<'s, 'p> Site<'s, 'p> {
             .chain(built_in.map(|it| (it, "built in")));
         let closing = if after.starts_with("}}") { "" } else { "}}" };
         let completions = names.unique_by(|(name, _)| *name).map(|(name, detail)| {
-            Completion::new(CompletionKind::Name(SymbolKind::Variable), name, word)
+            Completion::new(CompletionKind::Name(Icon::Variable), name, word)
                 .writing(format!("{name}{closing}"))
                 .with_detail(detail)
         });
@@ -178,6 +176,6 @@ impl<'s, 'p> Site<'s, 'p> {
     }
 }
 
-fn offer(kind: SymbolKind, name: &str, task: &Task<'_>) -> Offer {
+fn offer(kind: Icon, name: &str, task: &Task<'_>) -> Offer {
     (kind, name.to_owned(), task.own.contract.title.as_deref().map(prose::printable))
 }

@@ -9,9 +9,7 @@ mod rename;
 mod tests;
 mod uses;
 
-use crate::engine::{
-    Assist, Change, Completion, Document, Hover, Outline, Spec, Symbol, SymbolKind,
-};
+use crate::engine::{Assist, Change, Completion, Document, Hover, Icon, Outline, Spec, Symbol};
 use crate::files::path;
 use crate::formats::task::index::{Playbook, Playbooks, Task};
 use crate::formats::task::model::{
@@ -89,6 +87,6 @@ impl<'s, 'p> Site<'s, 'p> {
     }
 }
 
-fn kind_of(task: &Task<'_>) -> SymbolKind {
-    if task.kind == TaskKind::Template { SymbolKind::Template } else { SymbolKind::Task }
+fn kind_of(task: &Task<'_>) -> Icon {
+    if task.kind == TaskKind::Template { Icon::Interface } else { Icon::Function }
 }

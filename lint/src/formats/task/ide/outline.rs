@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Site, kind_of};
-use crate::engine::{Outline, SymbolKind};
+use crate::engine::{Icon, Outline};
 use crate::formats::task::model::{Checks, Content, Contract, Scalar, Var};
 use crate::span::Span;
 
@@ -22,9 +22,9 @@ impl Site<'_, '_> {
                 let entries = manifest.listings.iter().flatten().map(|it| Outline {
                     span: it.contract.span(),
                     children: of_contract(&it.contract),
-                    ..leaf(SymbolKind::Task, &it.name, "task")
+                    ..leaf(Icon::Function, &it.name, "task")
                 });
-                let vars = manifest.vars.iter().map(|it| leaf(SymbolKind::Variable, it, "var"));
+                let vars = manifest.vars.iter().map(|it| leaf(Icon::Variable, it, "var"));
                 in_file_order(entries.chain(vars).chain(of_checks(&manifest.checks)))
             }
             (Content::Params(params), _) => of_vars(&params.vars).collect(),
@@ -37,10 +37,9 @@ impl Site<'_, '_> {
 fn of_contract(contract: &Contract) -> Vec<Outline> {
     let lists = [(&contract.inputs, "input"), (&contract.outputs, "output")];
     let paths = lists.into_iter().flat_map(|(list, what)| {
-        list.entries.iter().map(move |it| leaf(SymbolKind::File, &it.written, what))
+        list.entries.iter().map(move |it| leaf(Icon::File, &it.written, what))
     });
-    let edges =
-        contract.dependencies.iter().map(|it| leaf(SymbolKind::Task, &it.name, "dependency"));
+    let edges = contract.dependencies.iter().map(|it| leaf(Icon::Function, &it.name, "dependency"));
     let checks = of_checks(&contract.checks).chain(of_checks(&contract.halt_checks));
     in_file_order(paths.chain(edges).chain(checks).chain(of_vars(&contract.vars)))
 }
@@ -48,18 +47,15 @@ fn of_contract(contract: &Contract) -> Vec<Outline> {
 fn of_checks(checks: &Checks) -> impl Iterator<Item = Outline> {
     checks.commands.iter().map(|check| {
         let name = check.id.as_ref().unwrap_or(&check.cmd);
-        Outline {
-            span: name.span().join(check.cmd.span()),
-            ..leaf(SymbolKind::Section, name, "check")
-        }
+        Outline { span: name.span().join(check.cmd.span()), ..leaf(Icon::Section, name, "check") }
     })
 }
 
 fn of_vars(vars: &[Var]) -> impl Iterator<Item = Outline> {
-    vars.iter().map(|it| leaf(SymbolKind::Variable, &it.name, "var"))
+    vars.iter().map(|it| leaf(Icon::Variable, &it.name, "var"))
 }
 
-fn leaf(kind: SymbolKind, name: &Scalar, detail: &str) -> Outline {
+fn leaf(kind: Icon, name: &Scalar, detail: &str) -> Outline {
     Outline::new(kind, name.trim(), name.span(), name.span()).with_detail(detail)
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::names::{self, Name};
 use super::{Site, kind_of};
-use crate::engine::{Symbol, SymbolKind};
+use crate::engine::{Icon, Symbol};
 use crate::files::{Kind, Place, path};
 use crate::formats::task::index::{Port, ResolvedSpawn, Task};
 use crate::formats::task::model::{TaskKind, paths};
@@ -36,10 +36,10 @@ impl<'s, 'p> Site<'s, 'p> {
                         .map(|(file, it)| file.at(it.inner_span(file.text())))
                         .collect(),
                     references: edges.map(|it| it.place()).collect(),
-                    ..new(SymbolKind::Field, tag)
+                    ..new(Icon::Field, tag)
                 }
             }
-            Name::Path(port) => self.path_symbol(port, new(SymbolKind::File, port.path().text())),
+            Name::Path(port) => self.path_symbol(port, new(Icon::File, port.path().text())),
             Name::Skill(skill) => {
                 let folder = self.index.skills(self.playbook).get(skill);
                 let parts = self.index.tasks().flat_map(Task::parts);
@@ -56,15 +56,13 @@ impl<'s, 'p> Site<'s, 'p> {
                         .filter(|(_, it)| ***it == *skill)
                         .map(|(file, it)| file.at(it.inner_span(file.text())))
                         .collect(),
-                    ..new(SymbolKind::Skill, skill)
+                    ..new(Icon::Function, skill)
                 }
             }
             Name::Script(ref file) => {
-                Symbol { definitions: vec![Place::top_of(file)], ..new(SymbolKind::File, file) }
+                Symbol { definitions: vec![Place::top_of(file)], ..new(Icon::File, file) }
             }
-            Name::Var(owner, var) => {
-                self.var_symbol(&self.index[owner], new(SymbolKind::Variable, var))
-            }
+            Name::Var(owner, var) => self.var_symbol(&self.index[owner], new(Icon::Variable, var)),
         };
         symbol.references.sort();
         symbol.references.dedup();

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
-use crate::engine::{Completion, CompletionKind, Document, SymbolKind};
+use crate::engine::{Completion, CompletionKind, Document, Icon};
 use crate::formats::agent::model::tiers::{EMBEDDING, KEY};
 use crate::formats::agent::model::{AgentFile, SpecKind};
 use crate::formats::tier::index::Tiers;
@@ -39,16 +39,14 @@ fn tier_names(tiers: &Tiers<'_>, holder: SpecKind, replaces: Span) -> Vec<Comple
     let completions = names.map(|name| Completion {
         detail: tiers.resolve(name, None).model.ok().map(str::to_owned),
         documentation: purpose(name).map(str::to_owned),
-        ..Completion::new(CompletionKind::Name(SymbolKind::Tier), name, replaces)
+        ..Completion::new(CompletionKind::Name(Icon::Choice), name, replaces)
     });
     completions.collect()
 }
 
 fn providers(tiers: &Tiers<'_>, replaces: Span) -> Vec<Completion> {
     let names = tiers.routing().into_iter().flat_map(|(_, routing)| routing.providers.keys());
-    names
-        .map(|name| Completion::new(CompletionKind::Name(SymbolKind::Provider), name, replaces))
-        .collect()
+    names.map(|name| Completion::new(CompletionKind::Name(Icon::Module), name, replaces)).collect()
 }
 
 fn in_routing_file(
@@ -86,9 +84,7 @@ fn in_tier_map(tiers: &Tiers<'_>, text: &str, offset: usize) -> Option<Vec<Compl
             let names = unlisted.map(|agent| agent.name()).unique();
             Some(
                 names
-                    .map(|name| {
-                        Completion::new(CompletionKind::Name(SymbolKind::Agent), name, word)
-                    })
+                    .map(|name| Completion::new(CompletionKind::Name(Icon::Class), name, word))
                     .collect(),
             )
         }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Change, Spec, Symbol, SymbolKind};
+use crate::engine::{Change, Icon, Spec, Symbol};
 use crate::files::Place;
 use crate::formats::agent::model::AgentFile;
 use crate::formats::tier::index::Tiers;
@@ -27,7 +27,7 @@ impl<'p> Tiers<'p> {
             definitions: agents.iter().copied().map(place_of_name).collect(),
             references: keys.collect(),
             can_rename: only.is_some(),
-            ..Symbol::new(SymbolKind::Agent, only.map_or(name, |it| it.text), at)
+            ..Symbol::new(Icon::Class, only.map_or(name, |it| it.text), at)
         }
     }
 

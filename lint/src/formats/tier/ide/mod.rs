@@ -7,7 +7,7 @@ mod map_keys;
 mod tests;
 
 use crate::engine::{
-    Assist, Change, Completion, Document, Hint, Hover, Outline, Spec, Symbol, SymbolKind,
+    Assist, Change, Completion, Document, Hint, Hover, Icon, Outline, Spec, Symbol,
 };
 use crate::files::Place;
 use crate::formats::agent::model::{AgentFile, SpecKind};
@@ -46,7 +46,7 @@ impl Assist for Tiers<'_> {
                 Symbol {
                     definitions: block.into_iter().collect(),
                     references: settings.map(|(_, it)| it.place()).collect(),
-                    ..Symbol::new(SymbolKind::Provider, name, file.at(span))
+                    ..Symbol::new(Icon::Module, name, file.at(span))
                 }
             }
             Target::Agent(name, span) => self.agent_symbol(name, file.at(span)),
@@ -97,7 +97,7 @@ impl Assist for Tiers<'_> {
         routing
             .providers
             .iter()
-            .map(|(name, it)| Symbol::new(SymbolKind::Provider, name, file.at(it.key)))
+            .map(|(name, it)| Symbol::new(Icon::Module, name, file.at(it.key)))
             .collect()
     }
 }
@@ -158,7 +158,7 @@ impl<'p> Tiers<'p> {
                 .filter(|it| it.tier.text == Some(tier))
                 .map(|it| it.tier.place())
                 .collect(),
-            ..Symbol::new(SymbolKind::Tier, tier, at)
+            ..Symbol::new(Icon::Choice, tier, at)
         }
     }
 
@@ -181,9 +181,9 @@ fn provider_outline((name, provider): (&String, &Provider)) -> Outline {
     let mut children: Vec<Outline> = own
         .map(|(tier, it)| Outline {
             detail: it.model.clone(),
-            ..Outline::new(SymbolKind::Tier, tier, it.key, it.key)
+            ..Outline::new(Icon::Choice, tier, it.key, it.key)
         })
         .collect();
     children.sort_by_key(|it| it.span);
-    Outline::new(SymbolKind::Provider, name, provider.span, provider.key).holding(children)
+    Outline::new(Icon::Module, name, provider.span, provider.key).holding(children)
 }
