@@ -9,10 +9,12 @@ mod node;
 mod scalar;
 pub(crate) mod shell;
 pub(crate) mod suppression;
-pub(crate) mod toml;
+mod text;
+pub mod toml;
 pub mod yaml;
 
 pub(crate) use fault::Fault;
 pub use fault::FaultKind;
 pub(crate) use node::{Entry, ScalarKind};
 pub use node::{Node, Style, Value};
+pub use text::{Excerpt, Text};

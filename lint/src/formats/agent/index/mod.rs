@@ -3,18 +3,17 @@
 
 mod library;
 mod lookup;
-mod names;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use lookup::Lookup;
-use names::Names;
 
-use crate::engine::{Coverage, Project, Spec};
+use crate::engine::{Coverage, Names, Project, Spec};
 use crate::files::path;
 use crate::files::samples::{is_in_starter, may_be_sample};
 use crate::formats::agent::model::{AgentFile, Host, SpecKind, is_about_folder};
@@ -41,15 +40,15 @@ struct Directory<'p> {
 /// Every name here is without the plugin's prefix.
 #[derive(Default)]
 struct Scope<'p> {
-    agents: Names<'p>,
+    agents: Names<'p, Item<'p>>,
     /// Agents by what they are mistaken for: their file's name, or theirs without its subfolder.
-    agent_files: Names<'p>,
+    agent_files: Names<'p, Item<'p>>,
     /// The agents that are dropped for want of a name, by their file's.
-    nameless: Names<'p>,
+    nameless: Names<'p, Item<'p>>,
     /// Skills, then the commands that they hide.
-    skills: Names<'p>,
+    skills: Names<'p, Item<'p>>,
     /// Skills and commands by `name`, where that is not what they are known by already.
-    aliases: Names<'p>,
+    aliases: Names<'p, Item<'p>>,
 }
 
 impl<'p> Agents<'p> {
@@ -84,13 +83,14 @@ impl<'p> Agents<'p> {
         &self,
         name_of: impl Fn(Item<'p>) -> Option<Cow<'p, str>>,
     ) -> Vec<Vec<Item<'p>>> {
-        let named =
-            self.read_by_claude_code().filter_map(|it| Some(((it.scope()?, name_of(it)?), it)));
-        let sorted = named.sorted_by(|a, b| a.0.cmp(&b.0)).collect_vec();
-        let groups = sorted.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1);
-        let distinct = groups.map(|group| {
-            group.iter().map(|(_, it)| *it).unique_by(|it| &it.file.real).collect_vec()
-        });
+        let mut scopes: BTreeMap<&str, Names<'p, Item<'p>>> = BTreeMap::new();
+        for item in self.read_by_claude_code() {
+            let Some((scope, name)) = item.scope().zip(name_of(item)) else { continue };
+            scopes.entry(scope).or_default().add(name, item);
+        }
+        let groups = scopes.values().flat_map(Names::duplicates);
+        let distinct =
+            groups.map(|group| group.iter().copied().unique_by(|it| &it.file.real).collect_vec());
         distinct.filter(|group| group.len() > 1).collect()
     }
 

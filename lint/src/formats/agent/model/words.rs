@@ -2,25 +2,12 @@
 
 use crate::span::Span;
 use crate::syntax::edit::{self, Edit};
-use crate::syntax::{Entry, Node, Style};
+use crate::syntax::{Entry, Excerpt, Node, Style};
 
 /// One entry of such a list: `Read`, `Bash(git log:*)`, `tide-tables`.
-#[derive(Clone, Copy, Debug)]
-pub struct Word<'a> {
-    pub text: &'a str,
-    pub span: Span,
-    /// The scalar that holds it.
-    pub node: &'a Node,
-}
+pub type Word<'a> = Excerpt<'a>;
 
 impl<'a> Word<'a> {
-    /// A whole scalar as one word.
-    pub fn whole(node: &'a Node) -> Option<Self> {
-        let quote = usize::from(matches!(node.style, Style::SingleQuoted | Style::DoubleQuoted));
-        let text = node.as_text().map(str::trim).filter(|text| !text.is_empty())?;
-        Some(Self { text, span: Span::new(node.span.start + quote, node.span.end - quote), node })
-    }
-
     /// What comes before any parenthesis.
     pub fn name(&self) -> &'a str {
         self.text.split_once('(').map_or(self.text, |(name, _)| name)
@@ -58,24 +45,6 @@ impl<'a> Word<'a> {
     /// Whether it is the tool that starts other agents, by either of its names.
     pub fn starts_agents(&self) -> bool {
         matches!(self.name(), "Agent" | "Task")
-    }
-
-    /// The word that `part`, a slice of this one, makes by itself.
-    pub fn part(&self, file: &str, part: &'a str) -> Self {
-        let is_literal = file.get(self.span.range()) == Some(self.text);
-        let span =
-            if is_literal { Span::of(part, self.text).shifted(self.span.start) } else { self.span };
-        Self { text: part, span, ..*self }
-    }
-
-    /// Writes `new` in its place. `None` if an alias or an escape stands in the way.
-    pub fn replace(&self, file: &str, new: &str) -> Option<Edit> {
-        if self.node.as_text() == Some(self.text) {
-            return edit::set_string(self.node, new);
-        }
-        let is_literal = self.node.style != Style::Borrowed && file[self.span] == *self.text;
-        let needs_no_quotes = new.chars().all(|c| c.is_alphanumeric() || "-_:.".contains(c));
-        (is_literal && needs_no_quotes).then(|| Edit::replace(self.span, new))
     }
 }
 

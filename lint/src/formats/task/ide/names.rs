@@ -4,8 +4,9 @@ use super::Site;
 use crate::engine::Document;
 use crate::files::path;
 use crate::formats::task::index::{Playbook, Port, Task, TaskId};
-use crate::formats::task::model::{Scalar, paths};
+use crate::formats::task::model::paths;
 use crate::span::{Span, Spanned};
+use crate::syntax::Text;
 
 pub(super) enum Name<'p> {
     /// A template too.
@@ -23,7 +24,7 @@ pub(super) enum Name<'p> {
 pub(super) struct TaskReference<'p> {
     pub task: TaskId,
     pub file: &'p Document,
-    pub written: &'p Scalar,
+    pub written: &'p Text,
     /// In `written`.
     pub step: Span,
 }
@@ -101,7 +102,7 @@ impl<'p> Site<'_, 'p> {
             contract.skills.iter().for_each(|it| add(Name::Skill(it), it.inner_span(file.text())));
         }
         for it in self.playbook.dependencies_of(task.id).iter().filter(|it| is_here(it.file)) {
-            let name: &'p Scalar = it.name;
+            let name: &'p Text = it.name;
             name.strip_prefix("tag:")
                 .into_iter()
                 .for_each(|tag| add(Name::Tag(tag), name.inner_span(file.text())));

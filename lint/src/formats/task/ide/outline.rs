@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::{Site, kind_of};
 use crate::engine::{Icon, Outline};
-use crate::formats::task::model::{Checks, Content, Contract, Scalar, Var};
+use crate::formats::task::model::{Checks, Content, Contract, Var};
 use crate::span::Span;
+use crate::syntax::Text;
 
 impl Site<'_, '_> {
     pub(super) fn outline(&self) -> Vec<Outline> {
@@ -55,7 +56,7 @@ fn of_vars(vars: &[Var]) -> impl Iterator<Item = Outline> {
     vars.iter().map(|it| leaf(Icon::Variable, &it.name, "var"))
 }
 
-fn leaf(kind: Icon, name: &Scalar, detail: &str) -> Outline {
+fn leaf(kind: Icon, name: &Text, detail: &str) -> Outline {
     Outline::new(kind, name.trim(), name.span(), name.span()).with_detail(detail)
 }
 

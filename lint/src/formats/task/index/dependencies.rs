@@ -9,16 +9,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Dialect, Part, Playbook, Task, TaskId, unprefixed};
 use crate::engine::Document;
 use crate::files::{Place, path};
-use crate::formats::task::model::{Scalar, TASK_FILE, TaskKind, paths};
+use crate::formats::task::model::{TASK_FILE, TaskKind, paths};
 use crate::near::{self, Guesses};
 use crate::span::Span;
+use crate::syntax::Text;
 use crate::syntax::edit::Edit;
 
 /// One declared edge, or for a tag, several.
 pub struct Dependency<'p> {
     pub task: TaskId,
     pub file: &'p Document,
-    pub name: &'p Scalar,
+    pub name: &'p Text,
     /// Sorted. For a tag, `task` itself may be among them, and does not count.
     pub(super) targets: Rc<[TaskId]>,
     /// Whether the dialect takes it into account.

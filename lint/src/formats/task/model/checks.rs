@@ -5,14 +5,13 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Scalar;
 use super::fields::Fields;
 use super::paths::{self, ProsePath, Voice};
 use crate::files::path;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 use crate::syntax::shell::{Command, Script, Verdict, Word};
-use crate::syntax::{Entry, Node, Style};
+use crate::syntax::{Entry, Node, Style, Text};
 
 const INTERPRETERS: [&str; 7] = ["node", "bash", "sh", "python", "python3", "tsx", "ruby"];
 /// Of one command. Each costs a search through it.
@@ -27,8 +26,8 @@ pub struct Checks {
 }
 
 pub struct CheckCommand {
-    pub id: Option<Scalar>,
-    pub cmd: Scalar,
+    pub id: Option<Text>,
+    pub cmd: Text,
     /// The command if it starts on the line of its key, else the key.
     pub span: Span,
     pub verdict: Verdict,
@@ -52,9 +51,9 @@ pub enum CheckFlaw {
     NotAMapping(&'static str),
     Lacks(Vec<&'static str>),
     /// `command` or `run` in place of `cmd`.
-    WrongKey(Scalar),
+    WrongKey(Text),
     RepeatedId {
-        id: Scalar,
+        id: Text,
         first: Span,
     },
     BothKeys {
@@ -96,7 +95,7 @@ impl Checks {
         let mut ids: FxHashMap<&str, Span> = FxHashMap::default();
         let mut bare = Vec::new();
         for item in list.items() {
-            match Scalar::new(item) {
+            match Text::new(item) {
                 _ if item.is_map() => self.read_mapping(item, text, &mut ids),
                 Some(cmd) if is_test_reference(&cmd) => {
                     self.flaws.push((item.span, CheckFlaw::Retired(cmd.to_string())));
@@ -121,7 +120,7 @@ impl Checks {
     }
 
     fn read_mapping<'n>(&mut self, item: &'n Node, text: &str, ids: &mut FxHashMap<&'n str, Span>) {
-        let id = item.get("id").and_then(Scalar::new);
+        let id = item.get("id").and_then(Text::new);
         if let Some((name, id)) = item.get("id").and_then(Node::as_text).zip(id.clone()) {
             let first = *ids.entry(name).or_insert(id.span());
             if first != id.span() {
@@ -134,7 +133,7 @@ impl Checks {
             return self.flaws.push((kind.span, CheckFlaw::Retired(format!("type: {name}"))));
         }
         let entry = ["cmd", "command", "run"].into_iter().find_map(|key| item.entry(key));
-        let key = entry.and_then(|entry| Scalar::new(&entry.key));
+        let key = entry.and_then(|entry| Text::new(&entry.key));
         self.flaws
             .extend(key.filter(|it| &**it != "cmd").map(|it| (it.span(), CheckFlaw::WrongKey(it))));
         // A value of the wrong type is the schema's to report.
@@ -151,7 +150,7 @@ impl Checks {
             self.flaws.push((first_key, CheckFlaw::Lacks(lacking)));
         }
         if let Some(entry) = entry
-            && let Some(cmd) = Scalar::new(&entry.value)
+            && let Some(cmd) = Text::new(&entry.value)
         {
             self.commands.push(CheckCommand::new(id, cmd, entry.value_or_key(text)));
         }
@@ -188,7 +187,7 @@ fn wrap(text: &str, list: &Node, item: &Node, id: &str) -> Option<Vec<Edit>> {
 }
 
 impl CheckCommand {
-    fn new(id: Option<Scalar>, cmd: Scalar, span: Span) -> Self {
+    fn new(id: Option<Text>, cmd: Text, span: Span) -> Self {
         let script = Script::parse(&cmd);
         let scripts = scripts(&cmd, &script.commands);
         let mentions = paths::mentions(&cmd, Voice::Command).collect();

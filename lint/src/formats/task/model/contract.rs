@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::fields::{self, Fields};
 use super::paths::{self, PathPattern, ProsePath, Voice};
-use super::{Checks, Misspelling, Scalar, Spawn, Var};
+use super::{Checks, Misspelling, Spawn, Var};
 use crate::near;
 use crate::span::{Span, Spanned};
-use crate::syntax::Node;
 use crate::syntax::edit::{self, Edit};
+use crate::syntax::{Node, Text};
 
 const LOOP_KEYS: [&str; 3] = ["max_waves", "halt_when", "wave_check"];
 /// The known keys whose text reaches an agent or a shell, besides checks.
@@ -17,25 +17,25 @@ const WORKING_KEYS: [&str; 7] =
 
 pub struct Contract {
     map: Node,
-    pub id: Option<Scalar>,
-    pub title: Option<Scalar>,
-    pub description: Option<Scalar>,
+    pub id: Option<Text>,
+    pub title: Option<Text>,
+    pub description: Option<Text>,
     pub inputs: Paths,
     pub outputs: Paths,
     pub materials: Paths,
     /// What a `handoff` has a person review.
     pub artifact: Option<PathEntry>,
     pub dependencies: Vec<Dependency>,
-    pub tags: Vec<Scalar>,
-    pub skills: Vec<Scalar>,
+    pub tags: Vec<Text>,
+    pub skills: Vec<Text>,
     pub checks: Checks,
     pub halt_checks: Checks,
     /// The scripts of `wbs` and `executor`.
-    pub scripts: Vec<Scalar>,
+    pub scripts: Vec<Text>,
     pub spawns: Vec<Spawn>,
     pub vars: Vec<Var>,
     /// The keys that the runtime does not know, and so keeps as vars.
-    pub other_keys: Vec<Scalar>,
+    pub other_keys: Vec<Text>,
     pub misspellings: Vec<Misspelling>,
     pub mode: Option<Spanned<Mode>>,
     /// The `converge` key, if it holds a loop.
@@ -71,12 +71,12 @@ pub struct Paths {
 }
 
 pub struct PathEntry {
-    pub written: Scalar,
+    pub written: Text,
     pub path: PathPattern,
 }
 
 pub struct Dependency {
-    pub name: Scalar,
+    pub name: Text,
     /// It is under `dependencies`, not `depends_on`.
     pub has_old_key: bool,
 }
@@ -84,11 +84,11 @@ pub struct Dependency {
 impl Contract {
     pub(super) fn new(map: Node, text: &str, misspellings: Vec<Misspelling>) -> Self {
         let fields = Fields { map: &map, misspellings: &misspellings };
-        let scalar = |key| fields.get(key).and_then(Scalar::new);
+        let scalar = |key| fields.get(key).and_then(Text::new);
         let loop_key = loop_key(&map);
         let dependencies =
             [("depends_on", false), ("dependencies", true)].map(|(key, has_old_key)| {
-                Scalar::all(fields.get(key)).map(move |name| Dependency { name, has_old_key })
+                Text::all(fields.get(key)).map(move |name| Dependency { name, has_old_key })
             });
         let skills = [
             fields.get("skills"),
@@ -96,7 +96,7 @@ impl Contract {
             fields.at("vars", "skill"),
             fields.at("handoff", "skill"),
         ];
-        let skills = skills.into_iter().flat_map(Scalar::all).collect_vec();
+        let skills = skills.into_iter().flat_map(Text::all).collect_vec();
         let scripts = [fields.at("wbs", "path"), fields.at("executor", "path")];
         let mode = fields.get("mode").and_then(mode);
         let is_other = |key: &str| {
@@ -126,19 +126,19 @@ impl Contract {
             inputs: Paths::read(&fields, "inputs"),
             outputs: Paths::read(&fields, "outputs"),
             materials: Paths::read(&fields, "materials"),
-            artifact: fields.at("handoff", "artifact").and_then(Scalar::new).map(PathEntry::new),
+            artifact: fields.at("handoff", "artifact").and_then(Text::new).map(PathEntry::new),
             dependencies: dependencies.into_iter().flatten().collect(),
-            tags: Scalar::all(fields.get("tags")).collect(),
+            tags: Text::all(fields.get("tags")).collect(),
             checks: Checks::of_task(&fields, text),
             halt_checks: Checks::of_loop(fields.get("converge"), text),
-            scripts: scripts.into_iter().flatten().filter_map(Scalar::new).collect(),
+            scripts: scripts.into_iter().flatten().filter_map(Text::new).collect(),
             spawns: Spawn::in_fields(&fields, text),
             vars: fields.get("vars").map(Var::of_template).unwrap_or_default(),
             other_keys: map
                 .entries()
                 .iter()
                 .filter(|it| is_other(it.name()))
-                .filter_map(|it| Scalar::new(&it.key))
+                .filter_map(|it| Text::new(&it.key))
                 .collect(),
             signs: signs.chain(loop_key.map(|_| "converge")).collect(),
             mentions: working
@@ -192,13 +192,13 @@ impl Paths {
         let Some(entry) = fields.entry(key) else { return Self::default() };
         Self {
             key: entry.value.one_or_many().iter().any(|it| !it.is_null()).then_some(entry.key.span),
-            entries: Scalar::all(Some(&entry.value)).map(PathEntry::new).collect(),
+            entries: Text::all(Some(&entry.value)).map(PathEntry::new).collect(),
         }
     }
 }
 
 impl PathEntry {
-    fn new(written: Scalar) -> Self {
+    fn new(written: Text) -> Self {
         Self { path: PathPattern::parse(&written), written }
     }
 }

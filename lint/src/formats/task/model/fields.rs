@@ -1,63 +1,14 @@
 //! Reading the keys of a task, where a misspelled key counts as the one that was meant.
 
-use std::ops::Deref;
-
 use super::TASK_SCHEMA;
 use crate::near;
-use crate::span::Span;
-use crate::syntax::edit::{self, Edit};
-use crate::syntax::{Entry, Node};
+use crate::syntax::{Entry, Node, Text};
 
 const OFTEN_MISSPELLED: [&str; 5] = ["inputs", "outputs", "checks", "depends_on", "description"];
 
-/// A value or key that was read as text.
-#[derive(Clone, Debug)]
-pub struct Scalar(Node);
-
-impl Scalar {
-    pub(super) fn new(node: &Node) -> Option<Self> {
-        node.as_text().filter(|it| !it.trim().is_empty()).map(|_| Self(node.clone()))
-    }
-
-    /// The items of a list or a lone value, less those of the wrong type.
-    pub(super) fn all(node: Option<&Node>) -> impl Iterator<Item = Self> {
-        node.into_iter().flat_map(Node::one_or_many).filter_map(Self::new)
-    }
-
-    pub fn span(&self) -> Span {
-        self.0.span
-    }
-
-    /// Where the value stands in `text`, its file, without quotes.
-    pub(crate) fn inner_span(&self, text: &str) -> Span {
-        self.span_of(text, 0..self.len()).unwrap_or(self.span())
-    }
-
-    /// Where `range` of the value stands in `text`, its file.
-    pub(crate) fn span_of(&self, text: &str, range: std::ops::Range<usize>) -> Option<Span> {
-        self.0.span_of(text, range)
-    }
-
-    pub fn set(&self, value: &str) -> Option<Edit> {
-        edit::set_string(&self.0, value)
-    }
-
-    pub fn replace(&self, text: &str, range: std::ops::Range<usize>, part: &str) -> Option<Edit> {
-        edit::replace_in_string(text, &self.0, range, part)
-    }
-}
-
-impl Deref for Scalar {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        self.0.as_text().unwrap_or_default()
-    }
-}
-
 #[derive(Debug)]
 pub struct Misspelling {
-    pub key: Scalar,
+    pub key: Text,
     pub meant: &'static str,
     /// Whether the value is of a type that the right key takes.
     pub value_fits: bool,
@@ -121,7 +72,7 @@ pub(super) fn misspellings(map: &Node, text: &str) -> Vec<Misspelling> {
                 "checks" => value.is_list(),
                 _ => value.as_str().is_some() || value.is_list(),
             };
-        (!is_var).then_some(Misspelling { key: Scalar::new(&entry.key)?, meant, value_fits })
+        (!is_var).then_some(Misspelling { key: Text::new(&entry.key)?, meant, value_fits })
     };
     OFTEN_MISSPELLED.into_iter().filter_map(misspelling).collect()
 }

@@ -3,21 +3,21 @@
 use itertools::Itertools;
 
 use super::paths::{self, ProsePath, Voice};
-use super::{Checks, Contract, FieldFlaw, MANIFEST_SCHEMA, PARAMS_SCHEMA, Scalar, validation};
+use super::{Checks, Contract, FieldFlaw, MANIFEST_SCHEMA, PARAMS_SCHEMA, validation};
 use crate::engine::Input;
 use crate::span::{self, Span};
 use crate::syntax::edit::{self, Edit};
-use crate::syntax::{Node, Style, yaml};
+use crate::syntax::{Node, Style, Text, yaml};
 
 pub struct Manifest {
     root: Node,
     pub is_read: bool,
-    pub name: Option<Scalar>,
+    pub name: Option<Text>,
     /// The `tasks` entries, if there is such a list.
     pub listings: Option<Vec<Listing>>,
-    pub vars: Vec<Scalar>,
+    pub vars: Vec<Text>,
     /// The skills that it gives a path.
-    pub skills: Vec<Scalar>,
+    pub skills: Vec<Text>,
     /// Its own and its goals'.
     pub checks: Checks,
     /// Of everything but `tasks`.
@@ -28,11 +28,11 @@ pub struct Manifest {
 
 /// An entry of `tasks`.
 pub struct Listing {
-    pub name: Scalar,
+    pub name: Text,
     /// `path`, `id` or `name`.
     pub named_by: &'static str,
     /// The `playbook` or `file` that defines the task.
-    pub source: Option<Scalar>,
+    pub source: Option<Text>,
     pub contract: Contract,
 }
 
@@ -46,7 +46,7 @@ impl Manifest {
         flaws.extend(validation::against(&MANIFEST_SCHEMA, text, &root, false));
         let keys_of = |key: &str| {
             let entries = root.get(key).into_iter().flat_map(Node::entries);
-            entries.filter_map(|it| Scalar::new(&it.key))
+            entries.filter_map(|it| Text::new(&it.key))
         };
         let goals = root.get("goals").into_iter().flat_map(Node::items);
         let rest = root.entries().iter().filter(|it| it.name() != "tasks");
@@ -55,7 +55,7 @@ impl Manifest {
         flaws.extend(tasks.into_iter().flat_map(validation::unnamed_entries));
         Self {
             is_read,
-            name: root.get("name").and_then(Scalar::new),
+            name: root.get("name").and_then(Text::new),
             listings: tasks
                 .map(|it| it.items().iter().filter_map(|it| Listing::new(it, text)).collect()),
             vars: ["inputs", "variables", "vars"].into_iter().flat_map(keys_of).collect(),
@@ -88,9 +88,9 @@ impl Listing {
 
     fn new(entry: &Node, text: &str) -> Option<Self> {
         let named =
-            Self::NAME_KEYS.into_iter().find_map(|key| Some((key, Scalar::new(entry.get(key)?)?)));
-        let (named_by, name) = named.or_else(|| Some(("path", Scalar::new(entry)?)))?;
-        let source = ["playbook", "file"].into_iter().find_map(|key| Scalar::new(entry.get(key)?));
+            Self::NAME_KEYS.into_iter().find_map(|key| Some((key, Text::new(entry.get(key)?)?)));
+        let (named_by, name) = named.or_else(|| Some(("path", Text::new(entry)?)))?;
+        let source = ["playbook", "file"].into_iter().find_map(|key| Text::new(entry.get(key)?));
         Some(Self {
             name,
             named_by,
@@ -127,9 +127,9 @@ fn commented_words(text: &str, root: &Node) -> Vec<Box<str>> {
 
 /// A name that a template takes a value for.
 pub struct Var {
-    pub name: Scalar,
+    pub name: Text,
     pub is_required: bool,
-    pub description: Option<Scalar>,
+    pub description: Option<Text>,
 }
 
 impl Var {
@@ -140,7 +140,7 @@ impl Var {
             .map(|it| (&it.key, it.value.is_null() || it.value.as_str() == Some("")));
         let vars = keys.chain(vars.items().iter().map(|name| (name, false)));
         vars.filter_map(|(name, is_required)| {
-            Some(Self { name: Scalar::new(name)?, is_required, description: None })
+            Some(Self { name: Text::new(name)?, is_required, description: None })
         })
         .collect()
     }
@@ -163,8 +163,8 @@ impl Params {
         let vars = params.into_iter().flat_map(Node::entries).filter_map(|it| {
             let is_required = it.value.get("required").and_then(Node::as_bool) == Some(true)
                 && it.value.get("default").is_none_or(Node::is_null);
-            let description = it.value.get("description").and_then(Scalar::new);
-            Some(Var { name: Scalar::new(&it.key)?, is_required, description })
+            let description = it.value.get("description").and_then(Text::new);
+            Some(Var { name: Text::new(&it.key)?, is_required, description })
         });
         Self { vars: vars.collect(), params: params.cloned() }
     }

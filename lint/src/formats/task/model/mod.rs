@@ -17,7 +17,6 @@ pub(crate) use checks::{CheckFlaw, ScriptUse};
 pub use contract::Mode;
 pub(crate) use contract::{Contract, PathEntry, Sign};
 pub(crate) use fields::Misspelling;
-pub use fields::Scalar;
 pub(crate) use layout::Layout;
 pub use layout::TaskKind;
 pub(crate) use layout::{Home, Role, TASK_FILE, is_reserved_folder};

@@ -6,12 +6,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::fields::Fields;
-use super::{Scalar, paths};
+use super::paths;
 use crate::span::{Span, Spanned};
-use crate::syntax::Node;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::markdown::{Fence, Regions};
 use crate::syntax::shell::{Script, Word};
+use crate::syntax::{Node, Text};
 
 const COMMAND: &str = "converge spawn template";
 const LONGEST_VALUE: usize = 4096;
@@ -20,7 +20,7 @@ pub struct Spawn {
     /// With the shell variables that are known put in.
     pub template: Spanned<String>,
     /// The `id` of a `spawns` entry.
-    pub id: Option<Scalar>,
+    pub id: Option<Text>,
     /// The vars that it passes, at the place to report one that is missing. `None` if they
     /// cannot all be known. Each name's span is without quotes.
     pub vars: Option<Spanned<Vec<Spanned<String>>>>,
@@ -37,14 +37,14 @@ impl Spawn {
                 .any(|it| it.get("dynamic").and_then(Node::as_bool) == Some(true));
             let vars = entry.get("vars").filter(|it| !it.is_null());
             let names =
-                vars.into_iter().flat_map(Node::entries).filter_map(|it| Scalar::new(&it.key));
+                vars.into_iter().flat_map(Node::entries).filter_map(|it| Text::new(&it.key));
             let names = names.map(|it| Spanned::new(it.to_string(), it.inner_span(text)));
             let names = names.collect_vec();
             let is_known = !is_dynamic
                 && vars.is_none_or(Node::is_map)
                 && !names.iter().any(|it| paths::has_variable(it));
             let vars = is_known.then(|| Spanned::new(names, template.span));
-            Some(Self { template, id: entry.get("id").and_then(Scalar::new), vars })
+            Some(Self { template, id: entry.get("id").and_then(Text::new), vars })
         });
         single.into_iter().chain(entries).collect()
     }

@@ -1,11 +1,11 @@
 //! Fields that the runtime refuses: those that break a schema, and those that contradict each other.
 
-use super::{Listing, Scalar, contract, paths};
+use super::{Listing, contract, paths};
 use crate::near;
 use crate::prose::{self, did_you_mean};
 use crate::schema::{Schema, Violation, ViolationKind};
 use crate::span::Span;
-use crate::syntax::Node;
+use crate::syntax::{Node, Text};
 
 pub static TASK_SCHEMA: Schema = Schema::new(include_str!("../../../../../schemas/task.json"));
 pub static MANIFEST_SCHEMA: Schema =
@@ -17,7 +17,7 @@ pub struct FieldFlaw {
     pub message: String,
     pub help: Option<String>,
     /// The key or value, and the word that was probably meant.
-    pub near_miss: Option<(Scalar, &'static str)>,
+    pub near_miss: Option<(Text, &'static str)>,
 }
 
 impl FieldFlaw {
@@ -65,7 +65,7 @@ fn flaw(violation: Violation<'_>, root: &Node) -> FieldFlaw {
         }
         _ => (Vec::new(), None),
     };
-    let near_miss = Scalar::new(node).zip(near::near_miss(written, choices));
+    let near_miss = Text::new(node).zip(near::near_miss(written, choices));
     let help = near_miss.as_ref().map(|(_, meant)| did_you_mean(meant)).or(help);
     FieldFlaw { span, message, help, near_miss }
 }

@@ -35,7 +35,7 @@ mod verb_siblings;
 
 use crate::engine::prelude::*;
 use crate::formats::task::index::Task;
-use crate::formats::task::model::Scalar;
+use crate::syntax::Text;
 
 type Check = crate::engine::Check<super::Layout>;
 
@@ -83,7 +83,7 @@ fn unresolved(name: &str, otherwise: &'static str) -> &'static str {
     }
 }
 
-fn respell(safety: Safety, file: &Document, written: &Scalar, meant: &str) -> Fix {
+fn respell(safety: Safety, file: &Document, written: &Text, meant: &str) -> Fix {
     Fix::new(safety, format!("Change it to {}", code(meant)), file, written.set(meant))
 }
 

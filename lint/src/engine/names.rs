@@ -7,16 +7,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Item;
 use crate::near;
 
 /// Nobody mistypes a longer name by just one letter, and its variants would cost its square.
 const LONGEST_NAME: usize = 256;
 const MOST_CANDIDATES: usize = 200;
 
-#[derive(Default)]
-pub(super) struct Names<'p> {
-    items: FxHashMap<Cow<'p, str>, Vec<Item<'p>>>,
+pub struct Names<'p, T> {
+    items: FxHashMap<Cow<'p, str>, Vec<T>>,
     variants: OnceLock<Variants<'p>>,
 }
 
@@ -27,14 +25,26 @@ struct Variants<'p> {
     known: Vec<(u64, usize)>,
 }
 
-impl<'p> Names<'p> {
-    pub fn add(&mut self, name: impl Into<Cow<'p, str>>, item: Item<'p>) {
+impl<T> Default for Names<'_, T> {
+    fn default() -> Self {
+        Self { items: FxHashMap::default(), variants: OnceLock::new() }
+    }
+}
+
+impl<'p, T> Names<'p, T> {
+    pub fn add(&mut self, name: impl Into<Cow<'p, str>>, item: T) {
         self.items.entry(name.into()).or_insert_with(|| Vec::with_capacity(1)).push(item);
     }
 
     /// In the order in which they were added.
-    pub fn get(&self, name: &str) -> &[Item<'p>] {
+    pub fn get(&self, name: &str) -> &[T] {
         self.items.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The groups of items that share a name, sorted by it.
+    pub fn duplicates(&self) -> impl Iterator<Item = &[T]> {
+        let shared = self.items.iter().filter(|(_, items)| items.len() > 1);
+        shared.sorted_by_key(|(name, _)| *name).map(|(_, items)| items.as_slice())
     }
 
     pub fn near_misses(&self, word: &str) -> Vec<&str> {
@@ -77,6 +87,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn duplicates_come_by_name_and_then_as_added() {
+        let mut names = Names::default();
+        for (at, name) in ["b", "a", "B", "b", "a"].into_iter().enumerate() {
+            names.add(name, at);
+        }
+        assert_eq!(names.duplicates().collect_vec(), [[1, 4], [0, 3]]);
+    }
+
+    #[test]
     fn it_finds_what_comparing_every_pair_finds() {
         let mut random = fastrand::Rng::with_seed(3);
         let mut word = || {
@@ -86,7 +105,7 @@ mod tests {
         };
         let known = (0..200).map(|_| word()).sorted().dedup().collect_vec();
         let items = known.iter().map(|name| (name.as_str().into(), Vec::new())).collect();
-        let names = Names { items, ..Names::default() };
+        let names = Names::<()> { items, ..Names::default() };
         for word in (0..300).map(|_| word()) {
             let expected =
                 known.iter().filter(|name| near::is_near_miss(&word, name)).collect_vec();
