@@ -20,7 +20,7 @@ const LAYERS: [&[&str]; 9] = [
 ];
 
 /// Besides `agent`, which every format may import.
-const BETWEEN_FORMATS: [(&str, &str); 2] = [("persona", "tier"), ("agent", "task")];
+const BETWEEN_FORMATS: [(&str, &str); 1] = [("persona", "tier")];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());

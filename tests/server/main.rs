@@ -16,6 +16,7 @@ mod disk;
 mod fixes;
 mod hover;
 mod lifecycle;
+mod mentions;
 mod names;
 mod positions;
 mod questions;

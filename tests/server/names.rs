@@ -116,6 +116,39 @@ fn a_skill_is_renamed_in_the_tasks_that_load_it_and_no_others() {
 }
 
 #[test]
+fn a_skill_has_the_same_references_and_rename_from_every_mention() {
+    let places = [(SKILL, "name: con|tours"), (MAPPER, "[con|tours]"), (WRITE, "[con|tours]")];
+    let all = [format!("{MAPPER}:5"), format!("{SKILL}:2"), format!("{WRITE}:6")];
+    for (path, around) in places {
+        let mut client = every_format();
+        client.replace(WRITE, "outputs:", "skills: [contours]\noutputs:");
+        assert_eq!(client.references(path, around, true), all, "{path}");
+        let renamed = |text: &str| text.replace("contours", "relief");
+        let expected = places.map(|(path, _)| renamed(&client.text(path)));
+        client.rename(path, around, "relief").unwrap();
+        assert_eq!(places.map(|(path, _)| client.text(&renamed(path))), expected, "{path}");
+    }
+}
+
+#[test]
+fn a_path_in_one_format_follows_a_file_that_another_moves() {
+    let mut client = every_format();
+    client.open_with(
+        MAPPER,
+        &agent("mapper", "").replace("Walk.", "See [it](../../docs/personas/hiker.md)."),
+    );
+    client.rename(HIKER, "hik|er\n", "walker").unwrap();
+    assert!(client.text(MAPPER).contains("(../../docs/personas/walker.md)"));
+}
+
+#[test]
+fn a_name_behind_an_alias_is_not_left_behind() {
+    let mut client = Client::on(PROJECT);
+    client.replace(WRITE, "depends_on: [survey]", "first: &first survey\ndepends_on: [*first]");
+    assert!(client.rename(WRITE, "[*fir|st]", "scan").unwrap_err().contains("alias"));
+}
+
+#[test]
 fn a_rename_that_cannot_be_done_says_why() {
     let mut client = every_format();
     assert!(client.rename(RANGER, "(map|per", "scout").unwrap_err().contains("scout"));

@@ -1,7 +1,6 @@
 //! The answers that editors get.
 
-use crate::files::{FilePath, Place};
-use crate::prose::code;
+use crate::files::FilePath;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 
@@ -22,36 +21,13 @@ pub enum Icon {
     Field,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Symbol {
-    pub kind: Icon,
-    pub name: String,
-    /// The name as written at the place that was asked about.
-    pub at: Place,
-    pub definitions: Vec<Place>,
-    /// Without the definitions.
-    pub references: Vec<Place>,
-    pub can_rename: bool,
-}
-
-impl Symbol {
-    pub fn new(kind: Icon, name: impl Into<String>, at: Place) -> Self {
-        let (definitions, references) = (Vec::new(), Vec::new());
-        Self { kind, name: name.into(), at, definitions, references, can_rename: false }
-    }
-
-    pub(crate) fn cannot_be_renamed(&self) -> String {
-        format!("{} cannot be renamed.", code(&self.name))
-    }
-}
-
 /// Edits in any number of files, then moves of files or folders.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Change {
     pub edits: Vec<(FilePath, Edit)>,
     pub moves: Vec<(FilePath, FilePath)>,
-    /// A side effect that the user should hear of.
-    pub warning: Option<String>,
+    /// Side effects that the user should hear of, as sentences.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -139,9 +115,4 @@ impl Outline {
     pub(crate) fn holding(self, children: Vec<Self>) -> Self {
         Self { children, ..self }
     }
-}
-
-/// The edit that writes `new` at `place`, for a [`Change`].
-pub(crate) fn rewrite(place: &Place, new: &str) -> (FilePath, Edit) {
-    (place.path.clone(), Edit::replace(place.span, new))
 }

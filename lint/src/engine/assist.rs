@@ -1,19 +1,18 @@
 //! What an editor can ask about a place in a file, in terms of spans. Each format answers from
 //! its index; nothing here knows the protocol.
 
-use super::{Action, Change, Completion, Document, Hint, Hover, Outline, Symbol};
+use super::{Action, Completion, Document, Hint, Hover, Mention, Outline, Rename, Search};
 use crate::span::Span;
 
 /// One format's answers. The file may be half typed, or one that the format does not lint.
 pub trait Assist {
-    /// The name at `offset`. Definition, references and rename all come from this.
-    fn symbol_at(&self, _file: &Document, _offset: usize) -> Option<Symbol> {
-        None
-    }
+    /// Where the format's files define or refer to a symbol, be it another format's.
+    fn mentions(&self, search: Search<'_>) -> Vec<Mention<'_>>;
 
-    /// The edits that rename `symbol`, or why it cannot be done, as a sentence for the user.
-    fn rename(&self, symbol: &Symbol, _new_name: &str) -> Result<Change, String> {
-        Err(symbol.cannot_be_renamed())
+    /// Adds to a rename what rewriting its mentions leaves undone, such as moving a file, or
+    /// refuses with a sentence for the user. Every format is asked, whoever owns the symbol.
+    fn rename(&self, _rename: &mut Rename<'_>) -> Result<(), String> {
+        Ok(())
     }
 
     fn hover(&self, _file: &Document, _offset: usize) -> Option<Hover> {
@@ -35,12 +34,6 @@ pub trait Assist {
 
     /// The parts of one file, for document symbols and folding.
     fn outline(&self, _file: &Document) -> Vec<Outline> {
-        Vec::new()
-    }
-
-    /// Everything that the project declares by name, for workspace symbols. Only `name`, `kind`
-    /// and `at` need be filled in.
-    fn declarations(&self) -> Vec<Symbol> {
         Vec::new()
     }
 }

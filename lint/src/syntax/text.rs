@@ -34,6 +34,10 @@ impl Text {
         self.0.span_of(text, range)
     }
 
+    pub fn excerpt(&self) -> Excerpt<'_> {
+        Excerpt::whole(&self.0).expect("a text is not blank")
+    }
+
     pub fn set(&self, value: &str) -> Option<Edit> {
         edit::set_string(&self.0, value)
     }

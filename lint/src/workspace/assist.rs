@@ -12,10 +12,4 @@ impl Workspace {
         let formats = formats::ALL.iter().filter(|format| (format.concerns)(file));
         formats.map(|format| question(&*(format.assist)(&project), file)).collect()
     }
-
-    /// Puts `question` to every format.
-    pub fn ask_all<T>(&self, question: impl Fn(&dyn Assist) -> T) -> Vec<T> {
-        let project = self.project();
-        formats::ALL.iter().map(|format| question(&*(format.assist)(&project))).collect()
-    }
 }

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::engine::{AnyFormat, Assist, Change, Completion, Document, Symbol};
+use crate::engine::{AnyFormat, Assist, Change, Completion, Document};
 use crate::files::Place;
 use crate::rules::files_of;
 use crate::syntax::edit::Edit;
-use crate::workspace::{Options, Workspace};
+use crate::workspace::{Options, Usage, Workspace};
 
 pub struct Editor {
     pub workspace: Workspace,
@@ -17,7 +17,7 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// `files` are written as in a case, with `‸` for the cursor. Only `format` is asked.
+    /// `files` are written as in a case, with `‸` for the cursor. Only `format` is asked, except about names.
     pub fn new(format: &'static AnyFormat, files: &str) -> Self {
         let files = files_of(files);
         let (path, marked) = *files.iter().find(|(_, text)| text.contains('‸')).unwrap();
@@ -40,12 +40,8 @@ impl Editor {
     }
 
     pub fn ask<T>(&self, question: impl FnOnce(&dyn Assist, &Document) -> T) -> T {
-        self.ask_in(&self.path, question)
-    }
-
-    pub fn ask_in<T>(&self, path: &str, question: impl FnOnce(&dyn Assist, &Document) -> T) -> T {
         let project = self.workspace.project();
-        question(&*(self.format.assist)(&project), self.workspace.document(path).unwrap())
+        question(&*(self.format.assist)(&project), self.workspace.document(&self.path).unwrap())
     }
 
     pub fn completions(&self) -> Vec<Completion> {
@@ -72,12 +68,16 @@ impl Editor {
         self.ask(|assist, file| assist.hover(file, self.offset)).unwrap().markdown
     }
 
-    pub fn symbol(&self) -> Symbol {
-        self.ask(|assist, file| assist.symbol_at(file, self.offset)).unwrap()
+    pub fn usage_at(&self, offset: usize) -> Option<Usage> {
+        self.workspace.usage(&self.path, offset)
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.usage_at(self.offset).unwrap()
     }
 
     pub fn rename(&self, new: &str) -> Result<Change, String> {
-        self.ask(|assist, _| assist.rename(&self.symbol(), new))
+        self.workspace.rename(&self.path, self.offset, new).unwrap()
     }
 
     /// Each place as `path:line text`.
@@ -114,7 +114,7 @@ pub fn type_out(format: &'static AnyFormat, files: &str) -> usize {
                 + assist.actions(file, crate::span::Span::empty(at)).len()
                 + assist.hints(file).len()
                 + usize::from(assist.hover(file, at).is_some())
-                + usize::from(assist.symbol_at(file, at).is_some())
+                + usize::from(editor.usage_at(at).is_some())
         })
     });
     typed.sum()

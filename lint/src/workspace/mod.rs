@@ -8,6 +8,7 @@ mod fix;
 mod guard;
 mod passed_over;
 mod resolve;
+mod symbols;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use diagnostic::{Diagnostic, Fingerprint, Location, Patch, Range, Related, Replacement};
 pub use fix::{Fixed, Rewrite};
+pub use symbols::Usage;
 
 use crate::config::{Config, Levels, Selection};
 use crate::engine::{AnyFormat, Coverage, Document, Finding, FormatId, Project, Reads, Store};

@@ -73,13 +73,11 @@ fn ask_about(workspace: &Workspace, name: &str, cursors: usize) {
                     "{completion:?}"
                 );
             }
-            let symbol = assist.symbol_at(file, offset);
-            symbol
-                .iter()
-                .flat_map(|it| it.definitions.iter().chain(&it.references).chain([&it.at]))
-                .for_each(check);
-            let renamed =
-                symbol.filter(|it| it.can_rename).and_then(|it| assist.rename(&it, "renamed").ok());
+            if let Some(usage) = workspace.usage(name, offset) {
+                let places = usage.definitions.iter().chain(&usage.references).chain(&usage.target);
+                places.chain([&usage.at]).for_each(check);
+            }
+            let renamed = workspace.rename(name, offset, "renamed").and_then(Result::ok);
             let changes = assist
                 .actions(file, Span::empty(offset))
                 .into_iter()

@@ -75,14 +75,10 @@ fn at_selection(file: &File<'_>, params: &CodeActionParams) -> Vec<CodeAction> {
     // Quick-fix menus leave out other kinds, and beside a finding these are ways to deal with it.
     let kind =
         if findings.is_empty() { CodeActionKind::REFACTOR } else { CodeActionKind::QUICKFIX };
-    let editor_only = file
-        .ask(|format, document| format.actions(document, selection))
-        .into_iter()
-        .filter_map(|it| {
-            let title =
-                [Some(it.title), it.change.warning.clone()].into_iter().flatten().join(". ");
-            Some(action(&title, kind.clone(), edits::of_changes(view, &[it.change]).ok()?))
-        });
+    let editor_only =
+        file.ask(|format, document| format.actions(document, selection)).into_iter().filter_map(
+            |it| Some(action(&it.title, kind.clone(), edits::of_change(view, &it.change).ok()?)),
+        );
 
     let mut actions: Vec<CodeAction> = Vec::new();
     for new in fixes.chain(editor_only).chain(suppressions) {

@@ -20,18 +20,17 @@ pub fn of_patch(view: &View<'_>, patch: &Patch) -> Option<WorkspaceEdit> {
     assemble(view, vec![(path, edits.collect())], Vec::new())
 }
 
-/// All of `changes` as one edit, or why it cannot be made, as a sentence for the user.
-pub fn of_changes(view: &View<'_>, changes: &[Change]) -> Result<WorkspaceEdit, String> {
+/// `change` as one edit, or why it cannot be made, as a sentence for the user.
+pub fn of_change(view: &View<'_>, change: &Change) -> Result<WorkspaceEdit, String> {
     let mut by_file: BTreeMap<FilePath, Vec<&Edit>> = BTreeMap::new();
-    for (path, edit) in changes.iter().flat_map(|change| &change.edits) {
+    for (path, edit) in &change.edits {
         by_file.entry(view.spelling(path)).or_default().push(edit);
     }
     let files = by_file
         .into_iter()
         .map(|(path, edits)| text_edits(view, &path, edits).map(|edits| (path, edits)));
     let files = files.try_collect()?;
-    let moves = changes.iter().flat_map(|change| &change.moves).filter(|(from, to)| from != to);
-    let moves = moves.unique().map(|(from, to)| file_move(view, from, to)).try_collect()?;
+    let moves = change.moves.iter().map(|(from, to)| file_move(view, from, to)).try_collect()?;
     assemble(view, files, moves).ok_or_else(|| "A path cannot be written as a URI.".into())
 }
 
@@ -45,12 +44,8 @@ fn text_edits(
     let is_unreadable = workspace.document(path).is_some_and(|it| it.is_unreadable());
     let text = view.text(path).filter(|_| !is_outside && !is_unreadable);
     let text = text.ok_or_else(|| format!("{} cannot be edited.", code(path)))?;
-    // Two formats that know of one name each edit it, and not always with the same span.
-    let edits = edits.into_iter().unique_by(|it| (it.span, &it.text)).sorted_by_key(|it| it.span);
-    let edits = edits.coalesce(|first, next| {
-        if next.span.start < first.span.end { Ok(first) } else { Err((first, next)) }
-    });
     Ok(edits
+        .iter()
         .map(|it| TextEdit::new(text.range(it.span), text.source.with_line_breaks(&it.text)))
         .collect())
 }

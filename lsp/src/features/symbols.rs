@@ -48,14 +48,13 @@ pub fn search(session: &Session, query: &str) -> WorkspaceSymbolResponse {
     let mut found = Vec::new();
     for project in session.projects.values() {
         let view = View::new(session, project);
-        let declared =
-            project.workspace.ask_all(|format| format.declarations()).into_iter().flatten();
+        let declared = project.workspace.declarations().into_iter();
         let matches = declared
-            .filter(|it| is_match(&it.name) && project.workspace.reports_on(&it.at.path))
-            .unique_by(|it| (view.spelling(&it.at.path), it.kind, it.name.clone()))
-            .k_smallest_by_key(MOST_MATCHES, |it| (it.name.len(), it.at.clone()));
-        found.extend(matches.filter_map(|it| {
-            Some(listed(&it.name, it.kind, view.location(&it.at.path, it.at.span)?))
+            .filter(|(_, name, at)| is_match(name) && project.workspace.reports_on(&at.path))
+            .unique_by(|(icon, name, at)| (view.spelling(&at.path), *icon, name.clone()))
+            .k_smallest_by_key(MOST_MATCHES, |(_, name, at)| (name.len(), at.clone()));
+        found.extend(matches.filter_map(|(icon, name, at)| {
+            Some(listed(&name, icon, view.location(&at.path, at.span)?))
         }));
     }
     WorkspaceSymbolResponse::Flat(found)

@@ -5,6 +5,7 @@ pub mod index;
 pub mod model;
 mod rules;
 
+pub(super) use ide::{AGENT, SKILL};
 pub(super) use model::Layout;
 
 use crate::engine::{Check, Coverage, Format, Input, Project};

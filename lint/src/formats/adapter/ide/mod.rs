@@ -7,18 +7,18 @@ mod names;
 #[cfg(test)]
 mod tests;
 
-use crate::engine::{Assist, Change, Completion, Document, Hover, Icon, Outline, Symbol};
+use crate::engine::{Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search};
 use crate::formats::adapter::index::{Adapters, Entry};
 use crate::formats::adapter::model::{Adapter, Contract};
 use crate::span::Span;
 
 impl Assist for Adapters<'_> {
-    fn symbol_at(&self, file: &Document, offset: usize) -> Option<Symbol> {
-        names::symbol_at(self, self.entry(file)?, offset)
+    fn mentions(&self, search: Search<'_>) -> Vec<Mention<'_>> {
+        names::mentions(self, search)
     }
 
-    fn rename(&self, symbol: &Symbol, new_name: &str) -> Result<Change, String> {
-        names::rename(self, symbol, new_name)
+    fn rename(&self, rename: &mut Rename<'_>) -> Result<(), String> {
+        names::rename(self, rename)
     }
 
     fn hover(&self, file: &Document, offset: usize) -> Option<Hover> {
@@ -41,14 +41,6 @@ impl Assist for Adapters<'_> {
                 .holding(layers(entry, span))
         });
         if titles.is_empty() { layers(entry, Span::new(0, text.len())) } else { parts.collect() }
-    }
-
-    fn declarations(&self) -> Vec<Symbol> {
-        let declared = self.files.iter().filter(|it| !it.adapter.slug.is_empty());
-        let symbols = declared.map(|Entry { adapter, .. }| {
-            Symbol::new(Icon::Module, &adapter.slug, names::definition(*adapter))
-        });
-        symbols.collect()
     }
 }
 

@@ -2,13 +2,15 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Change, Icon, Project, Spec, Symbol, rewrite};
+use crate::engine::{Icon, Mention, Project, Rename, Search, Spec, SymbolKind};
 use crate::files::{Place, path};
 use crate::formats::adapter::index::{Adapters, Entry};
 use crate::formats::adapter::model::slug::{self, Name};
 use crate::formats::adapter::model::{Adapter, Link, Via};
 use crate::prose::code;
 use crate::syntax::edit::Edit;
+
+const ADAPTER: SymbolKind = SymbolKind::new("adapter");
 
 /// Every name of an adapter in the file. A URI in a contract comes twice.
 pub fn used_in<'a>(
@@ -25,69 +27,70 @@ pub fn used_in<'a>(
     links.map(|link| &link.name).chain(&adapter.uris).chain(adapter.header.names())
 }
 
-/// The declared slug, or the title that it is made from.
-pub fn definition(adapter: Spec<'_, Adapter>) -> Place {
-    let source = adapter.header.slug.as_ref().or(adapter.title.as_ref());
-    source.map_or_else(|| adapter.file.first_line(), |it| adapter.file.at(it.span))
-}
-
-pub fn symbol_at(adapters: &Adapters<'_>, entry: &Entry<'_>, offset: usize) -> Option<Symbol> {
-    let adapter = entry.adapter;
-    let used = used_in(adapters, &adapter).find(|name| name.span.touches(offset));
-    let (slug, at) = match used {
-        Some(name) => (&name.slug, adapter.file.at(name.slug_span)),
-        None => (&adapter.slug, Some(definition(adapter)).filter(|it| it.span.touches(offset))?),
-    };
-    let mut symbol = Symbol::new(Icon::Module, slug, at);
-    symbol.definitions = adapters.with_slug(slug).iter().map(|it| definition(*it)).collect();
-    for Entry { adapter, .. } in adapters.files.iter().unique_by(|it| &it.adapter.file.real) {
-        let spans = used_in(adapters, adapter).filter(|it| it.slug == *slug).map(|it| it.slug_span);
-        symbol.references.extend(spans.sorted().dedup().map(|span| adapter.file.at(span)));
+pub fn mentions(adapters: &Adapters<'_>, search: Search<'_>) -> Vec<Mention<'static>> {
+    let mut found = Vec::new();
+    for Entry { adapter, .. } in &adapters.files {
+        if search.covers(&adapter.file.path) && search.wants(&ADAPTER) {
+            found.extend(used_in(adapters, adapter).map(|it| reference(&adapter.file.path, it)));
+        }
+        found.push(definition(*adapter));
     }
-    symbol.references.extend(uris_elsewhere(adapters.project, slug));
-    symbol.can_rename = !symbol.definitions.is_empty();
-    (!slug.is_empty()).then_some(symbol)
+    if matches!(search, Search::Of(symbol) if symbol.kind == ADAPTER) {
+        found.extend(uris_elsewhere(adapters.project));
+    }
+    found.retain(|it| !it.name.is_empty());
+    found
 }
 
-/// The URIs with this slug in Markdown that is no adapter, such as a skill that starts one.
-fn uris_elsewhere(project: &Project<'_>, wanted: &str) -> Vec<Place> {
+fn reference(path: &str, name: &Name) -> Mention<'static> {
+    let at = Place { path: path.into(), span: name.slug_span };
+    Mention { reach: Some(name.span), ..Mention::new(ADAPTER.symbol("", &name.slug), at) }
+}
+
+/// The declared slug, or the title that it is made from, which a rename leaves as it is.
+fn definition(adapter: Spec<'_, Adapter>) -> Mention<'static> {
+    let source = adapter.header.slug.as_ref().or(adapter.title.as_ref());
+    let at = source.map_or_else(|| adapter.file.first_line(), |it| adapter.file.at(it.span));
+    let mut mention =
+        Mention { can_rename: true, ..Mention::new(ADAPTER.symbol("", &adapter.slug), at) };
+    if adapter.header.slug.is_none() {
+        mention.spelling = None;
+    }
+    mention.listed_as(Icon::Module, &adapter.slug)
+}
+
+/// The URIs in Markdown that is no adapter, such as a skill that starts one.
+fn uris_elsewhere(project: &Project<'_>) -> impl Iterator<Item = Mention<'static>> {
     let tree = project.tree();
     let others = tree.files().filter(|file| path::is_markdown(file) && tree.real(file) == &***file);
-    let places = others.filter(|file| project.get::<Adapter>(file).is_none()).flat_map(|file| {
+    others.filter(|file| project.get::<Adapter>(file).is_none()).flat_map(|file| {
         let uris = project.derive(file, |text| slug::uris(text).collect_vec()).unwrap_or_default();
-        let named = uris.iter().filter(|uri| uri.slug == wanted);
-        named.map(|uri| Place { path: file.clone(), span: uri.slug_span }).collect_vec()
-    });
-    places.collect()
+        uris.iter().map(|uri| reference(file, uri)).collect_vec()
+    })
 }
 
-pub fn rename(adapters: &Adapters<'_>, symbol: &Symbol, new: &str) -> Result<Change, String> {
-    let (old, owners) = (code(&symbol.name), adapters.with_slug(&symbol.name));
-    if owners.is_empty() {
-        return Err(format!("No adapter in this project has the slug {old}."));
+pub fn rename(adapters: &Adapters<'_>, rename: &mut Rename<'_>) -> Result<(), String> {
+    let Rename { symbol, new, .. } = *rename;
+    if symbol.kind != ADAPTER {
+        return Ok(());
     }
     if !slug::is_valid(new) {
         return Err(format!("{} is not a slug: use `a-z`, `0-9` and single hyphens.", code(new)));
     }
-    if new != symbol.name && (!adapters.with_slug(new).is_empty() || slug::is_bundled(new)) {
+    if !adapters.with_slug(new).is_empty() || slug::is_bundled(new) {
         return Err(format!("Another adapter has the slug {}.", code(new)));
     }
-    let declarations = owners.iter().unique_by(|it| &it.file.real).map(|adapter| {
-        let edit = match (&adapter.header.slug, adapter.header.span) {
-            (Some(declared), _) => Edit::replace(declared.span, new),
-            (None, Some(header)) => Edit::insert(header.end, format!("slug: {new}\n")),
-            (None, None) => Edit::insert(0, format!("---\nslug: {new}\n---\n\n")),
+    for adapter in adapters.with_slug(&symbol.name).iter().filter(|it| it.header.slug.is_none()) {
+        let edit = match adapter.header.span {
+            Some(header) => Edit::insert(header.end, format!("slug: {new}\n")),
+            None => Edit::insert(0, format!("---\nslug: {new}\n---\n\n")),
         };
-        (adapter.file.path.clone(), edit)
-    });
-    let uses = symbol.references.iter().map(|it| rewrite(it, new));
-    let mut warning = format!("The server knows this adapter as {old} until it is trained again.");
-    if adapters.is_configured(&symbol.name) {
-        warning += " `spec-lint.toml` still has the old slug.";
+        rename.edit(&adapter.file.path, edit);
     }
-    Ok(Change {
-        edits: declarations.chain(uses).collect(),
-        warning: Some(warning),
-        ..Change::default()
-    })
+    let old = code(&symbol.name);
+    rename.warn(format!("The server knows this adapter as {old} until it is trained again."));
+    if adapters.is_configured(&symbol.name) {
+        rename.warn("`spec-lint.toml` still has the old slug.".into());
+    }
+    Ok(())
 }

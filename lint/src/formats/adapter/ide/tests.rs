@@ -136,7 +136,7 @@ fn rename_reaches_contracts_prose_and_frontmatter() {
     let editor = draw("chain_root: 'map-judge'", &step);
 
     let edits = editor.rename("audit").unwrap().edits;
-    let (declaration, uses) = edits.split_first().unwrap();
+    let (declaration, uses) = edits.split_last().unwrap();
     assert_eq!((&*declaration.0, &*declaration.1.text), ("judge.md", "---\nslug: audit\n---\n\n"));
     assert_eq!(
         uses.iter().map(|(_, edit)| &editor.text[edit.span.range()]).collect_vec(),
@@ -152,10 +152,7 @@ fn rename_reaches_uris_in_markdown_that_is_no_adapter() {
     let guide = "map-judge is at squadrules://adapter/map-judge, not kairos://adapter/map-judge-2.";
     let files = [("judge.md", JUDGE), ("README.md", guide), ("docs/guide.md", guide)];
     let workspace = Workspace::new(files.into_iter().collect(), Options::default());
-    let changes = workspace.ask("judge.md", |assist, file| {
-        assist.rename(&assist.symbol_at(file, 3).unwrap(), "audit")
-    });
-    let edits = &changes[0].as_ref().unwrap().edits[1..];
+    let edits = &workspace.rename("judge.md", 3, "audit").unwrap().unwrap().edits[..2];
     let uses = edits.iter().map(|(path, edit)| (&**path, edit.span.range())).collect_vec();
     assert_eq!(uses, [("README.md", 37..46), ("docs/guide.md", 37..46)]);
 }
@@ -217,7 +214,7 @@ fn no_edit_of_an_adapter_breaks_an_answer_or_a_fix() {
             assert!(
                 assist.hover(file, offset).is_none_or(|it| text.get(it.span.range()).is_some())
             );
-            assert!(assist.symbol_at(file, offset).is_none_or(|it| !it.name.is_empty()));
+            assert!(workspace.usage("draw.md", offset).is_none_or(|it| !it.name.is_empty()));
             for layer in assist.outline(file).iter().flat_map(|it| &it.children) {
                 assert_eq!(layer.span.join(layer.name_span), layer.span, "{text}");
             }

@@ -13,10 +13,9 @@ const LONGEST_SUMMARY: usize = 300;
 const MOST_TOOLS: usize = 500;
 
 pub(super) fn hover<'p>(agents: &Agents<'p>, item: Item<'p>, offset: usize) -> Option<Hover> {
-    let mention =
-        agents.mention_at(item, offset).filter(|it| it.target.file.path != item.file.path);
-    if let Some(mention) = mention {
-        return Some(Hover { span: mention.written.span, markdown: summary(mention.target) });
+    let named = agents.named_in(item).into_iter().find(|(word, _)| word.span.touches(offset));
+    if let Some((word, target)) = named.filter(|(_, it)| it.file.path != item.file.path) {
+        return Some(Hover { span: word.span, markdown: summary(target) });
     }
     let text = item.file.text();
     let cursor = Cursor::in_frontmatter(text, offset);

@@ -1,43 +1,66 @@
-//! The places where frontmatter names an agent, skill or command.
+//! Where agents, skills and commands are named, and the files that they link to.
 
-use crate::files::Place;
+use super::icon_of;
+use crate::engine::{Mention, Search, Symbol, SymbolKind};
 use crate::formats::agent::index::{Agents, Item};
-use crate::formats::agent::model::Word;
+use crate::formats::agent::model::{Host, SpecKind, Word};
+use crate::span::Span;
 
-pub(super) struct Mention<'p> {
-    pub from: Item<'p>,
-    /// The name without a plugin's or subfolder's prefix, which no rename changes.
-    pub word: Word<'p>,
-    /// With the prefix.
-    pub written: Word<'p>,
-    pub target: Item<'p>,
+pub const AGENT: SymbolKind = SymbolKind::new("agent");
+/// A command too.
+pub const SKILL: SymbolKind = SymbolKind::new("skill");
+
+impl Item<'_> {
+    /// What any format's mentions of it have in common.
+    pub fn symbol(self) -> Symbol {
+        let kind = if self.kind == SpecKind::Agent { AGENT } else { SKILL };
+        kind.symbol(&self.file.real, self.name().trim())
+    }
 }
 
-impl<'p> Mention<'p> {
-    fn new(from: Item<'p>, written: Word<'p>, target: Item<'p>) -> Self {
-        let bare = written.text.rsplit(':').next().unwrap_or_default();
-        Self { from, word: written.part(from.file.text(), bare), written, target }
+pub(super) fn find<'p>(agents: &Agents<'p>, search: Search<'_>) -> Vec<Mention<'p>> {
+    let (tree, mut found) = (agents.project.tree(), Vec::new());
+    for &item in agents.items.iter().filter(|it| search.covers(&it.file.path)) {
+        found.push(definition(item));
+        if item.is_read_by_claude_code() && (search.wants(&AGENT) || search.wants(&SKILL)) {
+            for (written, target) in agents.named_in(item) {
+                // No rename changes the prefix of a plugin or subfolder.
+                let bare = written.text.rsplit(':').next().unwrap_or_default();
+                let mention = naming(target, item, written.part(item.file.text(), bare));
+                found.push(Mention { reach: Some(written.span), ..mention });
+            }
+        }
+        for link in item.links.iter().filter(|_| search.wants(&SymbolKind::FILE)) {
+            let mut targets = agents.link_targets(item, &link.target);
+            let Some(file) = targets.find(|it| tree.exists(it)) else { continue };
+            let path = Span::new(0, link.target.len()).shifted(link.span.start);
+            let at = item.file.at(if link.is_literal { path } else { link.span });
+            found.push(Mention { reach: Some(link.span), ..Mention::of_file(tree, &file, at) });
+        }
     }
+    found
+}
 
-    pub fn place(&self) -> Place {
-        self.from.file.at(self.word.span)
+fn definition(item: Item<'_>) -> Mention<'_> {
+    let mut mention = match item.name_word() {
+        Some(word) => naming(item, item, word),
+        None => Mention::unwritten(item.symbol(), item.place_of("name")),
+    };
+    mention.can_rename = true;
+    match item.host {
+        Host::Undiscovered(_) => mention.defining(),
+        _ => mention.listed_as(icon_of(item), &item.identity()),
     }
+}
+
+/// A skill can have two names, its folder's and its `name`.
+fn naming<'p>(target: Item<'p>, from: Item<'p>, word: Word<'p>) -> Mention<'p> {
+    Mention { name: word.text.into(), ..Mention::in_scalar(target.symbol(), &from.file.path, word) }
 }
 
 impl<'p> Agents<'p> {
-    /// The reference, or the file's own `name`, at `offset`.
-    pub(super) fn mention_at(&self, item: Item<'p>, offset: usize) -> Option<Mention<'p>> {
-        let own =
-            item.name_word().map(|word| Mention { from: item, word, written: word, target: item });
-        own.into_iter().chain(self.mentions_in(item)).find(|it| it.written.span.touches(offset))
-    }
-
-    pub(super) fn mentions_of(&self, target: Item<'p>) -> impl Iterator<Item = Mention<'p>> {
-        let all = self.read_by_claude_code().flat_map(|item| self.mentions_in(item));
-        all.filter(move |it| it.target.file.real == target.file.real)
-    }
-
-    fn mentions_in(&self, from: Item<'p>) -> Vec<Mention<'p>> {
+    /// Each name in the frontmatter of `from`, with what it stands for.
+    pub(super) fn named_in(&self, from: Item<'p>) -> Vec<(Word<'p>, Item<'p>)> {
         let skills =
             self.preloaded(from).into_iter().map(|word| (word, self.skill(from, word.text)));
         let tools = from
@@ -48,6 +71,6 @@ impl<'p> Agents<'p> {
             .flat_map(|list| list.words);
         let agents = tools.flat_map(|tool| tool.agents(from.file.text())).chain(self.runner(from));
         let named = skills.chain(agents.map(|word| (word, self.agent(from, word.text))));
-        named.filter_map(|(word, target)| Some(Mention::new(from, word, target?))).collect()
+        named.filter_map(|(word, target)| Some((word, target?))).collect()
     }
 }

@@ -98,12 +98,12 @@ fn hover_tells_meaning_identity_and_effective_tools() {
 
 #[test]
 fn names_and_links_lead_to_their_files() {
-    let symbol = open(SKILL, "---\nagent: sc‸out\n---\n").symbol();
+    let symbol = open(SKILL, "---\nagent: sc‸out\n---\n").usage();
     assert_eq!(&*symbol.definitions[0].path, ".claude/agents/a.md");
     let users = symbol.references.iter().map(|it| &*it.path).collect_vec();
     assert_eq!(users, [".claude/agents/b.md", ".claude/skills/honey/SKILL.md", SKILL]);
 
-    let link = open(SKILL, "See [jars](../jar/SK‸ILL.md).\n").symbol();
+    let link = open(SKILL, "See [jars](../jar/SK‸ILL.md).\n").usage();
     assert_eq!(&*link.definitions[0].path, ".claude/skills/jar/SKILL.md");
 }
 
@@ -117,16 +117,16 @@ fn a_rename_reaches_every_reference() {
     assert_eq!(
         renamed(AGENT, "skills: jar ho‸ney"),
         [
-            "name: bee",
             "skills: [bee, Jars]",
-            "skills: jar bee",
             "[h](../skills/bee/SKILL.md#top)",
+            "skills: jar bee",
+            "name: bee",
             ".claude/skills/honey > .claude/skills/bee"
         ]
     );
     assert_eq!(
         renamed(AGENT, "skills: jar Ja‸rs"),
-        ["name: bee", "skills: [honey, bee]", "skills: jar bee"]
+        ["skills: [honey, bee]", "skills: jar bee", "name: bee"]
     );
     assert_eq!(
         renamed(SKILL, "agent: hi‸ve:yard:guard"),
@@ -199,10 +199,8 @@ fn no_cursor_in_mangled_frontmatter_panics() {
         editor.workspace.refresh();
         editor.workspace.all_diagnostics();
         for offset in text.char_indices().map(|(at, _)| at).step_by(3) {
-            editor.ask(|it, file| {
-                let symbol = it.symbol_at(file, offset);
-                (it.hover(file, offset), symbol.map(|symbol| it.rename(&symbol, "bee")))
-            });
+            editor.ask(|it, file| it.hover(file, offset));
+            editor.workspace.rename([AGENT, SKILL][round % 2], offset, "bee");
             for completion in editor.ask(|it, file| it.complete(file, offset)) {
                 assert!(completion.replaces.touches(offset), "{text:?} at {offset}");
             }

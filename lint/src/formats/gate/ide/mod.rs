@@ -6,18 +6,20 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 
-use crate::engine::{Assist, Change, Completion, Document, Hover, Icon, Outline, Symbol};
+use crate::engine::{Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search};
 use crate::formats::gate::index::Gates;
 use crate::formats::gate::model::Gate;
 
 impl Assist for Gates<'_> {
-    fn symbol_at(&self, file: &Document, offset: usize) -> Option<Symbol> {
-        let (root, file) = self.find(&file.path)?;
-        symbols::at(root, file, offset)
+    fn mentions(&self, search: Search<'_>) -> Vec<Mention<'_>> {
+        self.roots
+            .iter()
+            .flat_map(|root| symbols::mentions(self.project.tree(), root, search))
+            .collect()
     }
 
-    fn rename(&self, symbol: &Symbol, new_name: &str) -> Result<Change, String> {
-        symbols::rename(self, symbol, new_name)
+    fn rename(&self, rename: &mut Rename<'_>) -> Result<(), String> {
+        self.roots.iter().try_for_each(|root| symbols::rename(root, rename))
     }
 
     fn hover(&self, file: &Document, offset: usize) -> Option<Hover> {
@@ -34,13 +36,6 @@ impl Assist for Gates<'_> {
 
     fn outline(&self, file: &Document) -> Vec<Outline> {
         self.find(&file.path).into_iter().flat_map(|(_, file)| &file.gates).map(outline).collect()
-    }
-
-    fn declarations(&self) -> Vec<Symbol> {
-        let ids =
-            self.gates().filter_map(|(_, file, gate)| Some((file, gate.attributes.literal("id")?)));
-        ids.map(|(file, id)| Symbol::new(Icon::Event, id.value, file.document.at(id.span)))
-            .collect()
     }
 }
 

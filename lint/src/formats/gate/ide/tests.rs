@@ -80,18 +80,17 @@ fn definition_crosses_layouts() {
             "src/agents/specific_instructions/scout/validation_checklist.md",
         ),
     ] {
-        assert_eq!(&*phase(marked).symbol().definitions[0].path, target, "{marked}");
+        assert_eq!(&*phase(marked).usage().definitions[0].path, target, "{marked}");
     }
-    assert_eq!(phase("Read `phase-1‸.md`.").symbol().references.len(), 2);
-    assert_eq!(phase("Read `phase-9‸.md`.").symbol().definitions, []);
+    assert_eq!(phase("Read `phase-1‸.md`.").usage().references.len(), 2);
+    assert_eq!(phase("Read `phase-9‸.md`.").usage().definitions, []);
 }
 
 #[test]
 fn an_agent_is_renamed_from_a_consultation_or_from_its_name() {
     let editor = phase("Task(subagent_type=\"map‸_maker\")");
-    let from_name = editor.ask_in(MAPPER, |index, file| index.symbol_at(file, 12)).unwrap();
-    for symbol in [editor.symbol(), from_name] {
-        let rename = |name| editor.ask(|index, _| index.rename(&symbol, name));
+    for (path, offset) in [(PHASE, editor.offset), (MAPPER, 12)] {
+        let rename = |name| editor.workspace.rename(path, offset, name).unwrap();
         let edits = rename("surveyor").unwrap().edits.into_iter().map(|(path, edit)| {
             format!(
                 "{} > {}",
@@ -117,18 +116,11 @@ fn renaming_an_installed_agent_reaches_consultations_and_leaves_its_path_alone()
         ),
     ];
     let workspace = Workspace::new(Overlay::from_iter(files), Options::default());
-    let symbols = workspace.ask(SCOUT, |format, file| format.symbol_at(file, 12));
-    // A rename that starts in another file goes on from each format's definition.
-    for definition in symbols.into_iter().flatten().flat_map(|it| it.definitions) {
-        let changes = workspace.ask(SCOUT, |format, file| {
-            format.rename(&format.symbol_at(file, definition.span.start)?, "ranger").ok()
-        });
-        let changes: Vec<_> = changes.into_iter().flatten().collect();
-        assert!(changes.iter().all(|it| it.moves.is_empty()));
-        let edits = changes.iter().flat_map(|it| &it.edits).filter(|(path, _)| **path != *SCOUT);
-        let before: Vec<_> = edits.map(|(_, edit)| &files[1].1[..edit.span.start]).collect();
-        assert!(matches!(before[..], [it] if it.ends_with("subagent_type='")), "{before:?}");
-    }
+    let change = workspace.rename(SCOUT, 12, "ranger").unwrap().unwrap();
+    assert!(change.moves.is_empty());
+    let edits = change.edits.iter().filter(|(path, _)| **path != *SCOUT);
+    let before: Vec<_> = edits.map(|(_, edit)| &files[1].1[..edit.span.start]).collect();
+    assert!(matches!(before[..], [it] if it.ends_with("subagent_type='")), "{before:?}");
 }
 
 #[test]
@@ -201,7 +193,7 @@ fn any_half_typed_text_gets_answers_and_fixes_that_settle() {
             for offset in (0..=text.len()).filter(|at| text.is_char_boundary(*at)) {
                 let spans = (index.complete(file, offset).into_iter().map(|it| it.replaces))
                     .chain(index.hover(file, offset).map(|it| it.span))
-                    .chain(index.symbol_at(file, offset).map(|it| it.at.span));
+                    .chain(editor.usage_at(offset).map(|it| it.at.span));
                 spans.for_each(|it| {
                     assert!(it.touches(offset) && text.get(it.range()).is_some(), "{text:?}")
                 });

@@ -34,7 +34,7 @@ pub struct Root<'p> {
     /// The instruction files, in path order.
     pub files: Vec<File<'p>>,
     /// The pages of a source tree's guide that have mode tables.
-    guide: Vec<File<'p>>,
+    pub guide: Vec<File<'p>>,
     template_folders: Vec<String>,
     tree: &'p Tree,
     unused_ids: RefCell<Option<ids::Unused>>,

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{File, MOST_SUGGESTIONS, Root};
-use crate::files::{Kind, Tree, path};
+use crate::files::{Tree, path};
 use crate::formats::gate::model::{Base, CHECKLIST, Gate, Reference, SPECIFIC, phases};
 use crate::near::{self, Guesses};
 use crate::span::{Span, Spanned};
@@ -57,10 +57,6 @@ impl<'p> Root<'p> {
         let may_be_private =
             || self.tree.is_ignored(&link.target) && !self.tree.is_ignored(&self.folder);
         !self.tree.exists(&link.target) && !may_be_private()
-    }
-
-    pub fn leads_to_file(&self, link: &Link<'_>) -> bool {
-        self.tree.kind(&link.target) == Some(Kind::File)
     }
 
     /// The folders that a path with this base may be resolved in.

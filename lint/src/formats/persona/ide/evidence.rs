@@ -1,6 +1,6 @@
 //! From a citation to the passage that it cites.
 
-use crate::engine::{Hover, Icon, Spec, Symbol};
+use crate::engine::{Hover, Mention, Search, Spec, SymbolKind};
 use crate::files::Place;
 use crate::formats::persona::index::{Cited, Found, Personas};
 use crate::formats::persona::model::{Match, Persona, Research};
@@ -35,11 +35,32 @@ fn passage(cited: &Cited<'_>, research: &Research) -> Option<(Match, Option<Span
     Some((research.compare(quote), research.passage(quote, cited.file.section.as_deref())))
 }
 
-pub(super) fn symbol<'p>(
-    personas: &Personas<'p>,
-    persona: Spec<'p, Persona>,
-    offset: usize,
-) -> Option<Symbol> {
+pub(super) fn mentions(personas: &Personas<'_>, search: Search<'_>) -> Vec<Mention<'static>> {
+    match search {
+        Search::At(path, offset) => mention_at(personas, path, offset).into_iter().collect(),
+        _ if search.wants(&SymbolKind::FILE) => {
+            let all = personas.traces().iter().flat_map(|followed| {
+                followed.files.iter().filter_map(|it| mention(personas, followed.persona, it))
+            });
+            all.collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn mention(
+    personas: &Personas<'_>,
+    from: Spec<'_, Persona>,
+    cited: &Cited<'_>,
+) -> Option<Mention<'static>> {
+    let Found::File(path, _) = &cited.found else { return None };
+    let at = from.file.at(cited.underlined(cited.file.path.span));
+    Some(Mention::of_file(personas.project.tree(), path, at))
+}
+
+/// From anywhere in a trace, it leads to the quoted passage, or else to the section.
+fn mention_at(personas: &Personas<'_>, path: &str, offset: usize) -> Option<Mention<'static>> {
+    let persona = personas.adopted(personas.project.get::<Persona>(path)?.file)?;
     let cited = cited_at(personas, persona, offset)?;
     let Found::File(path, research) = &cited.found else { return None };
     let span = research.as_deref().and_then(|research| {
@@ -48,17 +69,11 @@ pub(super) fn symbol<'p>(
             .and_then(|it| it.1);
         quoted.or_else(|| Some(research.heading(cited.file.section.as_ref()?)?.span))
     });
-    let citing = personas.traces().iter().flat_map(|followed| {
-        let same = followed
-            .files
-            .iter()
-            .filter(|it| matches!(&it.found, Found::File(other, _) if other == path));
-        same.map(|it| followed.persona.file.at(it.underlined(it.file.path.span)))
-    });
-    Some(Symbol {
-        definitions: vec![Place { path: path.clone(), span: span.unwrap_or_default() }],
-        references: citing.collect(),
-        ..Symbol::new(Icon::File, &**path, persona.file.at(cited.citation.span))
+    let target = span.map(|span| Place { path: path.clone(), span });
+    Some(Mention {
+        target,
+        reach: Some(Span::empty(offset)),
+        ..mention(personas, persona, &cited)?
     })
 }
 

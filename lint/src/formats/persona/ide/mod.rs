@@ -2,13 +2,13 @@
 
 mod actions;
 mod complete;
-
 mod evidence;
 #[cfg(test)]
 mod tests;
 
 use crate::engine::{
-    Action, Assist, Change, Completion, Document, Hover, Icon, Outline, Spec, Symbol,
+    Action, Assist, Change, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search,
+    Spec, SymbolKind,
 };
 use crate::files::path;
 use crate::formats::persona::index::{Personas, slug_of};
@@ -16,33 +16,29 @@ use crate::formats::persona::model::{Claim, Persona, SCHEMA};
 use crate::prose::code;
 use crate::schema::yaml_cursor::Cursor;
 use crate::span::Span;
+use crate::syntax::Excerpt;
 use crate::text::is_slug;
 
+const PERSONA: SymbolKind = SymbolKind::new("persona");
+
 impl Assist for Personas<'_> {
-    fn symbol_at(&self, file: &Document, offset: usize) -> Option<Symbol> {
-        let persona = self.adopted(file)?;
-        slug_symbol(persona)
-            .filter(|it| it.at.span.touches(offset))
-            .or_else(|| evidence::symbol(self, persona, offset))
+    fn mentions(&self, search: Search<'_>) -> Vec<Mention<'_>> {
+        let personas =
+            self.project.all::<Persona>().into_iter().filter(|it| self.base_of(it).is_some());
+        personas.filter_map(definition).chain(evidence::mentions(self, search)).collect()
     }
 
     /// A slug is its file's name, so the file moves with it.
-    fn rename(&self, symbol: &Symbol, new_name: &str) -> Result<Change, String> {
-        let persona =
-            self.project.get::<Persona>(&symbol.at.path).filter(|_| symbol.kind == Icon::Class);
-        let persona = persona.ok_or_else(|| symbol.cannot_be_renamed())?;
-        if !is_slug(new_name) {
+    fn rename(&self, rename: &mut Rename<'_>) -> Result<(), String> {
+        let persona = self.project.get::<Persona>(rename.asked_in);
+        let Some(persona) = persona.filter(|_| rename.symbol.kind == PERSONA) else {
+            return Ok(());
+        };
+        if !is_slug(rename.new) {
             return Err("A slug is lowercase letters and digits, joined by hyphens.".to_owned());
         }
-        let edit = persona.fields.respell_slug(new_name);
-        let moved = self.move_to(persona, new_name)?;
-        Ok(Change {
-            edits: vec![(
-                persona.file.path.clone(),
-                edit.ok_or("This slug is written in another place.")?,
-            )],
-            ..moved
-        })
+        rename.change.moves.extend(self.move_to(persona, rename.new)?.moves);
+        Ok(())
     }
 
     fn hover(&self, file: &Document, offset: usize) -> Option<Hover> {
@@ -70,10 +66,6 @@ impl Assist for Personas<'_> {
     fn outline(&self, file: &Document) -> Vec<Outline> {
         let claims = self.adopted(file).into_iter().flat_map(|persona| &persona.model.claims);
         claims.map(|claim| claim_outline(file.text(), claim)).collect()
-    }
-
-    fn declarations(&self) -> Vec<Symbol> {
-        self.readable().filter_map(slug_symbol).collect()
     }
 }
 
@@ -104,13 +96,15 @@ impl<'p> Personas<'p> {
     }
 }
 
-fn slug_symbol(persona: Spec<'_, Persona>) -> Option<Symbol> {
-    let at = persona.file.at(persona.fields.slug.as_ref()?.span);
-    Some(Symbol {
-        definitions: vec![at.clone()],
-        can_rename: !persona.fields.has_url_for_slug(),
-        ..Symbol::new(Icon::Class, slug_of(persona)?, at)
-    })
+fn definition(persona: Spec<'_, Persona>) -> Option<Mention<'_>> {
+    let (fields, slug) = (&persona.model.fields, slug_of(persona)?);
+    let at = persona.file.at(fields.slug.as_ref()?.span);
+    let mention = Mention {
+        can_rename: !fields.has_url_for_slug(),
+        excerpt: fields.slug_node.as_ref().and_then(Excerpt::whole),
+        ..Mention::new(PERSONA.symbol(&persona.file.real, slug), at)
+    };
+    Some(mention.listed_as(Icon::Class, slug))
 }
 
 fn claim_outline(text: &str, claim: &Claim) -> Outline {

@@ -64,14 +64,12 @@ fn a_trace_leads_to_its_passage_or_section_or_file() {
         ("walks‸.md", "1 "),
     ] {
         let editor = trace(value);
+        let usage = editor.usage();
         assert_eq!(
-            editor.shown(&editor.symbol().definitions),
+            editor.shown(&usage.target.map_or(usage.definitions, |it| vec![it])),
             [format!("docs/research/walks.md:{place}")]
         );
-        assert_eq!(
-            editor.shown(&editor.symbol().references),
-            ["docs/personas/hiker.md:3 walks.md"]
-        );
+        assert_eq!(editor.shown(&editor.usage().references), ["docs/personas/hiker.md:3 walks.md"]);
     }
 }
 
@@ -112,7 +110,7 @@ fn a_file_follows_its_slug() {
     let editor = hiker("---\nslug: 'wal‸ker'\n---\n");
     let moves = action(&editor, "Rename").change.moves;
     assert_eq!(moves, [("docs/personas/hiker.md".into(), "docs/personas/walker.md".into())]);
-    let rename = |name: &str| editor.ask(|assist, _| assist.rename(&editor.symbol(), name));
+    let rename = |name: &str| editor.rename(name);
     let change = rename("rambler").unwrap();
     assert_eq!(editor.edited(&change.edits[0].1), "---\nslug: 'rambler'\n---\n");
     assert_eq!(&*change.moves[0].1, "docs/personas/rambler.md");

@@ -35,7 +35,7 @@ pub struct Fields {
     pub unfilled: Vec<&'static str>,
     first_job: Option<Job>,
     /// The slug, if it is in the frontmatter.
-    slug_node: Option<Node>,
+    pub slug_node: Option<Node>,
     /// Makes the file's stem its slug. `None` if the stem is no valid slug.
     pub slug_from_stem: Option<Edit>,
 }
@@ -114,14 +114,6 @@ impl Fields {
                 .iter()
                 .filter(|it| is_about_jobs(it))
                 .find_map(|it| first_job(body, it)),
-        }
-    }
-
-    /// Gives the slug that is there another value.
-    pub fn respell_slug(&self, slug: &str) -> Option<Edit> {
-        match &self.slug_node {
-            Some(node) => edit::set_string(node, slug),
-            None => Some(Edit::replace(self.slug.as_ref()?.span, slug)),
         }
     }
 

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::Site;
-use super::names::Name;
-use crate::engine::Hover;
+use super::{PATH, Site, TAG, TASK, names};
+use crate::engine::{Hover, Mention, Search, SymbolKind};
+use crate::formats::agent::SKILL;
 use crate::formats::task::index::{Dialect, Port, Task, TaskId};
 use crate::formats::task::model::{Content, TaskKind};
 use crate::prose::{self, markdown_code, markdown_text};
@@ -12,8 +12,10 @@ use crate::span::Span;
 
 impl<'p> Site<'_, 'p> {
     pub(super) fn hover(&self, offset: usize) -> Option<Hover> {
-        if let Some(name) = self.name_at(offset) {
-            return Some(Hover { span: name.span, markdown: self.describe(&name)? });
+        let path = &self.spec.file.path;
+        let names = names::in_playbook(self.index, self.playbook, Search::At(path, offset));
+        if let Some(name) = Mention::innermost(names.into_iter(), path, offset).first() {
+            return Some(Hover { span: name.at.span, markdown: self.describe(name)? });
         }
         let key = self
             .cursor(offset)
@@ -39,31 +41,33 @@ impl<'p> Site<'_, 'p> {
         }
     }
 
-    fn describe(&self, name: &Name<'p>) -> Option<String> {
-        Some(match *name {
-            Name::Task(id) => self.describe_task(&self.index[id]),
-            Name::Path(port) if self.is_in_playbook() => self.describe_path(port),
-            Name::Path(_) => return None,
-            Name::Tag(tag) => {
-                let (_, bearers) = self.playbook.tags().find(|(name, _)| *name == tag)?;
+    fn describe(&self, Mention { symbol, name, .. }: &Mention<'_>) -> Option<String> {
+        Some(match &symbol.kind {
+            kind if *kind == TASK => self.describe_task(self.index.task(symbol)?),
+            kind if *kind == PATH && self.is_in_playbook() => {
+                self.describe_path(self.index.port(symbol)?.1)
+            }
+            kind if *kind == TAG => {
+                let (_, bearers) = self.playbook.tags().find(|(tag, _)| tag == name)?;
                 format!(
                     "The tag {} of {}.",
-                    markdown_code(tag),
+                    markdown_code(name),
                     self.list(bearers.iter().copied())?
                 )
             }
-            Name::Skill(skill) => format!(
-                "The skill in {}.",
-                markdown_code(self.index.skills(self.playbook).get(skill)?)
-            ),
-            Name::Script(ref file) => format!("Runs {}.", markdown_code(file)),
-            Name::Var(owner, name) => {
-                let (_, var) = self.index[owner].vars().find(|(_, it)| *it.name == *name)?;
+            kind if *kind == SKILL => {
+                let folder = self.index.skills(self.playbook).get(name)?;
+                format!("The skill in {}.", markdown_code(folder))
+            }
+            kind if *kind == SymbolKind::FILE => format!("Runs {}.", markdown_code(name)),
+            _ => {
+                let owner = self.index.var_owner(symbol)?;
+                let (_, var) = owner.vars().find(|(_, it)| *it.name == **name)?;
                 let need = if var.is_required { "a required" } else { "an optional" };
                 let first = format!(
                     "{}: {need} var of {}.",
                     markdown_code(name),
-                    markdown_code(self.index[owner].name)
+                    markdown_code(owner.name)
                 );
                 [first]
                     .into_iter()
@@ -84,7 +88,7 @@ impl<'p> Site<'_, 'p> {
             _ if !self.is_in_playbook() => "It is in no playbook.".to_owned(),
             TaskKind::Root => "The playbook's root task.".to_owned(),
             TaskKind::Template => {
-                match self.list(self.spawns_of(task).iter().map(|it| it.spawner.id)) {
+                match self.list(self.index.spawns_of(task).iter().map(|it| it.spawner.id)) {
                     Some(spawners) => format!("A template, spawned by {spawners}."),
                     None => "A template.".to_owned(),
                 }

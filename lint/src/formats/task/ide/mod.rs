@@ -9,26 +9,37 @@ mod rename;
 mod tests;
 mod uses;
 
-use crate::engine::{Assist, Change, Completion, Document, Hover, Icon, Outline, Spec, Symbol};
+use crate::engine::{
+    Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search, Spec, Symbol,
+    SymbolKind,
+};
 use crate::files::path;
-use crate::formats::task::index::{Playbook, Playbooks, Task};
+use crate::formats::task::index::{Playbook, Playbooks, Port, Task};
 use crate::formats::task::model::{
     Content, ConvergeFile, MANIFEST_SCHEMA, PARAMS_SCHEMA, TASK_SCHEMA, TaskKind,
 };
 use crate::schema::Shape;
 use crate::schema::yaml_cursor::Cursor;
 
+/// A template too.
+const TASK: SymbolKind = SymbolKind::new("task");
+const TAG: SymbolKind = SymbolKind::new("tag");
+const VAR: SymbolKind = SymbolKind::new("var");
+const PATH: SymbolKind = SymbolKind::new("path");
+
 impl Assist for Playbooks<'_> {
-    fn symbol_at(&self, file: &Document, offset: usize) -> Option<Symbol> {
-        let site = Site::of(self, &file.path)?;
-        let name = site.name_at(offset)?;
-        Some(site.symbol(&name.value, name.span))
+    fn mentions(&self, search: Search<'_>) -> Vec<Mention<'_>> {
+        let names = self.with_lone().flat_map(|it| names::in_playbook(self, it, search));
+        let mut mentions: Vec<_> = names.collect();
+        if let Search::Of(symbol) = search {
+            mentions.extend(self.overlapping(symbol).into_iter().flatten());
+            mentions.extend(self.inherited(symbol));
+        }
+        mentions
     }
 
-    fn rename(&self, symbol: &Symbol, new_name: &str) -> Result<Change, String> {
-        let site = Site::of(self, &symbol.at.path).ok_or("There is nothing here to rename.")?;
-        let name = site.name_at(symbol.at.span.start).ok_or("There is nothing here to rename.")?;
-        site.rename(&name, new_name)
+    fn rename(&self, rename: &mut Rename<'_>) -> Result<(), String> {
+        rename::rename(self, rename)
     }
 
     fn hover(&self, file: &Document, offset: usize) -> Option<Hover> {
@@ -41,10 +52,6 @@ impl Assist for Playbooks<'_> {
 
     fn outline(&self, file: &Document) -> Vec<Outline> {
         Site::of(self, &file.path).map(|site| site.outline()).unwrap_or_default()
-    }
-
-    fn declarations(&self) -> Vec<Symbol> {
-        self.tasks().map(|task| Symbol::new(kind_of(task), task.name, task.place())).collect()
     }
 }
 
@@ -87,6 +94,20 @@ impl<'s, 'p> Site<'s, 'p> {
     }
 }
 
-fn kind_of(task: &Task<'_>) -> Icon {
+fn symbol_of(task: &Task<'_>) -> Symbol {
+    TASK.symbol(task.folder(), task.name)
+}
+
+fn var_symbol(owner: &Task<'_>, name: &str) -> Symbol {
+    VAR.symbol(&path::join(owner.folder(), owner.name), name)
+}
+
+fn path_symbol(playbook: &Playbook<'_>, port: Port<'_>) -> Symbol {
+    let is_lone = port.file.spec::<ConvergeFile>().is_some_and(|it| it.home.is_none());
+    let scope = if is_lone { path::parent(&port.file.path) } else { &playbook.home.root };
+    PATH.symbol(scope, port.path().text())
+}
+
+fn icon_of(task: &Task<'_>) -> Icon {
     if task.kind == TaskKind::Template { Icon::Interface } else { Icon::Function }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Site, kind_of};
+use super::{Site, icon_of};
 use crate::engine::{Icon, Outline};
 use crate::formats::task::model::{Checks, Content, Contract, Var};
 use crate::span::Span;
@@ -12,7 +12,7 @@ impl Site<'_, '_> {
     pub(super) fn outline(&self) -> Vec<Outline> {
         match (&self.spec.model.content, self.task) {
             (Content::Task(model), Some(task)) => vec![Outline {
-                kind: kind_of(task),
+                kind: icon_of(task),
                 name: task.name.to_owned(),
                 detail: model.contract.title.as_deref().map(str::to_owned),
                 span: Span::new(0, self.text().len()),

@@ -111,12 +111,12 @@ fn each_name_leads_to_its_definition_and_uses() {
         (MAP, "work/‸*.json", &[SURVEY], &[MAP, BOOK]),
         (SURVEY, "Write work/tr‸ails", &[SURVEY], &[MAP, BOOK]),
         (MAP, "mapp‸ing", &["skills/mapping/SKILL.md"], &[MAP]),
-        (SURVEY, "che‸ck.sh", &["tasks/01-survey/check.sh"], &[]),
+        (SURVEY, "che‸ck.sh", &["tasks/01-survey/check.sh"], &[SURVEY]),
         (BOOK, "templates/ca‸rd", &[CARD], &[BOOK, BOOK]),
         (BOOK, "\"tr‸ail=", &[CARD], &[BOOK, BOOK, CARD, CARD]),
         (CARD, "{{reg‸ion}}", &[MANIFEST], &[CARD]),
     ] {
-        let symbol = at(path, marked).symbol();
+        let symbol = at(path, marked).usage();
         assert_eq!(files(&symbol.definitions), definitions, "{marked}");
         assert_eq!(files(&symbol.references), references, "{marked}");
     }
@@ -152,8 +152,8 @@ fn renaming_a_task_moves_its_folder_and_mends_what_names_it() {
     );
     let folder = |name: &str| format!("{HOME}tasks/{name}").into();
     assert_eq!(
-        (change.moves, change.warning),
-        (vec![(folder("01-survey"), folder("04-walk"))], None)
+        (change.moves, change.warnings),
+        (vec![(folder("01-survey"), folder("04-walk"))], vec![])
     );
     for taken in ["02-map", "a/b", "templates", "a b", "", "12"] {
         assert!(editor.rename(taken).is_err(), "{taken}");
@@ -163,10 +163,8 @@ fn renaming_a_task_moves_its_folder_and_mends_what_names_it() {
 #[test]
 fn a_rename_that_changes_folder_order_warns() {
     let editor = typing(MAP, "---\nmode: task\nid: 02-‸map\n---\n");
-    assert!(
-        editor.rename("04-map").unwrap().warning.unwrap().contains("changes places with `03-book`")
-    );
-    assert_eq!(editor.rename("02-maps").unwrap().warning, None);
+    assert!(editor.rename("04-map").unwrap().warnings[0].contains("changes places with `03-book`"));
+    assert_eq!(editor.rename("02-maps").unwrap().warnings, [""; 0]);
 }
 
 #[test]
@@ -182,8 +180,8 @@ fn renaming_a_path_reaches_checks_and_prompts_but_no_longer_path() {
             "inputs: [\"data/walks.json\"]"
         ]
     );
-    assert_eq!(change.warning.unwrap(), "`work/*.json` will no longer cover it.");
-    assert!(editor.rename("map.svg").is_err() && !at(MAP, "work/‸*").symbol().can_rename);
+    assert_eq!(change.warnings, ["`work/*.json` will no longer cover it."]);
+    assert!(editor.rename("map.svg").is_err() && !at(MAP, "work/‸*").usage().can_rename);
 }
 
 #[test]
@@ -218,8 +216,8 @@ fn symbols_list_the_tasks_and_their_parts() {
         outline[0].children.iter().map(|it| &it.name).join(" "),
         "01-survey work/*.json map.svg"
     );
-    let declared = editor.ask(|it, _| it.declarations());
-    assert_eq!(declared.iter().map(|it| &it.name).join(" "), "01-survey 02-map 03-book card");
+    let declared = editor.workspace.declarations();
+    assert_eq!(declared.iter().map(|it| &it.1).join(" "), "01-survey 02-map 03-book card mapping");
 }
 
 #[test]
@@ -231,7 +229,7 @@ fn every_offset_of_a_cut_off_file_gets_answers_that_touch_it() {
             editor.ask(|it, file| {
                 assert!(it.complete(file, cut).iter().all(|it| it.replaces.touches(cut)));
                 assert!(it.hover(file, cut).is_none_or(|it| it.span.touches(cut)));
-                assert!(it.symbol_at(file, cut).is_none_or(|it| it.at.span.touches(cut)));
+                assert!(editor.usage_at(cut).is_none_or(|it| it.at.span.touches(cut)));
             });
         }
     }

@@ -15,7 +15,7 @@ const OVERRIDES: &str =
 pub(super) fn about(tiers: &Tiers<'_>, file: &Document, target: &Target<'_>) -> Option<Hover> {
     let (span, paragraphs) = match *target {
         Target::Use(used) => (used.tier.span, about_use(tiers, file, &used)?),
-        Target::Route { tier, key, .. } => {
+        Target::Route { tier, key } => {
             let users =
                 tiers.uses().filter(|it| it.tier.text == Some(tier)).map(|it| it.name).unique();
             let users = prose::series(users.map(markdown_code), "and");
@@ -27,7 +27,6 @@ pub(super) fn about(tiers: &Tiers<'_>, file: &Document, target: &Target<'_>) -> 
             (key, vec![heading(tier), users])
         }
         Target::Provider(name, span) => (span, about_provider(tiers, name)?),
-        Target::Agent(..) => return None,
     };
     Some(Hover { span, markdown: paragraphs.join("\n\n") })
 }

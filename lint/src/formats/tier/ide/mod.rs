@@ -7,9 +7,9 @@ mod map_keys;
 mod tests;
 
 use crate::engine::{
-    Assist, Change, Completion, Document, Hint, Hover, Icon, Outline, Spec, Symbol,
+    Assist, Completion, Document, Hint, Hover, Icon, Mention, Outline, Rename, Search, Spec,
+    SymbolKind,
 };
-use crate::files::Place;
 use crate::formats::agent::model::{AgentFile, SpecKind};
 use crate::formats::tier::index::{Holder, Mode, Tiers, Use};
 use crate::formats::tier::model::{Provider, RoutingFile, SCHEMA, TierFile};
@@ -17,44 +17,50 @@ use crate::prose::printable;
 use crate::schema::yaml_cursor::Cursor;
 use crate::span::Span;
 
+const TIER: SymbolKind = SymbolKind::new("tier");
+const PROVIDER: SymbolKind = SymbolKind::new("provider");
+
 /// What the cursor is on.
 enum Target<'a> {
     Use(Use<'a>),
     /// A tier's key in the block of a provider.
     Route {
         tier: &'a str,
-        provider: &'a str,
         key: Span,
     },
     Provider(&'a str, Span),
-    /// An agent's `name`, or a key of the tier map.
-    Agent(&'a str, Span),
 }
 
 impl Assist for Tiers<'_> {
-    fn symbol_at(&self, file: &Document, offset: usize) -> Option<Symbol> {
-        Some(match self.target(file, offset)? {
-            Target::Use(used) => self.tier_symbol(used.tier.literal()?, None, used.tier.place()),
-            Target::Route { tier, provider, key } => {
-                self.tier_symbol(tier, Some(provider), file.at(key))
+    fn mentions(&self, _: Search<'_>) -> Vec<Mention<'_>> {
+        if !self.assists() {
+            return Vec::new();
+        }
+        let mut found = self.keys();
+        for Use { tier, .. } in self.uses() {
+            let Some(name) = tier.literal() else { continue };
+            let target = self.resolve(name, None).route;
+            found.push(Mention { target, ..Mention::new(TIER.symbol("", name), tier.place()) });
+        }
+        for (_, setting) in self.provider_settings() {
+            found.extend(
+                setting.text.map(|it| Mention::new(PROVIDER.symbol("", it), setting.place())),
+            );
+        }
+        let Some((file, routing)) = self.routing() else { return found };
+        for (name, provider) in &routing.providers {
+            let mention = Mention::new(PROVIDER.symbol("", name), file.at(provider.key));
+            found.push(mention.listed_as(Icon::Module, name));
+            for (tier, route) in provider.routes.iter().filter(|(tier, _)| self.is_known(tier)) {
+                let mention = Mention::new(TIER.symbol("", tier), file.at(route.key));
+                found.push(Mention { target: Some(file.at(route.key)), ..mention.defining() });
             }
-            Target::Provider(name, span) => {
-                let block = self
-                    .routing()
-                    .and_then(|(file, it)| Some(file.at(it.providers.get(name)?.key)));
-                let settings = self.provider_settings().filter(|(_, it)| it.text == Some(name));
-                Symbol {
-                    definitions: block.into_iter().collect(),
-                    references: settings.map(|(_, it)| it.place()).collect(),
-                    ..Symbol::new(Icon::Module, name, file.at(span))
-                }
-            }
-            Target::Agent(name, span) => self.agent_symbol(name, file.at(span)),
-        })
+        }
+        found
     }
 
-    fn rename(&self, symbol: &Symbol, new_name: &str) -> Result<Change, String> {
-        self.rename_keys(&symbol.name, new_name)
+    fn rename(&self, rename: &mut Rename<'_>) -> Result<(), String> {
+        self.rename_keys(rename)
     }
 
     fn hover(&self, file: &Document, offset: usize) -> Option<Hover> {
@@ -91,15 +97,6 @@ impl Assist for Tiers<'_> {
         providers.sort_by_key(|it| it.span);
         providers
     }
-
-    fn declarations(&self) -> Vec<Symbol> {
-        let Some((file, routing)) = self.routing() else { return Vec::new() };
-        routing
-            .providers
-            .iter()
-            .map(|(name, it)| Symbol::new(Icon::Module, name, file.at(it.key)))
-            .collect()
-    }
 }
 
 impl<'p> Tiers<'p> {
@@ -126,40 +123,13 @@ impl<'p> Tiers<'p> {
         if let Some(it) = settings.find(|it| *it.path == *file.path && it.span.touches(offset)) {
             return Some(Target::Provider(it.text?, it.span));
         }
-        if let Some(agent) = self.agents().find(|it| it.file.path == file.path) {
-            let span = agent.entry("name")?.value.span;
-            let is_mapped = self.tier_map.is_some() && self.assists();
-            return (is_mapped && span.touches(offset)).then(|| Target::Agent(agent.name(), span));
-        }
-        match file.spec::<TierFile>().filter(|_| self.assists())?.model {
-            TierFile::Configs(map) => {
-                let entry = map.entries.iter().find(|it| it.key.span.touches(offset))?;
-                Some(Target::Agent(entry.name(), entry.key.span))
-            }
-            TierFile::Routing(RoutingFile::Read(routing)) => {
-                let (provider, block) =
-                    routing.providers.iter().find(|(_, it)| it.span.touches(offset))?;
-                let route = block
-                    .routes
-                    .iter()
-                    .find(|(tier, it)| it.key.touches(offset) && self.is_known(tier));
-                let route = route.map(|(tier, it)| Target::Route { tier, provider, key: it.key });
-                route.or(block.key.touches(offset).then_some(Target::Provider(provider, block.key)))
-            }
-            _ => None,
-        }
-    }
-
-    fn tier_symbol(&self, tier: &str, provider: Option<&str>, at: Place) -> Symbol {
-        Symbol {
-            definitions: self.resolve(tier, provider).route.into_iter().collect(),
-            references: self
-                .uses()
-                .filter(|it| it.tier.text == Some(tier))
-                .map(|it| it.tier.place())
-                .collect(),
-            ..Symbol::new(Icon::Choice, tier, at)
-        }
+        let spec = file.spec::<TierFile>().filter(|_| self.assists())?;
+        let TierFile::Routing(RoutingFile::Read(routing)) = spec.model else { return None };
+        let (provider, block) = routing.providers.iter().find(|(_, it)| it.span.touches(offset))?;
+        let route =
+            block.routes.iter().find(|(tier, it)| it.key.touches(offset) && self.is_known(tier));
+        let route = route.map(|(tier, it)| Target::Route { tier, key: it.key });
+        route.or(block.key.touches(offset).then_some(Target::Provider(provider, block.key)))
     }
 
     /// An agent whose tier is only in the tier map shows it beside its name.

@@ -93,17 +93,17 @@ fn tiers_providers_and_agents_complete() {
 #[test]
 fn names_lead_to_their_definitions() {
     let editor = open(&[ROUTING, HOMELAB, MAP, &agent("model_tier: ‸cheap-fast")]);
-    let tier = editor.symbol();
-    assert_eq!(editor.shown(&tier.definitions), ["config/model-routing.yaml:7 cheap-fast"]);
+    let tier = editor.usage();
+    assert_eq!(editor.shown(tier.target.as_slice()), ["config/model-routing.yaml:7 cheap-fast"]);
     assert_eq!(
         editor.shown(&tier.references),
         [".claude/agents/scout.md:4 cheap-fast", ".claude/bassclef-configs.jsonc:1 \"cheap-fast\""]
     );
     let editor = open(&[ROUTING, &HOMELAB.replace("lab", "‸lab")]);
-    assert_eq!(editor.shown(&editor.symbol().definitions), ["config/model-routing.yaml:6 homelab"]);
+    assert_eq!(editor.shown(&editor.usage().definitions), ["config/model-routing.yaml:6 homelab"]);
     let editor = open(&[&MAP.replace("Scout", "‸Scout"), &agent("")]);
     assert_eq!(
-        editor.shown(&editor.symbol().definitions),
+        editor.shown(&editor.usage().definitions),
         [".claude/agents/scout.md:2 trail-scout"]
     );
 }
@@ -124,12 +124,11 @@ fn every_half_typed_state_is_answered() {
 /// The tier map after the agent at the cursor is renamed.
 fn renamed(files: &[&str], new: &str) -> Result<String, String> {
     let editor = open(files);
-    let symbol = editor.symbol();
+    let symbol = editor.usage();
     assert!(symbol.can_rename && symbol.name == "trail-scout");
-    let change = editor.ask(|assist, _| assist.rename(&symbol, new))?;
+    let change = editor.rename(new)?;
     let mut text = editor.workspace.source(BASSCLEF_CONFIGS).unwrap().text().to_owned();
-    for (path, edit) in change.edits.iter().rev() {
-        assert_eq!(&**path, BASSCLEF_CONFIGS);
+    for (_, edit) in change.edits.iter().rev().filter(|(path, _)| **path == *BASSCLEF_CONFIGS) {
         text.replace_range(edit.span.range(), &edit.text);
     }
     Ok(text.trim_end().to_owned())
@@ -140,8 +139,8 @@ fn a_renamed_agent_keeps_its_entry_in_the_tier_map() {
     let on_name = agent("").replace("trail-", "trail-‸");
     let editor = open(&[MAP, &on_name]);
     assert_eq!(
-        editor.shown(&editor.symbol().references),
-        [".claude/bassclef-configs.jsonc:1 \"TrailScout\""]
+        editor.shown(&editor.usage().references),
+        [".claude/bassclef-configs.jsonc:1 TrailScout"]
     );
     for files in [[MAP, &on_name], [&MAP.replace("Scout", "‸Scout"), &agent("")]] {
         assert_eq!(
@@ -156,5 +155,5 @@ fn a_renamed_agent_keeps_its_entry_in_the_tier_map() {
     );
     let taken = MAP.replace("}}", r#", "Ranger": "capable"}}"#);
     assert!(renamed(&[&taken, &on_name], "ranger").unwrap_err().contains("`Ranger`"));
-    assert!(!open(&[&MAP.replace("Scout", "‸Scout")]).symbol().can_rename);
+    assert!(!open(&[&MAP.replace("Scout", "‸Scout"), &agent(""), &namesake]).usage().can_rename);
 }
