@@ -1,7 +1,7 @@
 //! `spec-lint.toml`, rule selection and suppressions.
 
 use spec_lint_core::config::{Config, SCHEMA};
-use spec_lint_core::schema::Shape;
+use spec_lint_core::schema::Key;
 
 use crate::sandbox::Sandbox;
 use crate::specs::*;
@@ -102,23 +102,21 @@ fn a_bad_configuration_names_its_place_and_the_nearest_name() {
 
 #[test]
 fn every_key_and_value_of_the_schema_is_accepted() {
-    fn lines(prefix: &str, shape: Shape) -> Vec<String> {
-        let values = match shape.types()[..] {
+    fn lines(prefix: &str, key: &Key) -> Vec<String> {
+        let values = match key.types.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["object"] => {
-                return shape
-                    .keys()
-                    .flat_map(|(key, it)| lines(&format!("{prefix}.{key}"), it))
-                    .collect();
+                let nested = |it: &Key| lines(&format!("{prefix}.{}", it.name), it);
+                return key.keys.iter().flat_map(nested).collect();
             }
             ["array"] => vec!["[]".into()],
             ["boolean"] => vec!["true".into()],
             ["integer"] => vec!["1".into()],
             ["string"] => vec!["'x'".into()],
-            _ => shape.allowed().iter().map(|it| format!("'{it}'")).collect(),
+            _ => key.allowed().iter().map(|it| format!("'{it}'")).collect(),
         };
         values.iter().map(|value| format!("{} = {value}", &prefix[1..])).collect()
     }
-    let lines = lines("", SCHEMA.shape());
+    let lines = lines("", SCHEMA.root());
     assert!(lines.len() > 20);
     for line in lines {
         assert!(Config::parse(&line).is_ok(), "{line}");

@@ -4,7 +4,6 @@ use super::SCHEMA;
 use crate::near;
 use crate::prose::code;
 use crate::rules::Selector;
-use crate::schema::ViolationKind;
 use crate::span::Span;
 use crate::syntax;
 
@@ -29,12 +28,8 @@ impl Mistake {
     fn by_schema(text: &str) -> Option<Self> {
         let root = syntax::toml::parse(text).ok()?;
         let violation = SCHEMA.violations(text, &root).into_iter().min_by_key(|it| it.span)?;
-        let names = match violation.kind {
-            ViolationKind::UnknownKey { known: names }
-            | ViolationKind::NotInEnum { allowed: names } => names,
-            ViolationKind::MissingKey(_) | ViolationKind::WrongValue => Vec::new(),
-        };
-        let nearest = violation.node.as_str().and_then(|name| near::nearest(name, names));
+        let nearest =
+            violation.node.as_str().and_then(|name| near::nearest(name, violation.choices));
         let help = nearest.map(|name| format!("the nearest valid name is {}", code(name)));
         Some(Self { span: violation.span, message: violation.message, help })
     }

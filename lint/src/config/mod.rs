@@ -24,7 +24,7 @@ use crate::settings::{
     AdapterSettings, AgentSettings, Globs, ModelSettings, PersonaSettings, Settings, TaskSettings,
 };
 
-pub static SCHEMA: Schema = Schema::new(include_str!("../../../schemas/spec-lint.json"));
+pub static SCHEMA: Schema = Schema::embedded(include_str!("../../../schemas/spec-lint.json"));
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {

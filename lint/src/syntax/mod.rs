@@ -1,5 +1,6 @@
 //! Text to trees that know their spans. Nothing here knows a format or a rule.
 
+pub mod cursor;
 pub mod edit;
 mod fault;
 pub mod frontmatter;

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::json_cursor::{Cursor, bare_word};
 use crate::engine::{Completion, CompletionKind, Icon};
 use crate::formats::adapter::index::{Adapters, Entry};
-use crate::formats::adapter::model::slug;
-use crate::formats::adapter::model::vocabulary::{self, Key};
+use crate::formats::adapter::model::{Adapter, BlockKind, slug, vocabulary};
+use crate::schema::Key;
 use crate::span::Span;
+use crate::syntax::cursor::Cursor;
 use crate::text::is_any;
 
 const REVIEW: &str = r#"## ${1:Review}
@@ -32,7 +32,8 @@ const SHELL: &str = r#"```json
 
 pub fn at(adapters: &Adapters<'_>, entry: &Entry<'_>, offset: usize) -> Vec<Completion> {
     let (adapter, text) = (&entry.adapter, entry.adapter.file.text());
-    let (word, line) = (bare_word(text, offset), Span::line_at(text, offset));
+    let (word, line) =
+        (Span::word_at(text, offset, slug::is_slug_character), Span::line_at(text, offset));
     let before = &text[line.start..word.start];
     let in_header = adapter.header.span.is_some_and(|it| it.contains(offset));
     let key = before.trim_end_matches(['"', '\'']).strip_suffix(' ').filter(|_| in_header);
@@ -42,8 +43,8 @@ pub fn at(adapters: &Adapters<'_>, entry: &Entry<'_>, offset: usize) -> Vec<Comp
     {
         return slugs(adapters, word).collect();
     }
-    if let Some(cursor) = Cursor::at(adapter, text, offset) {
-        return in_contract(adapters, &cursor, text, offset);
+    if let Some(cursor) = contract_cursor(adapter, text, offset) {
+        return in_contract(adapters, &cursor);
     }
     if word != line || in_header || adapter.blocks.iter().any(|it| it.span.touches(offset)) {
         return Vec::new();
@@ -67,57 +68,39 @@ fn slugs(adapters: &Adapters<'_>, word: Span) -> impl Iterator<Item = Completion
     })
 }
 
-fn in_contract(
-    adapters: &Adapters<'_>,
-    cursor: &Cursor<'_>,
-    text: &str,
+/// `None` outside the blocks that are, or may become, contracts.
+pub(super) fn contract_cursor<'t>(
+    adapter: &Adapter,
+    text: &'t str,
     offset: usize,
-) -> Vec<Completion> {
-    let Cursor { parent, is_quoted, .. } = *cursor;
-    // In a string that is not closed yet, what follows the cursor is not part of it.
-    let is_closed = is_quoted && !text[offset..cursor.word.end].contains([',', '}', ']']);
-    let is_closed = is_closed && text[cursor.word.end..].starts_with('"');
-    let word = Span::new(
-        cursor.word.start,
-        if is_closed { cursor.word.end } else { bare_word(text, offset).end },
-    );
-    let string = |kind, value: &str, key: Option<&Key>| {
-        let (open, close) = (if is_quoted { "" } else { "\"" }, if is_closed { "" } else { "\"" });
-        let completion =
-            Completion::new(kind, value, word).writing(format!("{open}{value}{close}"));
-        Completion { documentation: key.map(|it| it.description.to_owned()), ..completion }
-    };
-    let exists = |key: &&Key| key.exists_in(adapters.dialect);
-    if cursor.is_key {
-        let earlier = |name: &str| cursor.earlier.iter().find(|(key, _)| *key == name);
-        let fits_type = |key: &Key| {
-            parent.name != "contract"
-                || matches!(key.name, "type" | "required")
-                || earlier("type").map_or(key.name != "cmd", |(_, kind)| *kind == key.name)
+) -> Option<Cursor<'t>> {
+    let block = adapter.blocks.iter().find(|it| it.content.touches(offset))?;
+    if block.kind == BlockKind::Code && block.info(text) != "json" {
+        return None;
+    }
+    Cursor::in_json(text, block.content, offset)
+}
+
+fn in_contract(adapters: &Adapters<'_>, cursor: &Cursor<'_>) -> Vec<Completion> {
+    if cursor.is_value_of(&["contract", "type"]) {
+        let types = vocabulary::payloads().filter(|it| it.exists_in(adapters.dialect));
+        return types
+            .map(|it| it.describing(cursor.value(CompletionKind::Value, &it.name)))
+            .collect();
+    }
+    if cursor.is_value_of(&["contract", "forward", "target"]) {
+        let uri = |it: Completion| {
+            let uri = [adapters.dialect.scheme(), slug::URI_MIDDLE, &it.label].concat();
+            Completion { detail: it.detail, ..cursor.value(it.kind, &uri) }
         };
-        let keys = parent
-            .keys
-            .iter()
-            .filter(exists)
-            .filter(|it| earlier(it.name).is_none() && fits_type(it));
-        return keys.map(|key| string(CompletionKind::Key, key.name, Some(key))).collect();
+        return slugs(adapters, cursor.word).map(uri).collect();
     }
-    match parent.name {
-        "type" if !parent.allowed.is_empty() => vocabulary::payloads()
-            .filter(exists)
-            .map(|it| string(CompletionKind::Value, it.name, Some(it)))
-            .collect(),
-        "target" => {
-            let start = [adapters.dialect.scheme(), slug::URI_MIDDLE].concat();
-            let uri = |it: Completion| Completion {
-                detail: it.detail,
-                ..string(it.kind, &format!("{start}{}", it.label), None)
-            };
-            slugs(adapters, word).map(uri).collect()
-        }
-        _ if parent.kind == Some("boolean") && !is_quoted => {
-            ["true", "false"].map(|it| Completion::new(CompletionKind::Value, it, word)).into()
-        }
-        _ => parent.allowed.iter().map(|it| string(CompletionKind::Value, it, None)).collect(),
-    }
+    let fits_type = |key: &Key| {
+        cursor.keys != ["contract"]
+            || matches!(&*key.name, "type" | "required")
+            || cursor.sibling_value("type").map_or(key.name != "cmd", |kind| kind == key.name)
+    };
+    cursor.schema_completions(vocabulary::block(), |key| {
+        key.exists_in(adapters.dialect) && fits_type(key)
+    })
 }

@@ -1,6 +1,6 @@
 //! What a name leads to, what a key means, and whether a block is live.
 
-use super::json_cursor::Cursor;
+use super::complete::contract_cursor;
 use super::{layer_contracts, names};
 use crate::engine::Hover;
 use crate::formats::adapter::index::{Adapters, Entry};
@@ -98,15 +98,10 @@ fn why_not_live(block: &Block) -> Option<String> {
 }
 
 fn on_key(adapter: &Adapter, text: &str, offset: usize) -> Option<Hover> {
-    let cursor = Cursor::at(adapter, text, offset).filter(|it| it.is_quoted)?;
-    let word = &text[cursor.word];
-    let key = match cursor.is_key {
-        true => cursor.parent.get(word)?,
-        false => vocabulary::payload(word).filter(|_| cursor.parent.allowed.contains(&word))?,
-    };
-    let default = key.default.map(|it| format!("\n\nDefault: `{it}`")).unwrap_or_default();
-    Some(Hover {
-        span: cursor.word,
-        markdown: format!("`{}`: {}{default}", key.name, key.description),
-    })
+    let cursor = contract_cursor(adapter, text, offset)?;
+    if cursor.is_value_of(&["contract", "type"]) {
+        let payload = vocabulary::payload(cursor.word_text())?;
+        return Some(Hover { span: cursor.word, markdown: payload.explanation(&payload.name) });
+    }
+    cursor.schema_hover(vocabulary::block())
 }

@@ -2,7 +2,6 @@
 
 mod complete;
 mod hover;
-mod json_cursor;
 mod names;
 #[cfg(test)]
 mod tests;

@@ -117,7 +117,7 @@ fn a_fence_says_whether_it_is_live() {
     assert!(
         in_json(r#"{"contract":{"shell":{"timeout_se‸conds":1}}}"#)
             .hover()
-            .ends_with("Default: `30`")
+            .ends_with("Default: `30`.")
     );
 }
 

@@ -1,40 +1,17 @@
 //! The keys of a contract, from `schemas/contract.json`, and how one contract departs from them.
-//! Completion and hover need the table anyway. A schema validator would add only the test of
-//! types: it knows neither dialects nor misspellings, nor that `cmd` may stand in two places.
-
-use std::sync::LazyLock;
-
-use serde_json::Value as Json;
+//! A schema validator knows neither dialects nor misspellings, nor that `cmd`
+//! may stand in two places.
 
 use super::slug::{self, Name};
 use super::{Contract, Dialect};
-use crate::near;
-use crate::schema::{Schema, Shape};
+use crate::schema::{Key, Schema, Threshold};
 use crate::syntax::{Entry, Node, ScalarKind, Value};
 
-static SCHEMA: Schema = Schema::new(include_str!("../../../../../schemas/contract.json"));
-static BLOCK: LazyLock<Key> = LazyLock::new(|| Key::new("", SCHEMA.shape(), false));
-
-pub struct Key {
-    pub name: &'static str,
-    pub description: &'static str,
-    pub default: Option<&'static Json>,
-    /// A JSON Schema type; `None` for any.
-    pub kind: Option<&'static str>,
-    pub allowed: Vec<&'static str>,
-    /// Of an object, or of a list's objects.
-    pub keys: Vec<Key>,
-    item_kind: Option<&'static str>,
-    is_uri: bool,
-    is_mandatory: bool,
-    aliases: Vec<&'static str>,
-    only_in: Option<&'static str>,
-    strict_in: Option<&'static str>,
-}
+static SCHEMA: Schema = Schema::embedded(include_str!("../../../../../schemas/contract.json"));
 
 /// The object in a fenced block, whose one key is `contract`.
 pub fn block() -> &'static Key {
-    &BLOCK
+    SCHEMA.root()
 }
 
 fn contract() -> &'static Key {
@@ -43,69 +20,36 @@ fn contract() -> &'static Key {
 
 /// Every contract type of both dialects, as the key that holds its details.
 pub fn payloads() -> impl Iterator<Item = &'static Key> {
-    contract()
-        .get("type")
-        .into_iter()
-        .flat_map(|it| &it.allowed)
-        .filter_map(|it| contract().get(it))
+    let types = contract().get("type").into_iter().flat_map(|it| &it.values);
+    types.filter_map(|it| contract().get(&it.name))
 }
 
 pub fn payload(name: &str) -> Option<&'static Key> {
     payloads().find(|it| it.name == name)
 }
 
+/// How the servers read a key.
 impl Key {
-    fn new(name: &'static str, shape: Shape, is_mandatory: bool) -> Self {
-        let word = |keyword| shape.keyword(keyword).and_then(Json::as_str);
-
-        let mandatory = shape.strings("required");
-        Self {
-            name,
-            description: shape.description().unwrap_or_default(),
-            default: shape.keyword("default"),
-            kind: shape.types().first().copied(),
-            allowed: shape.allowed(),
-            keys: shape
-                .keys()
-                .map(|(key, it)| Self::new(key, it, mandatory.contains(&key)))
-                .collect(),
-            item_kind: shape.keyword("items").and_then(|items| items["type"].as_str()),
-            is_uri: word("format") == Some("adapter-uri"),
-            is_mandatory,
-            aliases: shape.strings("x-aliases"),
-            only_in: word("x-dialect"),
-            strict_in: word("x-strict-in"),
-        }
-    }
-
-    pub fn get(&self, name: &str) -> Option<&Self> {
-        self.keys.iter().find(|key| key.name == name)
-    }
-
     pub fn exists_in(&self, dialect: Dialect) -> bool {
-        self.only_in.is_none_or(|only| only == dialect.scheme())
+        self.strings("x-dialect").all(|only| only == dialect.scheme())
     }
 
     fn is_strict_in(&self, dialect: Dialect) -> bool {
-        self.strict_in == Some(dialect.scheme())
+        self.strings("x-strict-in").any(|it| it == dialect.scheme())
     }
 
     pub fn is_mandatory_in(&self, dialect: Dialect) -> bool {
-        self.is_mandatory || self.is_strict_in(dialect)
+        self.is_required || self.is_strict_in(dialect)
     }
 
     pub fn accepts(&self, value: &Node) -> bool {
-        self.kind.is_none_or(|kind| kind == kind_of(value))
+        self.types.is_empty() || self.takes(kind_of(value))
     }
 
     /// The entry of `object` that was meant as this key, which is one of `parent`'s.
     fn misspelling<'c>(&self, parent: &Self, object: &'c Node) -> Option<&'c Entry> {
-        object.entries().iter().filter(|it| parent.get(it.name()).is_none()).find(|entry| {
-            let written = near::squashed(entry.name());
-            near::is_near_miss(entry.name(), self.name)
-                || written == near::squashed(self.name)
-                || self.aliases.contains(&written.as_str())
-        })
+        let mut unknown = object.entries().iter().filter(|it| parent.get(it.name()).is_none());
+        unknown.find(|it| self.is_meant_by(it.name(), Threshold::NearMissOrRespelling))
     }
 }
 
@@ -161,7 +105,7 @@ impl Contract {
             // Authors keep keys of their own out here, so a likeness of name is not enough.
             let meant =
                 || key.misspelling(contract(), &self.object).filter(|it| key.accepts(&it.value));
-            if let Some(value) = self.object.get(key.name) {
+            if let Some(value) = self.object.get(&key.name) {
                 check.value(key, value);
             } else if let Some(entry) = meant() {
                 check.defects.push(Defect::Misspelled { key, entry });
@@ -185,7 +129,8 @@ impl<'c> Check<'c> {
     }
 
     fn value(&mut self, key: &'static Key, value: &'c Node) {
-        if let Some(expected) = key.kind.filter(|_| !key.accepts(value)) {
+        if !key.accepts(value) {
+            let expected = &key.types[0];
             return self.defects.push(Defect::WrongKind { key, value, expected, is_item: false });
         }
         if let Some(text) = value.as_str() {
@@ -194,7 +139,7 @@ impl<'c> Check<'c> {
             self.object(key, value);
         }
         for item in value.items() {
-            match key.item_kind.filter(|kind| *kind != kind_of(item)) {
+            match key.item.as_ref().filter(|it| !it.accepts(item)).map(|it| &it.types[0]) {
                 Some(expected) => {
                     self.defects.push(Defect::WrongKind {
                         key,
@@ -213,16 +158,17 @@ impl<'c> Check<'c> {
             || Name::whole(text).is_some_and(|it| it.scheme.is_some() && slug::is_valid(&it.slug));
         if text.is_empty() && self.demands(key) {
             Some(Defect::Empty { key, value })
-        } else if key.is_strict_in(self.dialect) && !key.allowed.contains(&text) {
+        } else if key.is_strict_in(self.dialect) && !key.allowed().contains(&text) {
             Some(Defect::NotAllowed { key, value })
         } else {
-            (key.is_uri && !is_uri()).then_some(Defect::NotUri(value))
+            (key.strings("format").any(|it| it == "adapter-uri") && !is_uri())
+                .then_some(Defect::NotUri(value))
         }
     }
 
     fn object(&mut self, parent: &'static Key, object: &'c Node) {
         for key in &parent.keys {
-            if let Some(value) = object.get(key.name) {
+            if let Some(value) = object.get(&key.name) {
                 self.value(key, value);
             } else if let Some(entry) = key.misspelling(parent, object) {
                 self.defects.push(Defect::Misspelled { key, entry });

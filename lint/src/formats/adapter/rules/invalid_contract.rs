@@ -1,7 +1,8 @@
 use super::prelude::*;
 use super::rewrite::{self, Json, Layout};
-use crate::formats::adapter::model::vocabulary::{self, Defect, Key};
+use crate::formats::adapter::model::vocabulary::{self, Defect};
 use crate::formats::adapter::model::{Dialect, Via, slug};
+use crate::schema::Key;
 use crate::syntax::{Node, edit};
 use crate::{near, prose};
 
@@ -69,15 +70,15 @@ fn complaint(
         Defect::Missing { key, object } => missing(text, contract, dialect, key, object),
         Defect::Misspelled { key, entry } if key.is_mandatory_in(dialect) => (
             entry.key.span,
-            format!("{} stands where {} must", code(entry.name()), code(key.name)),
-            Some(format!("rename it to {}", code(key.name))),
-            edit::set_string(&entry.key, key.name),
+            format!("{} stands where {} must", code(entry.name()), code(&key.name)),
+            Some(format!("rename it to {}", code(&key.name))),
+            edit::set_string(&entry.key, &key.name),
         ),
         Defect::Misspelled { .. } => return None,
         Defect::WrongKind { key, value, expected, is_item } => {
             let what = if is_item { "an item of " } else { "" };
             let (expected, found) = (in_words(expected), in_words(vocabulary::kind_of(value)));
-            let fault = format!("{what}{} is {found} and not {expected}", code(key.name));
+            let fault = format!("{what}{} is {found} and not {expected}", code(&key.name));
             let payload = contract.payload().map(|it| &it.value);
             let lone_call = payload.and_then(|it| Some((it, it.entry("mcp")?)));
             let lone_call =
@@ -86,12 +87,12 @@ fn complaint(
             (value.span, fault, Some(format!("make it {expected}")), edit)
         }
         Defect::Empty { key, value } => {
-            (value.span, format!("{} is empty", code(key.name)), None, None)
+            (value.span, format!("{} is empty", code(&key.name)), None, None)
         }
         Defect::NotAllowed { key, value } => (
             value.span,
-            format!("{} is not an allowed {}", written(value), code(key.name)),
-            Some(format!("use {}", prose::one_of(&key.allowed))),
+            format!("{} is not an allowed {}", written(value), code(&key.name)),
+            Some(format!("use {}", prose::one_of(key.allowed()))),
             None,
         ),
         Defect::NotUri(value) => {
@@ -118,7 +119,7 @@ fn missing(
         (_, Some(item)) => (item.span, "this call".to_owned()),
         (_, None) => (contract.kind_span(), format!("this {} contract", code(contract.kind()))),
     };
-    let fix = match (key.name, object) {
+    let fix = match (&*key.name, object) {
         ("interpreter", _) => add_interpreter(text, contract)
             .map(|it| ("add `\"interpreter\": \"bash\"`".to_owned(), it)),
         (_, None) => set_type(text, contract, dialect),
@@ -127,8 +128,8 @@ fn missing(
     let (remedy, edit) = fix.unzip();
     let place =
         if object.is_some() { String::new() } else { format!(" inside {}", code(contract.kind())) };
-    let remedy = remedy.unwrap_or_else(|| format!("set {}{place}", code(key.name)));
-    (span, format!("{owner} has no {}", code(key.name)), Some(remedy), edit)
+    let remedy = remedy.unwrap_or_else(|| format!("set {}{place}", code(&key.name)));
+    (span, format!("{owner} has no {}", code(&key.name)), Some(remedy), edit)
 }
 
 fn add_interpreter(text: &str, contract: &Contract) -> Option<Edit> {
@@ -149,7 +150,7 @@ fn add_interpreter(text: &str, contract: &Contract) -> Option<Edit> {
 /// Sets `type` to the contract's one payload key.
 fn set_type(text: &str, contract: &Contract, dialect: Dialect) -> Option<(String, Edit)> {
     let present =
-        vocabulary::payloads().map(|it| it.name).filter(|it| contract.object.get(it).is_some());
+        vocabulary::payloads().map(|it| &*it.name).filter(|it| contract.object.get(it).is_some());
     let kind = near::only(present)
         .filter(|it| vocabulary::payload(it).is_some_and(|it| it.exists_in(dialect)))?;
     let edit = match contract.object.get("type") {
@@ -160,7 +161,7 @@ fn set_type(text: &str, contract: &Contract, dialect: Dialect) -> Option<(String
 }
 
 fn known_types(written: &str, dialect: Dialect) -> String {
-    let known = vocabulary::payloads().filter(|it| it.exists_in(dialect)).map(|it| it.name);
+    let known = vocabulary::payloads().filter(|it| it.exists_in(dialect)).map(|it| &*it.name);
     let known = prose::one_of(known);
     match vocabulary::payload(written) {
         Some(_) => {

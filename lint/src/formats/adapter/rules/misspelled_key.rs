@@ -22,9 +22,9 @@ pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
             if let Defect::Misspelled { key, entry } = defect
                 && !key.is_mandatory_in(adapters.dialect)
             {
-                let (written, meant) = (code(entry.name()), code(key.name));
+                let (written, meant) = (code(entry.name()), code(&key.name));
                 let edit =
-                    edit::set_string(&entry.key, key.name).filter(|_| key.accepts(&entry.value));
+                    edit::set_string(&entry.key, &key.name).filter(|_| key.accepts(&entry.value));
                 let is_turned_off = entry.name().starts_with(|c: char| !c.is_alphabetic());
                 let safety = Safety::safe_if(
                     key.name != "required" && contract.kind() != "shell" && !is_turned_off,
@@ -34,7 +34,7 @@ pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
                         adapter.file.at(entry.key.span),
                         format!("the server drops {written}: it reads {meant}"),
                     )
-                    .help(format!("{meant}: {}", key.description))
+                    .help(format!("{meant}: {}", key.description()))
                     .fix(Fix::new(safety, format!("Rename to {meant}"), adapter.file, edit));
             }
         }

@@ -6,8 +6,8 @@ use super::hover::summary;
 use crate::engine::{Completion, CompletionKind, Icon};
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{SpecKind, VOCABULARY, built_in_agents};
-use crate::schema::yaml_cursor::{Cursor, Slot};
 use crate::span::Span;
+use crate::syntax::cursor::{Cursor, Slot};
 
 pub(super) fn complete<'p>(
     agents: &Agents<'p>,
@@ -16,14 +16,16 @@ pub(super) fn complete<'p>(
 ) -> Option<Vec<Completion>> {
     let text = item.file.text();
     let cursor = Cursor::in_frontmatter(text, offset)?;
-    let mut offered = cursor.schema_completions(item.kind.shape());
+    let schema = item.kind.schema();
     let Some(&key) = cursor.keys.first() else {
-        offered.retain(|it| item.has_key(&it.label) && it.label != "tier");
-        return Some(offered);
+        return Some(
+            cursor.schema_completions(schema, |it| item.has_key(&it.name) && it.name != "tier"),
+        );
     };
     if !item.has_key(key) {
         return None;
     }
+    let mut offered = cursor.schema_completions(schema, |_| true);
     if cursor.slot == Slot::Key {
         return Some(offered);
     }
@@ -57,10 +59,7 @@ pub(super) fn complete<'p>(
                 }
             }
         }
-        (_, keys) => {
-            let shape = item.kind.shape().descend(keys.iter().copied());
-            offered.extend(shape.into_iter().flat_map(|it| it.strings("examples")).map(value));
-        }
+        (_, keys) => offered.extend(schema.descend(keys)?.strings("examples").map(value)),
     }
     Some(offered)
 }

@@ -7,7 +7,7 @@ use crate::engine::Hover;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{Host, SpecKind, Word};
 use crate::prose::{markdown_code, markdown_excerpt, series};
-use crate::schema::yaml_cursor::Cursor;
+use crate::syntax::cursor::Cursor;
 
 const LONGEST_SUMMARY: usize = 300;
 const MOST_TOOLS: usize = 500;
@@ -17,11 +17,9 @@ pub(super) fn hover<'p>(agents: &Agents<'p>, item: Item<'p>, offset: usize) -> O
     if let Some((word, target)) = named.filter(|(_, it)| it.file.path != item.file.path) {
         return Some(Hover { span: word.span, markdown: summary(target) });
     }
-    let text = item.file.text();
-    let cursor = Cursor::in_frontmatter(text, offset);
-    let meaning = cursor.and_then(|cursor| {
-        let key = cursor.keys.first().copied().unwrap_or(&text[cursor.word]);
-        cursor.schema_hover(text, item.kind.shape()).filter(|_| item.has_key(key))
+    let meaning = Cursor::in_frontmatter(item.file.text(), offset).and_then(|cursor| {
+        let key = cursor.keys.first().copied().unwrap_or(cursor.word_text());
+        cursor.schema_hover(item.kind.schema()).filter(|_| item.has_key(key))
     });
     let entry = item
         .model

@@ -71,7 +71,8 @@ fn description(text: &str, block: Span, kind: SpecKind) -> Option<Span> {
             .split_once([':', '：'])
             .map(|(key, _)| near::squashed(key.trim().trim_matches(['"', '\''])));
         let is_heading = line.starts_with('#') && Span::of(line, text) < Span::of(last, text);
-        is_heading || key.is_some_and(|key| kind.fields().iter().any(|field| field.squashed == key))
+        is_heading
+            || key.is_some_and(|key| kind.schema().keys.iter().any(|field| field.squashed == key))
     };
     let is_prose = !later[examples..examples + prose].iter().any(is_foreign);
     is_prose.then(|| Span::of(first, text).join(Span::of(last, text)))

@@ -1,13 +1,11 @@
 //! Keys that are almost one that the host reads.
 
-use super::{AgentFile, Field, SpecKind, is_known_tool, models};
+use super::{AgentFile, SpecKind, is_known_tool, models};
 use crate::engine::Spec;
 use crate::near;
 use crate::prose::code;
+use crate::schema::{self, Threshold};
 use crate::syntax::Entry;
-
-/// Shorter keys have too many real words one edit away.
-const SHORTEST_WITH_TYPOS: usize = 8;
 
 impl Spec<'_, AgentFile> {
     /// The key under which `entry` would take effect, if that would change anything.
@@ -15,27 +13,20 @@ impl Spec<'_, AgentFile> {
         if self.kind.field(entry.name()).is_some() || entry.value.is_null() {
             return None;
         }
-        let key = near::squashed(entry.name());
+        let (key, known) = (near::squashed(entry.name()), self.kind.schema().keys.iter());
         let is_tool_list = || {
             let words = self.list(entry.name()).map(|list| list.words).unwrap_or_default();
             !words.is_empty() && words.iter().all(|word| is_known_tool(word, &self.file.settings))
         };
-        let is_like = |field: &&Field| {
-            field.squashed == key
-                || field.squashed.len() >= SHORTEST_WITH_TYPOS
-                    && near::within_edits(&key, &field.squashed, 1)
+        let meant = match (self.kind, key.as_str()) {
+            (SpecKind::Agent, "allowedtools") => "tools",
+            (SpecKind::Skill | SpecKind::Command, "tools") if is_tool_list() => "allowed-tools",
+            _ => schema::meant_key(entry.name(), known, Threshold::SlipInLongKey)?,
         };
-        let field = match (self.kind, key.as_str()) {
-            (SpecKind::Agent, "allowedtools") => self.kind.field("tools"),
-            (SpecKind::Skill | SpecKind::Command, "tools") if is_tool_list() => {
-                self.kind.field("allowed-tools")
-            }
-            _ => self.kind.fields().iter().find(is_like),
-        }?;
-        let matters = !matches!(field.key, "model_tier" | "tier")
-            && self.entry(field.key).is_none()
-            && !field.is_default(&entry.value);
-        matters.then_some(field.key)
+        let matters = !matches!(meant, "model_tier" | "tier")
+            && self.entry(meant).is_none()
+            && !self.kind.field(meant)?.is_default(&entry.value);
+        matters.then_some(meant)
     }
 
     /// Whether the value of `entry` would work under `key`. While the key is ignored, a bad value does

@@ -21,7 +21,6 @@ use itertools::Itertools;
 use memchr::memmem;
 
 pub(crate) use fences::Misplaced;
-pub use fields::Field;
 pub(crate) use header::{Flaw, Header};
 pub(crate) use layout::{Layout, Role, SKILL_FILE};
 pub use links::Link;
@@ -160,7 +159,7 @@ impl AgentFile {
     pub(crate) fn has_key(&self, key: &str) -> bool {
         self.kind.field(key).is_some_and(|field| match self.host {
             Host::Project | Host::Plugin | Host::Library => true,
-            Host::Portable => field.is_portable,
+            Host::Portable => field.has("x-portable"),
             Host::Tiered if key == tiers::KEY => true,
             Host::Tiered | Host::Converge => matches!(key, "name" | "description"),
             Host::Copilot | Host::Undiscovered(_) => false,

@@ -4,7 +4,7 @@ use super::hover;
 use crate::engine::{Completion, CompletionKind, Icon};
 use crate::files::{Tree, path};
 use crate::formats::gate::index::{File, Root};
-use crate::formats::gate::model::vocabulary::{self, Vocabulary};
+use crate::formats::gate::model::vocabulary;
 use crate::formats::gate::model::{
     AUTO_CLOSER, AUTO_OPENER, Attributes, Base, CHECKLIST, CLOSER, OPENER,
     consultation_value_start, phases, undecorated,
@@ -12,7 +12,7 @@ use crate::formats::gate::model::{
 use crate::span::Span;
 use crate::syntax::frontmatter;
 
-struct Cursor<'r, 'p> {
+struct Line<'r, 'p> {
     root: &'r Root<'p>,
     file: &'r File<'p>,
     /// The line up to the cursor, and from there on.
@@ -27,7 +27,7 @@ pub fn at<'p>(tree: &Tree, root: &Root<'p>, file: &File<'p>, offset: usize) -> V
         return Vec::new();
     }
     let line = Span::line_at(text, offset);
-    let cursor = Cursor {
+    let cursor = Line {
         root,
         file,
         before: &text[line.start..offset],
@@ -42,7 +42,7 @@ pub fn at<'p>(tree: &Tree, root: &Root<'p>, file: &File<'p>, offset: usize) -> V
     .unwrap_or_default()
 }
 
-impl Cursor<'_, '_> {
+impl Line<'_, '_> {
     /// The word that starts with `typed`, which ends at the cursor.
     fn word(&self, typed: &str) -> Span {
         let rest =
@@ -60,8 +60,7 @@ impl Cursor<'_, '_> {
     }
 
     fn attributes(&self) -> Option<Vec<Completion>> {
-        let markers: [(&str, &'static Vocabulary); 2] =
-            [(OPENER, &vocabulary::GATE), (AUTO_OPENER, &vocabulary::AUTO_VERIFY)];
+        let markers = [(OPENER, *vocabulary::GATE), (AUTO_OPENER, *vocabulary::AUTO_VERIFY)];
         let (written, vocabulary) = markers.into_iter().find_map(|(marker, vocabulary)| {
             let (_, written) = self.before.rsplit_once(marker)?;
             (written.starts_with([' ', '\t']) && !written.contains('`'))
@@ -76,10 +75,10 @@ impl Cursor<'_, '_> {
         let attributes = Attributes::read(text, line, vocabulary);
         let is_taken = |name| attributes.get(name).is_some_and(|it| it.key.span != word);
         let equals = if text[word.end..].starts_with('=') { "" } else { "=" };
-        let keys = vocabulary.keys.iter().filter(|key| !is_taken(key.name)).map(|key| {
-            Completion::new(CompletionKind::Key, key.name, word)
+        let keys = vocabulary.keys.iter().filter(|key| !is_taken(&key.name)).map(|key| {
+            Completion::new(CompletionKind::Key, &key.name, word)
                 .writing(format!("{}{equals}", key.name))
-                .with_documentation(key.description)
+                .with_documentation(key.description())
         });
         Some(keys.collect())
     }
@@ -93,9 +92,9 @@ impl Cursor<'_, '_> {
             }
             "agent" => self.root.agents().map(|agent| value(agent.name())).collect(),
             "kind" => {
-                let kinds = vocabulary::KINDS.iter();
+                let kinds = vocabulary::KIND.values.iter();
                 kinds
-                    .map(|it| value(it.name).with_documentation(hover::describe_kind(it)))
+                    .map(|it| value(&it.name).with_documentation(hover::describe_kind(it)))
                     .collect()
             }
             "validates" => {
@@ -125,8 +124,8 @@ impl Cursor<'_, '_> {
         }
         let phase = phases::of_file(&self.file.document.path).unwrap_or_else(|| "1".to_owned());
         let gate = || {
-            let kinds: Vec<_> = vocabulary::KINDS.iter().map(|kind| kind.name).collect();
-            let (id, kinds) = (self.root.unused_id(self.file), kinds.join(","));
+            let (id, kinds) =
+                (self.root.unused_id(self.file), vocabulary::KIND.allowed().join(","));
             format!(
                 "{OPENER} id=${{1:{id}}} phase=${{2:{phase}}} kind=${{3|{kinds}|}}\n\
                  ${{4:What the user is to confirm.}}\n{CLOSER}"

@@ -6,6 +6,7 @@ use crate::engine::Hover;
 use crate::formats::gate::index::{File, Root};
 use crate::formats::gate::model::{Attributes, AutoVerify, Gate, vocabulary};
 use crate::prose::{count, markdown_code, markdown_text};
+use crate::schema::Key;
 use crate::span::Span;
 
 pub fn at(root: &Root<'_>, file: &File<'_>, offset: usize) -> Option<Hover> {
@@ -42,9 +43,9 @@ pub fn summary(description: &str) -> String {
 /// On a key, its meaning comes before what is said of the whole marker.
 fn marker(head: Span, attributes: &Attributes, offset: usize, whole: String) -> Hover {
     let written = attributes.set.iter().map(|it| &it.key).find(|key| key.span.touches(offset));
-    match written.and_then(|it| Some((it.span, attributes.vocabulary.key(it)?))) {
+    match written.and_then(|it| Some((it.span, attributes.vocabulary.get(it)?))) {
         Some((span, key)) => {
-            Hover { span, markdown: format!("`{}`: {}\n\n{whole}", key.name, key.description) }
+            Hover { span, markdown: format!("`{}`: {}\n\n{whole}", key.name, key.description()) }
         }
         None => Hover { span: head, markdown: whole },
     }
@@ -53,11 +54,11 @@ fn marker(head: Span, attributes: &Attributes, offset: usize, whole: String) -> 
 fn describe_gate(root: &Root<'_>, gate: &Gate) -> String {
     let written = gate.attributes.get("kind");
     if written.is_some_and(|it| it.is_placeholder()) {
-        return format!("**Gate.** {}", vocabulary::GATE.description);
+        return format!("**Gate.** {}", vocabulary::GATE.description());
     }
     // As written, with any quotes: that is what the hook gets.
     let kind = vocabulary::effective_kind(written.map(|it| it.value.as_str()));
-    let validation = root.checklist(gate).map(|checklist| match kind.advances {
+    let validation = root.checklist(gate).map(|checklist| match vocabulary::advances(kind) {
         true => format!("The phase is validated against {}.", markdown_code(&checklist.target)),
         false => "`validates` is ignored for this kind.".to_owned(),
     });
@@ -67,14 +68,14 @@ fn describe_gate(root: &Root<'_>, gate: &Gate) -> String {
         .join("\n\n")
 }
 
-pub fn describe_kind(kind: &vocabulary::GateKind) -> String {
-    let effect = if kind.advances { "advances" } else { "does not advance" };
-    format!("{} Confirming it {effect} the phase.", kind.description)
+pub fn describe_kind(kind: &Key) -> String {
+    let effect = if vocabulary::advances(kind) { "advances" } else { "does not advance" };
+    format!("{} Confirming it {effect} the phase.", kind.description())
 }
 
 fn describe_block(block: &AutoVerify) -> String {
     let effective = |key: &str, noun: &str| {
-        let limit = vocabulary::AUTO_VERIFY.key(key)?.limit?;
+        let limit = vocabulary::Limit::of(vocabulary::AUTO_VERIFY.get(key)?)?;
         Some(match block.attributes.get(key) {
             None => format!("{} (the default)", count(limit.default as usize, noun)),
             Some(it) if it.is_placeholder() => {
@@ -85,6 +86,6 @@ fn describe_block(block: &AutoVerify) -> String {
     };
     let limits = [effective("tool_budget", "call"), effective("ttl_minutes", "minute")];
     let (about, limits) =
-        (vocabulary::AUTO_VERIFY.description, limits.into_iter().flatten().join(" or "));
+        (vocabulary::AUTO_VERIFY.description(), limits.into_iter().flatten().join(" or "));
     format!("**Auto-verify.** {about}\n\nIt closes by itself after {limits}.")
 }

@@ -40,7 +40,7 @@ impl Assist for Gates<'_> {
 }
 
 fn outline(gate: &Gate) -> Outline {
-    let (kind, id) = (gate.kind().name, gate.id().map(|id| &id.value));
+    let (kind, id) = (&gate.kind().name, gate.id().map(|id| &id.value));
     let phase = gate.attributes.literal("phase");
     Outline {
         kind: Icon::Event,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{File, MOST_SUGGESTIONS, Root};
 use crate::files::{Tree, path};
-use crate::formats::gate::model::{Base, CHECKLIST, Gate, Reference, SPECIFIC, phases};
+use crate::formats::gate::model::{Base, CHECKLIST, Gate, Reference, SPECIFIC, phases, vocabulary};
 use crate::near::{self, Guesses};
 use crate::span::{Span, Spanned};
 
@@ -49,7 +49,12 @@ impl<'p> Root<'p> {
         let written = gate.attributes.literal("validates").filter(|it| it.value != "none")?;
         let target =
             path::resolve(&self.folder, &format!("{SPECIFIC}/{}/{CHECKLIST}", written.value))?;
-        Some(Link { written, target, is_checklist: true, is_needed: gate.kind().advances })
+        Some(Link {
+            written,
+            target,
+            is_checklist: true,
+            is_needed: vocabulary::advances(gate.kind()),
+        })
     }
 
     pub fn is_missing(&self, link: &Link<'_>) -> bool {

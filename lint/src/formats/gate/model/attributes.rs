@@ -1,13 +1,13 @@
 //! The `key=value` words after a marker. The hook knows no quoting.
 
 use super::is_placeholder;
-use super::vocabulary::{self, Vocabulary};
+use crate::schema::{Key, Threshold, meant_key};
 use crate::span::{Span, Spanned};
 
 const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
 
 pub struct Attributes {
-    pub vocabulary: &'static Vocabulary,
+    pub vocabulary: &'static Key,
     /// From the first word to the last.
     pub span: Span,
     /// The words that the hook takes.
@@ -56,7 +56,7 @@ impl Attribute {
 
 impl Attributes {
     /// Reads `written`, a slice of `text`.
-    pub fn read(text: &str, written: &str, vocabulary: &'static Vocabulary) -> Self {
+    pub fn read(text: &str, written: &str, vocabulary: &'static Key) -> Self {
         let attribute =
             |key, value| Attribute { key: Spanned::of(key, text), value: Spanned::of(value, text) };
         let mut it = Self {
@@ -87,7 +87,7 @@ impl Attributes {
                 (None, next) => next.and_then(|next| next.strip_prefix('=')),
             };
             match spaced_value {
-                Some(value) if vocabulary.key(key).is_some() => {
+                Some(value) if vocabulary.get(key).is_some() => {
                     it.spaced.push(attribute(key, value))
                 }
                 None if *word == "id=" => it.blank_id = Some(Span::of(word, text).end),
@@ -123,10 +123,11 @@ impl Attributes {
     /// The attributes with an unknown key, each with the unset key that it is a slip for.
     pub fn unknown(&self) -> impl Iterator<Item = (&Attribute, Option<&'static str>)> {
         let mut unset = None;
-        let unknown = self.set.iter().filter(|it| self.vocabulary.key(&it.key).is_none());
+        let unknown = self.set.iter().filter(|it| self.vocabulary.get(&it.key).is_none());
         unknown.map(move |attribute| {
             let unset = unset.get_or_insert_with(|| self.unset());
-            let meant = vocabulary::meant(&attribute.key, unset.iter().copied());
+            let known = self.vocabulary.keys.iter().filter(|key| unset.contains(&&*key.name));
+            let meant = meant_key(&attribute.key, known, Threshold::TwoSlips);
             unset.retain(|key| Some(*key) != meant);
             (attribute, meant)
         })
@@ -161,6 +162,7 @@ fn words(mut rest: &str) -> impl Iterator<Item = &str> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::vocabulary;
     use super::*;
 
     fn pairs(list: &[Attribute]) -> Vec<(&str, &str)> {

@@ -5,6 +5,7 @@ use std::str::Lines;
 use super::body::{Body, is_fence_line, is_heading};
 use super::{Attribute, Attributes, vocabulary};
 use crate::near;
+use crate::schema::Key;
 use crate::span::Span;
 
 pub const OPENER: &str = "::GATE::";
@@ -67,7 +68,7 @@ impl Gate {
         }
     }
 
-    pub fn kind(&self) -> &'static vocabulary::GateKind {
+    pub fn kind(&self) -> &'static Key {
         vocabulary::effective_kind(self.attributes.literal("kind").map(|it| it.value))
     }
 

@@ -1,8 +1,9 @@
 use crate::engine::prelude::*;
 use crate::formats::gate::index::Gates;
-use crate::formats::gate::model::vocabulary::{self, KINDS, Limit};
+use crate::formats::gate::model::vocabulary::{self, KIND, Limit};
 use crate::formats::gate::model::{AUTO_OPENER, Attribute, Attributes, AutoVerify, Gate};
 use crate::prose;
+use crate::schema::{Threshold, meant_key};
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 
@@ -58,7 +59,7 @@ fn replace(safety: Safety, file: &Document, span: Span, text: &str) -> Fix {
 
 /// Whether the attribute says how much an auto-verify block approves.
 fn is_limit(attributes: &Attributes, attribute: &Attribute) -> bool {
-    attributes.vocabulary.key(&attribute.key).is_some_and(|key| key.limit.is_some())
+    attributes.vocabulary.get(&attribute.key).and_then(Limit::of).is_some()
 }
 
 fn spaces(file: &Document, attributes: &Attributes, report: &mut Report<'_>) {
@@ -94,7 +95,7 @@ fn keys_and_values(
             .fix(meant.map(|key| replace(Safety::Unsafe, file, unknown.key.span, key)));
     }
     for attribute in attributes.set.iter().filter(|it| !it.is_placeholder()) {
-        match attributes.vocabulary.key(&attribute.key) {
+        match attributes.vocabulary.get(&attribute.key) {
             None => {}
             Some(_) if attribute.meant().span != attribute.value.span => punctuation(
                 file,
@@ -104,7 +105,7 @@ fn keys_and_values(
             ),
             Some(key) if key.name == "kind" => kind(file, attribute, report),
             Some(key) => {
-                key.limit.into_iter().for_each(|limit| number(file, attribute, limit, report))
+                Limit::of(key).into_iter().for_each(|limit| number(file, attribute, limit, report))
             }
         }
     }
@@ -125,13 +126,12 @@ fn kind(file: &Document, Attribute { value, .. }: &Attribute, report: &mut Repor
     if vocabulary::kind(value).is_some() {
         return;
     }
-    let names = KINDS.iter().map(|kind| kind.name);
-    let meant = vocabulary::meant(value, names.clone());
+    let meant = meant_key(value, KIND.values.iter(), Threshold::TwoSlips);
     let message =
         format!("{} is no kind of gate, so the hook treats it as `phase`", code(&**value));
     report
         .add(file.at(value.span), message)
-        .help(format!("use {}", meant.map_or_else(|| prose::one_of(names), code)))
+        .help(format!("use {}", meant.map_or_else(|| prose::one_of(KIND.allowed()), code)))
         .fix(meant.map(|kind| replace(Safety::Unsafe, file, value.span, kind)));
 }
 
@@ -160,7 +160,7 @@ fn ignored_checklist(file: &Document, gate: &Gate, report: &mut Report<'_>) {
     let checklist = gate.attributes.literal("validates").filter(|it| it.value != "none");
     if let Some((validates, kind)) =
         checklist.and(gate.attributes.get("validates")).map(|it| (it, gate.kind()))
-        && !kind.advances
+        && !vocabulary::advances(kind)
     {
         let message = format!(
             "the hook ignores `validates` on a `{}` gate, so nothing is validated",
@@ -175,7 +175,7 @@ fn ignored_checklist(file: &Document, gate: &Gate, report: &mut Report<'_>) {
 fn missing_keys(file: &Document, block: &AutoVerify, report: &mut Report<'_>) {
     let attributes = &block.attributes;
     let required =
-        attributes.vocabulary.keys.iter().filter(|key| key.is_required).map(|key| key.name);
+        attributes.vocabulary.keys.iter().filter(|key| key.is_required).map(|key| &*key.name);
     let missing: Vec<_> = required
         .filter(|key| attributes.get(key).or_else(|| attributes.attempt_at(key)).is_none())
         .collect();

@@ -4,8 +4,8 @@ use crate::engine::{Completion, CompletionKind, Icon, Spec};
 use crate::files::path;
 use crate::formats::persona::index::{Personas, cited_as};
 use crate::formats::persona::model::{Persona, SCHEMA, Trace};
-use crate::schema::yaml_cursor::Cursor;
 use crate::span::Span;
+use crate::syntax::cursor::Cursor;
 use crate::text::is_slug;
 
 const PAIN: &str =
@@ -28,7 +28,7 @@ pub(super) fn at<'p>(
         return if cursor.is_value_of(&["slug"]) {
             slug(cursor.word)
         } else {
-            cursor.schema_completions(SCHEMA.shape())
+            cursor.schema_completions(SCHEMA.root(), |_| true)
         };
     }
     let word = word_at(text, offset);

@@ -14,9 +14,9 @@ use crate::files::path;
 use crate::formats::persona::index::{Personas, slug_of};
 use crate::formats::persona::model::{Claim, Persona, SCHEMA};
 use crate::prose::code;
-use crate::schema::yaml_cursor::Cursor;
 use crate::span::Span;
 use crate::syntax::Excerpt;
+use crate::syntax::cursor::Cursor;
 use crate::text::is_slug;
 
 const PERSONA: SymbolKind = SymbolKind::new("persona");
@@ -44,7 +44,7 @@ impl Assist for Personas<'_> {
     fn hover(&self, file: &Document, offset: usize) -> Option<Hover> {
         let persona = self.adopted(file)?;
         match Cursor::in_frontmatter(file.text(), offset) {
-            Some(cursor) => cursor.schema_hover(file.text(), SCHEMA.shape()),
+            Some(cursor) => cursor.schema_hover(SCHEMA.root()),
             None => evidence::hover(self, persona, offset),
         }
     }

@@ -26,7 +26,7 @@ use crate::files::{FilePath, path};
 use crate::schema::Schema;
 use body::Body;
 
-pub static SCHEMA: Schema = Schema::new(include_str!("../../../../../schemas/persona.json"));
+pub static SCHEMA: Schema = Schema::embedded(include_str!("../../../../../schemas/persona.json"));
 
 pub const PREFERRED_FOLDER: &str = "docs/personas";
 pub const LEGACY_FOLDER: &str = "docs/design/personas";

@@ -7,10 +7,10 @@ use crate::engine::{Completion, CompletionKind, Icon};
 use crate::formats::task::index::{BUILT_IN_VARS, Dialect, Evidence, Task};
 use crate::formats::task::model::TaskKind;
 use crate::prose;
-use crate::schema::Shape;
-use crate::schema::yaml_cursor::{Cursor, Slot};
+use crate::schema::Key;
 use crate::span::Span;
-use crate::syntax::{edit, frontmatter};
+use crate::syntax::cursor::{Cursor, Slot};
+use crate::syntax::frontmatter;
 use crate::text::is_name_character;
 
 /// What is offered: its kind, its name, and a few words about it.
@@ -22,35 +22,25 @@ impl<'s, 'p> Site<'s, 'p> {
             return Some(vars);
         }
         let (cursor, schema) = self.cursor(offset)?;
-        let mut completions = cursor.schema_completions(schema);
-        let shape = schema.descend(cursor.keys.iter().copied());
-        completions.retain(|it| {
-            shape.and_then(|shape| shape.get(&it.label)).is_none_or(|it| self.dialect_reads(it))
-        });
+        let mut completions = cursor.schema_completions(schema, |key| self.dialect_reads(key));
         if cursor.slot != Slot::Key && self.is_in_playbook() {
-            let is_quoted = self.text()[..cursor.word.start].ends_with(['"', '\'']);
             let offers =
                 self.values(&cursor, offset).into_iter().unique_by(|(_, name, _)| name.clone());
-            completions.extend(offers.map(|(kind, name, detail)| {
-                let text = if is_quoted { name.clone() } else { edit::yaml_string(&name, true) };
-                Completion {
-                    detail,
-                    ..cursor.value(CompletionKind::Name(kind), &name).writing(text)
-                }
+            completions.extend(offers.map(|(kind, name, detail)| Completion {
+                detail,
+                ..cursor.value(CompletionKind::Name(kind), &name)
             }));
         }
         Some(completions)
     }
 
     /// A playbook that shows no dialect yet may still take up the newest.
-    fn dialect_reads(&self, key: Shape) -> bool {
+    fn dialect_reads(&self, key: &Key) -> bool {
         let is_open = matches!(self.playbook.evidence, Evidence::Nothing);
-        let is_own = |name: &serde_json::Value| {
-            *name == self.playbook.dialect.name() || (is_open && *name == Dialect::Chained.name())
+        let is_own = |name| {
+            name == self.playbook.dialect.name() || (is_open && name == Dialect::Chained.name())
         };
-        key.keyword("x-dialects")
-            .and_then(|it| it.as_array())
-            .is_none_or(|it| it.iter().any(is_own))
+        !key.has("x-dialects") || key.strings("x-dialects").any(is_own)
     }
 
     fn values(&self, cursor: &Cursor<'_>, offset: usize) -> Vec<Offer> {

@@ -17,9 +17,7 @@ impl<'p> Site<'_, 'p> {
         if let Some(name) = Mention::innermost(names.into_iter(), path, offset).first() {
             return Some(Hover { span: name.at.span, markdown: self.describe(name)? });
         }
-        let key = self
-            .cursor(offset)
-            .and_then(|(cursor, schema)| cursor.schema_hover(self.text(), schema));
+        let key = self.cursor(offset).and_then(|(cursor, schema)| cursor.schema_hover(schema));
         let line = Span::line_at(self.text(), offset);
         match (&self.spec.content, key) {
             (Content::Manifest(_), Some(key)) if key.span.start == line.start => Some(Hover {

@@ -18,8 +18,8 @@ use crate::formats::task::index::{Playbook, Playbooks, Port, Task};
 use crate::formats::task::model::{
     Content, ConvergeFile, MANIFEST_SCHEMA, PARAMS_SCHEMA, TASK_SCHEMA, TaskKind,
 };
-use crate::schema::Shape;
-use crate::schema::yaml_cursor::Cursor;
+use crate::schema::Key;
+use crate::syntax::cursor::Cursor;
 
 /// A template too.
 const TASK: SymbolKind = SymbolKind::new("task");
@@ -79,14 +79,14 @@ impl<'s, 'p> Site<'s, 'p> {
     }
 
     /// The cursor in the file's YAML, with the schema of that.
-    fn cursor(&self, offset: usize) -> Option<(Cursor<'p>, Shape)> {
+    fn cursor(&self, offset: usize) -> Option<(Cursor<'p>, &'static Key)> {
         let (cursor, schema) = match self.spec.content {
             Content::Task(_) => (Cursor::in_frontmatter(self.text(), offset), &TASK_SCHEMA),
-            Content::Manifest(_) => (Cursor::in_document(self.text(), offset), &MANIFEST_SCHEMA),
-            Content::Params(_) => (Cursor::in_document(self.text(), offset), &PARAMS_SCHEMA),
+            Content::Manifest(_) => (Cursor::in_yaml(self.text(), offset), &MANIFEST_SCHEMA),
+            Content::Params(_) => (Cursor::in_yaml(self.text(), offset), &PARAMS_SCHEMA),
             Content::Goal(_) | Content::Skipped => return None,
         };
-        Some((cursor?, schema.shape()))
+        Some((cursor?, schema.root()))
     }
 
     fn is_in_playbook(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Reading the keys of a task, where a misspelled key counts as the one that was meant.
 
 use super::TASK_SCHEMA;
-use crate::near;
+use crate::schema::Threshold;
 use crate::syntax::{Entry, Node, Text};
 
 const OFTEN_MISSPELLED: [&str; 5] = ["inputs", "outputs", "checks", "depends_on", "description"];
@@ -44,7 +44,7 @@ pub(super) fn written_key<'k>(misspellings: &'k [Misspelling], key: &'k str) -> 
 
 /// Whether the runtime has a use for `key`. Any other becomes a var.
 pub(super) fn is_known_key(key: &str) -> bool {
-    TASK_SCHEMA.shape().keyword("properties").is_some_and(|keys| keys.get(key).is_some())
+    TASK_SCHEMA.root().names().any(|it| it == key)
 }
 
 pub(super) fn misspellings(map: &Node, text: &str) -> Vec<Misspelling> {
@@ -57,13 +57,9 @@ pub(super) fn misspellings(map: &Node, text: &str) -> Vec<Misspelling> {
         if map.entry(meant).or(map.entry(synonym)).is_some() {
             return None;
         }
-        let is_near = |key: &str| {
-            near::is_near_miss(key, meant)
-                || (meant == "depends_on"
-                    && key.starts_with(['d', 'D'])
-                    && matches!(&*near::squashed(key), "dependson" | "depends" | "deps"))
-        };
-        let entry = map.entries().iter().rev().find(|entry| is_near(entry.name()))?;
+        let key = TASK_SCHEMA.root().get(meant)?;
+        let entry =
+            map.entries().iter().rfind(|it| key.is_meant_by(it.name(), Threshold::NearMiss))?;
         let is_var = text.contains(&format!("{{{{{}}}}}", entry.name()));
         let value = &entry.value;
         let value_fits = value.is_null()

@@ -7,10 +7,11 @@ use crate::schema::{Schema, Violation, ViolationKind};
 use crate::span::Span;
 use crate::syntax::{Node, Text};
 
-pub static TASK_SCHEMA: Schema = Schema::new(include_str!("../../../../../schemas/task.json"));
+pub static TASK_SCHEMA: Schema = Schema::embedded(include_str!("../../../../../schemas/task.json"));
 pub static MANIFEST_SCHEMA: Schema =
-    Schema::new(include_str!("../../../../../schemas/playbook.json"));
-pub static PARAMS_SCHEMA: Schema = Schema::new(include_str!("../../../../../schemas/params.json"));
+    Schema::embedded(include_str!("../../../../../schemas/playbook.json"));
+pub static PARAMS_SCHEMA: Schema =
+    Schema::embedded(include_str!("../../../../../schemas/params.json"));
 
 pub struct FieldFlaw {
     pub span: Span,
@@ -37,36 +38,32 @@ pub(super) fn against(
     violations.filter(|it| !is_filled_in(it.node)).map(|it| flaw(it, root)).collect()
 }
 
-fn flaw(violation: Violation<'_>, root: &Node) -> FieldFlaw {
-    let Violation { kind, keys, node, span, message } = violation;
+fn flaw(violation: Violation<'static, '_>, root: &Node) -> FieldFlaw {
+    let Violation { kind, mut choices, keys, node, span, message } = violation;
     let written = node.as_text().unwrap_or_default();
-    let (choices, help) = match kind {
-        ViolationKind::UnknownKey { mut known } => {
+    let help = match kind {
+        ViolationKind::UnknownKey => {
             let map = keys.iter().try_fold(root, |node, key| node.get(key));
-            known.retain(|key| map.is_none_or(|it| it.entry(key).is_none()));
-            (
-                known,
-                Some("remove it, or move it to the top level, where it becomes a var".to_owned()),
-            )
+            choices.retain(|key| map.is_none_or(|it| it.entry(key).is_none()));
+            Some("remove it, or move it to the top level, where it becomes a var")
         }
-        ViolationKind::NotInEnum { allowed } => (allowed, None),
+        _ if !choices.is_empty() => None,
         _ if node.entries().first().is_some_and(|it| it.key.is_map()) => {
-            (Vec::new(), Some("put it in quotes: YAML reads a bare `{{` as a mapping".to_owned()))
+            Some("put it in quotes: YAML reads a bare `{{` as a mapping")
         }
-        _ if node.is_list() && keys.last() == Some(&"cmd") => (
-            Vec::new(),
-            Some("write it as one quoted string: YAML reads a bare `[` as a list".to_owned()),
-        ),
+        _ if node.is_list() && keys.last() == Some(&"cmd") => {
+            Some("write it as one quoted string: YAML reads a bare `[` as a list")
+        }
         _ if matches!(keys[..], ["checks" | "tests"]) => {
-            (Vec::new(), Some("write each check as a list item: `- {id: …, cmd: …}`".to_owned()))
+            Some("write each check as a list item: `- {id: …, cmd: …}`")
         }
         _ if matches!(keys[..], ["inputs" | "outputs"]) => {
-            (Vec::new(), Some("list the paths alone, as in `[a.md, b.md]`".to_owned()))
+            Some("list the paths alone, as in `[a.md, b.md]`")
         }
-        _ => (Vec::new(), None),
+        _ => None,
     };
     let near_miss = Text::new(node).zip(near::near_miss(written, choices));
-    let help = near_miss.as_ref().map(|(_, meant)| did_you_mean(meant)).or(help);
+    let help = near_miss.as_ref().map(|(_, meant)| did_you_mean(meant)).or(help.map(str::to_owned));
     FieldFlaw { span, message, help, near_miss }
 }
 

@@ -14,8 +14,8 @@ use crate::formats::agent::model::{AgentFile, SpecKind};
 use crate::formats::tier::index::{Holder, Mode, Tiers, Use};
 use crate::formats::tier::model::{Provider, RoutingFile, SCHEMA, TierFile};
 use crate::prose::printable;
-use crate::schema::yaml_cursor::Cursor;
 use crate::span::Span;
+use crate::syntax::cursor::Cursor;
 
 const TIER: SymbolKind = SymbolKind::new("tier");
 const PROVIDER: SymbolKind = SymbolKind::new("provider");
@@ -66,7 +66,7 @@ impl Assist for Tiers<'_> {
     fn hover(&self, file: &Document, offset: usize) -> Option<Hover> {
         let key_of_routing = || {
             self.routing().filter(|(it, _)| *it.path == *file.path)?;
-            Cursor::in_document(file.text(), offset)?.schema_hover(file.text(), SCHEMA.shape())
+            Cursor::in_yaml(file.text(), offset)?.schema_hover(SCHEMA.root())
         };
         match self.target(file, offset) {
             Some(target) => hover::about(self, file, &target),

@@ -21,14 +21,15 @@ use crate::schema::Schema;
 use crate::span::Span;
 use crate::syntax::{Fault, Node};
 
-pub static SCHEMA: Schema = Schema::new(include_str!("../../../../../schemas/model-routing.json"));
+pub static SCHEMA: Schema =
+    Schema::embedded(include_str!("../../../../../schemas/model-routing.json"));
 
 pub const ROUTING_FILES: [&str; 2] = ["config/model-routing.yaml", "config/model-routing.yml"];
 pub const GITIGNORE: &str = ".gitignore";
 
 /// What a tier of the standard is for, as a sentence.
 pub fn purpose(tier: &str) -> Option<&'static str> {
-    SCHEMA.shape().descend(["providers", "any", Tier::named(tier)?.name])?.description()
+    Some(SCHEMA.root().descend(&["providers", "any", Tier::named(tier)?.name])?.description())
 }
 
 pub enum TierFile {

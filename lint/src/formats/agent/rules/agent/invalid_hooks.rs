@@ -60,8 +60,8 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             DROPS_AGENT,
         );
     }
-    let Some(events) = SpecKind::Agent.shape().get("hooks") else { return };
-    for (event, _) in events.keys() {
+    let Some(events) = SpecKind::Agent.schema().get("hooks") else { return };
+    for event in events.names() {
         let Some(entry) = hooks.value.entry(event).filter(|it| !it.value.is_null()) else {
             continue;
         };

@@ -1,6 +1,7 @@
 use super::powers;
 use crate::engine::prelude::*;
-use crate::formats::agent::model::{AgentFile, Field, VOCABULARY, is_placeholder};
+use crate::formats::agent::model::{AgentFile, VOCABULARY, is_placeholder};
+use crate::schema::Key;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::{Node, Style};
 use crate::{near, prose};
@@ -62,7 +63,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         };
         let fix = meant.map(|meant| {
             // Any other word may be one that a newer Claude Code takes.
-            let is_sure = field.is_boolean
+            let is_sure = field.takes("boolean")
                 || value.as_text().is_some_and(|it| near::same_but_for_case(it, meant));
             let safety =
                 Safety::safe_if(is_sure && powers::grants_nothing(spec.kind, spec.host, key));
@@ -72,15 +73,16 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     }
 }
 
-fn expected(field: &Field) -> String {
-    let number = field.least_integer.map(|least| match least {
+fn expected(field: &Key) -> String {
+    let number = field.least_integer().map(|least| match least {
         i64::MIN => "a whole number".to_owned(),
         least => format!("a whole number from {least}"),
     });
-    prose::series(field.words.iter().map(code).chain(number), "or")
+    prose::series(field.words().map(code).chain(number), "or")
 }
 
-fn write(field: &Field, value: &Node, word: &str) -> Option<Edit> {
-    let is_bare = field.is_boolean && matches!(value.style, Style::Plain | Style::PlainInFlow);
+fn write(field: &Key, value: &Node, word: &str) -> Option<Edit> {
+    let is_bare =
+        field.takes("boolean") && matches!(value.style, Style::Plain | Style::PlainInFlow);
     if is_bare { Some(Edit::replace(value.span, word)) } else { edit::set_string(value, word) }
 }

@@ -1,37 +1,10 @@
-//! Where the cursor is in YAML that need not parse, read from lines and indentation, and what a
-//! schema offers there.
-
-mod flow;
+//! The cursor in YAML, read from lines and indentation.
 
 use itertools::Itertools;
 
-use crate::engine::{Completion, CompletionKind, Hover};
-use crate::prose;
-use crate::schema::Shape;
+use super::{Cursor, Slot, Syntax, flow, unquoted};
 use crate::span::Span;
 use crate::syntax::frontmatter;
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct Cursor<'t> {
-    /// The keys that lead to the cursor, outermost first. List items add none.
-    pub keys: Vec<&'t str>,
-    pub slot: Slot,
-    /// The key, value or list item being typed, without quotes. It may be empty.
-    pub word: Span,
-    /// The keys that the mapping at the cursor already has on other lines.
-    pub siblings: Vec<&'t str>,
-    has_colon: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slot {
-    /// A key of the mapping under `keys`.
-    Key,
-    /// The value of the last of `keys`, or one item of its bracketed or comma-separated list.
-    Value,
-    /// After `- ` with no colon yet: an item of the list under `keys`, or that item's first key.
-    Item,
-}
 
 /// A line, less its indentation and list markers.
 struct Line<'t> {
@@ -57,7 +30,7 @@ impl<'t> Line<'t> {
         let (key, rest) = self.content.split_once(':')?;
         let is_key =
             !key.starts_with(['#', '[', '{']) && (rest.is_empty() || rest.starts_with([' ', '\t']));
-        is_key.then(|| (key.trim_end().trim_matches(['"', '\'']), rest))
+        is_key.then(|| (unquoted(key), rest))
     }
 
     /// The lines that continue this one's value are indented further than this.
@@ -82,7 +55,7 @@ impl<'t> Cursor<'t> {
             .then(|| Self::within(text, Span::new(block.start, block.end - 1), offset))?
     }
 
-    pub fn in_document(text: &'t str, offset: usize) -> Option<Self> {
+    pub fn in_yaml(text: &'t str, offset: usize) -> Option<Self> {
         Self::within(text, Span::new(0, text.len()), offset)
     }
 
@@ -129,13 +102,8 @@ impl<'t> Cursor<'t> {
         if text[area].trim_start().starts_with('[') {
             return None;
         }
-        Some(Self {
-            keys,
-            slot,
-            word: word_around(text, area, offset),
-            siblings,
-            has_colon: entry.is_some(),
-        })
+        let cursor = Self::in_scalar(text, area, offset, slot, Syntax::Yaml)?;
+        Some(Self { keys, siblings, has_separator: entry.is_some(), ..cursor })
     }
 
     /// The cursor in a `[` or `{` that starts a value on its line, or on one that it continues.
@@ -153,61 +121,12 @@ impl<'t> Cursor<'t> {
             let later =
                 lines(&text[span.end..block.end]).take_while(|it| it.indent > line.margin());
             let end = later.last().map_or(span.end, |it| Span::of(it.content, text).end);
-            let mut cursor = flow::cursor(text, Span::new(start, end), offset)?;
+            let mut cursor = flow::cursor(text, Span::new(start, end), offset, Syntax::Yaml)?;
             let above = lines(&text[block.start..Span::line_at(text, start).start]).rev();
             let own = line.entry().map(|(key, _)| key);
             cursor.keys.splice(..0, parents(above, line.column)?.into_iter().chain(own));
             Some(cursor)
         })
-    }
-
-    /// Whether a value or list item of exactly these keys is being typed.
-    pub fn is_value_of(&self, keys: &[&str]) -> bool {
-        self.slot != Slot::Key && self.keys == keys
-    }
-
-    /// The keys, enum values and booleans that `root`, the schema of the whole YAML, allows here.
-    pub fn schema_completions(&self, root: Shape) -> Vec<Completion> {
-        let Some(shape) = root.descend(self.keys.iter().copied()) else { return Vec::new() };
-        let keys = shape
-            .keys()
-            .filter(|(key, _)| self.slot != Slot::Value && !self.siblings.contains(key));
-        let keys = keys.map(|(key, shape)| Completion {
-            documentation: shape.description().map(str::to_owned),
-            ..Completion::new(CompletionKind::Key, key, self.word).writing(if self.has_colon {
-                key.to_owned()
-            } else {
-                format!("{key}: ")
-            })
-        });
-        let mut values = shape.allowed();
-        let types = shape.types();
-        if values.is_empty() && types.contains(&"boolean") && !types.contains(&"string") {
-            values = vec!["true", "false"];
-        }
-        let values = values.into_iter().filter(|_| self.slot != Slot::Key);
-        keys.chain(values.map(|value| self.value(CompletionKind::Value, value))).collect()
-    }
-
-    /// A completion that writes `value` in place of the word.
-    pub fn value(&self, kind: CompletionKind, value: &str) -> Completion {
-        Completion::new(kind, value, self.word)
-    }
-
-    /// The meaning of the key under the cursor.
-    pub fn schema_hover(&self, text: &str, root: Shape) -> Option<Hover> {
-        let key = &text[self.word];
-        let shape = root
-            .descend(self.keys.iter().copied().chain([key]))
-            .filter(|_| self.slot == Slot::Key)?;
-        let mut markdown = format!("{}\n\n{}", prose::markdown_code(key), shape.description()?);
-        if !shape.allowed().is_empty() {
-            markdown += &format!("\n\nOne of {}.", prose::one_of(shape.allowed()));
-        }
-        if let Some(default) = shape.keyword("default") {
-            markdown += &format!("\n\nDefault: `{}`.", default.to_string().trim_matches('"'));
-        }
-        Some(Hover { span: self.word, markdown })
     }
 }
 
@@ -246,15 +165,6 @@ fn siblings<'t>(
         .filter(|it| it.column == column)
         .filter_map(|it| Some(it.entry()?.0))
         .collect()
-}
-
-/// The part of `area` around `offset` that no comma, quote or comment interrupts.
-fn word_around(text: &str, area: Span, offset: usize) -> Span {
-    let breaks = [',', '"', '\''];
-    let before = text[area.start..offset].rsplit(breaks).next().unwrap_or_default().trim_start();
-    let after = text[offset..area.end].split(breaks).next().unwrap_or_default();
-    let after = after.split(" #").next().unwrap_or_default().trim_end();
-    Span::new(offset - before.len(), offset + after.len())
 }
 
 #[cfg(test)]
@@ -316,7 +226,7 @@ mod tests {
         for _ in 0..5000 {
             let text: String = (0..12).map(|_| random.choice(parts).unwrap()).collect();
             for offset in (0..=text.len()).filter(|it| text.is_char_boundary(*it)) {
-                let Some(it) = Cursor::in_document(&text, offset) else { continue };
+                let Some(it) = Cursor::in_yaml(&text, offset) else { continue };
                 assert!(
                     it.word.touches(offset) && !text.as_str()[it.word].contains('\n'),
                     "{text}"
