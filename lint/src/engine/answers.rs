@@ -72,16 +72,25 @@ impl Completion {
         Self { kind, text: label.clone(), label, replaces, detail: None, documentation: None }
     }
 
+    pub(crate) fn name(icon: Icon, label: impl Into<String>, replaces: Span) -> Self {
+        Self::new(CompletionKind::Name(icon), label, replaces)
+    }
+
+    pub(crate) fn snippet(label: &str, text: &str, replaces: Span) -> Self {
+        Self::new(CompletionKind::Snippet, label, replaces).writing(text)
+    }
+
     pub(crate) fn writing(self, text: impl Into<String>) -> Self {
         Self { text: text.into(), ..self }
     }
 
+    /// An empty text counts as none, here and in `with_detail`.
     pub(crate) fn with_documentation(self, markdown: impl Into<String>) -> Self {
-        Self { documentation: Some(markdown.into()), ..self }
+        Self { documentation: Some(markdown.into()).filter(|it| !it.is_empty()), ..self }
     }
 
     pub(crate) fn with_detail(self, detail: impl Into<String>) -> Self {
-        Self { detail: Some(detail.into()), ..self }
+        Self { detail: Some(detail.into()).filter(|it| !it.is_empty()), ..self }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a schema offers at a cursor.
 
 use super::Key;
-use crate::engine::{Completion, CompletionKind, Hover};
+use crate::engine::{Completion, CompletionKind, Hover, Icon};
 use crate::prose::{self, markdown_code};
 use crate::syntax::cursor::{Cursor, Slot};
 
@@ -19,14 +19,15 @@ impl Cursor<'_> {
             let absent = parent.keys.iter().filter(|key| !self.siblings.contains(&&*key.name));
             offered.extend(absent.filter(|key| is_wanted(key)).map(|key| {
                 let completion = Completion::new(CompletionKind::Key, &key.name, self.word);
-                key.describing(completion.writing(self.written_key(&key.name)))
+                completion
+                    .writing(self.written_key(&key.name))
+                    .with_documentation(key.description())
             }));
         }
         if self.slot != Slot::Key {
             let values = parent.values.iter();
-            offered.extend(
-                values.map(|it| it.describing(self.value(CompletionKind::Value, &it.name))),
-            );
+            offered
+                .extend(values.map(|it| self.value(&it.name).with_documentation(it.description())));
             let is_flag = parent.takes("boolean") && !parent.takes("string");
             if is_flag && parent.values.is_empty() && self.quote().is_none() {
                 let flag = |it| Completion::new(CompletionKind::Value, it, self.word);
@@ -37,8 +38,13 @@ impl Cursor<'_> {
     }
 
     /// A completion that writes the string `value` in place of the word.
-    pub fn value(&self, kind: CompletionKind, value: &str) -> Completion {
-        Completion::new(kind, value, self.word).writing(self.written_string(value))
+    pub fn value(&self, value: &str) -> Completion {
+        Completion::new(CompletionKind::Value, value, self.word).writing(self.written_string(value))
+    }
+
+    /// The same for the name of something.
+    pub fn name(&self, icon: Icon, name: &str) -> Completion {
+        Completion { kind: CompletionKind::Name(icon), ..self.value(name) }
     }
 
     /// The meaning of the key under the cursor.
@@ -64,12 +70,5 @@ impl Key {
             markdown += &format!("\n\nDefault: {default}.");
         }
         markdown
-    }
-
-    pub fn describing(&self, completion: Completion) -> Completion {
-        match self.description() {
-            "" => completion,
-            description => completion.with_documentation(description),
-        }
     }
 }

@@ -112,7 +112,7 @@ impl<'t> Cursor<'t> {
             "" => text[word.end..area.end].trim().is_empty(),
             opening => matches!(opening, "\"" | "'"),
         };
-        if !is_whole && syntax != Syntax::Yaml {
+        if (!is_whole || text[area].contains('\n')) && syntax != Syntax::Yaml {
             return None;
         }
         let (keys, siblings) = (Vec::new(), Vec::new());

@@ -59,7 +59,8 @@ fn statements(text: &str) -> Vec<Span> {
     for (piece, sign) in flow::pieces(text, Span::new(0, text.len()), Syntax::Toml) {
         let first = *start.get_or_insert(piece.start);
         match sign {
-            b'[' | b'{' => depth += 1,
+            // A header ends with its line, closed or not.
+            b'[' | b'{' if depth > 0 || text[..piece.start].ends_with('=') => depth += 1,
             b']' | b'}' => depth = depth.saturating_sub(1),
             b'\n' if depth == 0 || piece.end == text.len() => {
                 statements.push(Span::new(first, piece.end));

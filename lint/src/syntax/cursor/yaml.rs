@@ -59,6 +59,11 @@ impl<'t> Cursor<'t> {
         Self::within(text, Span::new(0, text.len()), offset)
     }
 
+    /// The cursor in a line that is read by itself, as a `key: value` among prose is.
+    pub fn in_yaml_line(text: &'t str, offset: usize) -> Option<Self> {
+        Self::within(text, Span::line_at(text, offset), offset)
+    }
+
     /// `None` in a comment, in a line's indentation, in the later lines of a long text, and where
     /// a value would be glued to its key's colon or its item's dash.
     fn within(text: &'t str, block: Span, offset: usize) -> Option<Self> {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Completion, CompletionKind, Icon};
+use crate::engine::{Completion, Icon};
 use crate::formats::adapter::index::{Adapters, Entry};
 use crate::formats::adapter::model::{Adapter, BlockKind, slug, vocabulary};
 use crate::schema::Key;
@@ -34,13 +34,11 @@ pub fn at(adapters: &Adapters<'_>, entry: &Entry<'_>, offset: usize) -> Vec<Comp
     let (adapter, text) = (&entry.adapter, entry.adapter.file.text());
     let (word, line) =
         (Span::word_at(text, offset, slug::is_slug_character), Span::line_at(text, offset));
-    let before = &text[line.start..word.start];
     let in_header = adapter.header.span.is_some_and(|it| it.contains(offset));
-    let key = before.trim_end_matches(['"', '\'']).strip_suffix(' ').filter(|_| in_header);
-    let key = key.and_then(|it| it.trim_end().strip_suffix(':'));
-    if before.ends_with(slug::URI_MIDDLE)
-        || key.is_some_and(|key| is_any(key.trim(), &["chain_root", "inherits"]))
-    {
+    let key = Cursor::in_yaml_line(text, offset).and_then(|mut it| it.keys.pop());
+    let names_adapter =
+        in_header && key.is_some_and(|key| is_any(key, &["chain_root", "inherits"]));
+    if names_adapter || text[..word.start].ends_with(slug::URI_MIDDLE) {
         return slugs(adapters, word).collect();
     }
     if let Some(cursor) = contract_cursor(adapter, text, offset) {
@@ -52,10 +50,9 @@ pub fn at(adapters: &Adapters<'_>, entry: &Entry<'_>, offset: usize) -> Vec<Comp
     let review = ("critic-review", REVIEW, "a subagent hop to a critic, and its verdict gate");
     let snippets = adapters.is_squadrules().then_some(review).into_iter();
     let snippets = snippets.chain([("shell-contract", SHELL, "a command that proves the step")]);
-    let offer = |(label, text, detail)| {
-        Completion::new(CompletionKind::Snippet, label, word).writing(text).with_detail(detail)
-    };
-    snippets.map(offer).collect()
+    snippets
+        .map(|(label, text, about)| Completion::snippet(label, text, word).with_detail(about))
+        .collect()
 }
 
 fn slugs(adapters: &Adapters<'_>, word: Span) -> impl Iterator<Item = Completion> {
@@ -64,7 +61,7 @@ fn slugs(adapters: &Adapters<'_>, word: Span) -> impl Iterator<Item = Completion
         let origin = if slug::is_bundled(slug) { "bundled" } else { "on the server" };
         let role = if adapters.critic(slug).is_some() { " (critic)" } else { "" };
         let detail = format!("{}{role}", title.map_or(origin, |it| it.as_str()));
-        Completion::new(CompletionKind::Name(Icon::Module), slug, word).with_detail(detail)
+        Completion::name(Icon::Module, slug, word).with_detail(detail)
     })
 }
 
@@ -85,13 +82,13 @@ fn in_contract(adapters: &Adapters<'_>, cursor: &Cursor<'_>) -> Vec<Completion> 
     if cursor.is_value_of(&["contract", "type"]) {
         let types = vocabulary::payloads().filter(|it| it.exists_in(adapters.dialect));
         return types
-            .map(|it| it.describing(cursor.value(CompletionKind::Value, &it.name)))
+            .map(|it| cursor.value(&it.name).with_documentation(it.description()))
             .collect();
     }
     if cursor.is_value_of(&["contract", "forward", "target"]) {
         let uri = |it: Completion| {
             let uri = [adapters.dialect.scheme(), slug::URI_MIDDLE, &it.label].concat();
-            Completion { detail: it.detail, ..cursor.value(it.kind, &uri) }
+            Completion { detail: it.detail, ..cursor.name(Icon::Module, &uri) }
         };
         return slugs(adapters, cursor.word).map(uri).collect();
     }

@@ -6,6 +6,7 @@ use super::hover::summary;
 use crate::engine::{Completion, CompletionKind, Icon};
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{SpecKind, VOCABULARY, built_in_agents};
+use crate::schema::Key;
 use crate::span::Span;
 use crate::syntax::cursor::{Cursor, Slot};
 
@@ -17,22 +18,21 @@ pub(super) fn complete<'p>(
     let text = item.file.text();
     let cursor = Cursor::in_frontmatter(text, offset)?;
     let schema = item.kind.schema();
-    let Some(&key) = cursor.keys.first() else {
-        return Some(
-            cursor.schema_completions(schema, |it| item.has_key(&it.name) && it.name != "tier"),
-        );
-    };
-    if !item.has_key(key) {
+    if cursor.keys.first().is_some_and(|key| !item.has_key(key)) {
         return None;
     }
-    let mut offered = cursor.schema_completions(schema, |_| true);
+    let is_read =
+        |key: &Key| !cursor.keys.is_empty() || item.has_key(&key.name) && key.name != "tier";
+    let mut offered = cursor.schema_completions(schema, is_read);
     if cursor.slot == Slot::Key {
         return Some(offered);
     }
     let settings = &item.file.settings.agent;
-    let value = |word: &str| cursor.value(CompletionKind::Value, word);
+    let value = |word: &str| cursor.value(word);
     let line = Span::line_at(text, offset);
-    let entry = list_entry(text, cursor.word, offset);
+    // These lists also split at spaces and parentheses.
+    let entry = Span::word_at(cursor.word_text(), offset - cursor.word.start, |c| !is_separator(c));
+    let entry = entry.shifted(cursor.word.start);
     match (item.kind, &*cursor.keys) {
         (_, ["model"]) => offered.extend(
             item.kind.model_aliases().map(value).chain(settings.models.iter().map(|it| value(it))),
@@ -86,9 +86,8 @@ fn agent_names<'p>(
         .map(|it| (it, it.identity()));
     let own = own.filter(move |(_, name)| agents.agent(from, name).is_some());
     let own = own.map(move |(agent, name)| named(Icon::Class, agent, &name, replaces));
-    let kind = CompletionKind::Name(Icon::Class);
     let built_in = built_in_agents()
-        .map(move |name| Completion::new(kind, name, replaces).with_detail("built in"));
+        .map(move |name| Completion::name(Icon::Class, name, replaces).with_detail("built in"));
     own.chain(built_in).unique_by(|it| it.label.clone())
 }
 
@@ -101,19 +100,12 @@ fn neighbours<'p>(agents: &Agents<'p>, from: Item<'p>) -> impl Iterator<Item = I
 }
 
 fn named(kind: Icon, item: Item<'_>, name: &str, replaces: Span) -> Completion {
-    let completion = Completion::new(CompletionKind::Name(kind), name, replaces);
+    let completion = Completion::name(kind, name, replaces);
     completion.with_detail(item.kind.noun()).with_documentation(summary(item))
 }
 
 fn is_separator(c: char) -> bool {
     c.is_whitespace() || ",()[]\"'".contains(c)
-}
-
-/// The part of `word` at the cursor: these lists also split at spaces and parentheses.
-fn list_entry(text: &str, word: Span, offset: usize) -> Span {
-    let before = text[word.start..offset].rsplit(is_separator).next().unwrap_or_default();
-    let after = text[offset..word.end].split(is_separator).next().unwrap_or_default();
-    Span::new(offset - before.len(), offset + after.len())
 }
 
 /// The tool whose parenthesis is still open at the end of `typed`.

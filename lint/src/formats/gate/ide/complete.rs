@@ -27,19 +27,15 @@ pub fn at<'p>(tree: &Tree, root: &Root<'p>, file: &File<'p>, offset: usize) -> V
         return Vec::new();
     }
     let line = Span::line_at(text, offset);
-    let cursor = Line {
+    let line = Line {
         root,
         file,
         before: &text[line.start..offset],
         after: &text[offset..line.end],
         offset,
     };
-    (cursor
-        .agents()
-        .or_else(|| cursor.attributes())
-        .or_else(|| cursor.markers())
-        .or_else(|| cursor.paths(tree)))
-    .unwrap_or_default()
+    let in_marker = || line.attributes().or_else(|| line.markers());
+    line.agents().or_else(in_marker).or_else(|| line.paths(tree)).unwrap_or_default()
 }
 
 impl Line<'_, '_> {
@@ -54,7 +50,7 @@ impl Line<'_, '_> {
         let word = self.word(&self.before[consultation_value_start(self.before)?..]);
         let agents = self.root.agents().map(|agent| Completion {
             documentation: agent.profile.description.as_deref().map(hover::summary),
-            ..Completion::new(CompletionKind::Name(Icon::Class), agent.name(), word)
+            ..Completion::name(Icon::Class, agent.name(), word)
         });
         Some(agents.collect())
     }
@@ -131,25 +127,23 @@ impl Line<'_, '_> {
                  ${{4:What the user is to confirm.}}\n{CLOSER}"
             )
         };
-        let auto = || {
-            format!(
-                "{AUTO_OPENER} agent=${{1:name}} phase=${{2:{phase}}}\n\
-                 ${{3:The read-only checks.}}\n{AUTO_CLOSER}"
-            )
-        };
+        let auto = format!(
+            "{AUTO_OPENER} agent=${{1:name}} phase=${{2:{phase}}}\n\
+             ${{3:The read-only checks.}}\n{AUTO_CLOSER}"
+        );
         // Any indentation is replaced too: the hook wants column 1.
         let line = self.word(if self.before.trim_start() == typed { self.before } else { typed });
-        let snippet = |marker, text, detail| {
-            Completion::new(CompletionKind::Snippet, marker, line).writing(text).with_detail(detail)
-        };
+        let mut offered = Vec::new();
+        if is_begun(OPENER) {
+            offered.push(Completion::snippet(OPENER, &gate(), line).with_detail("a gate"));
+        }
+        if is_begun(AUTO_OPENER) {
+            let snippet = Completion::snippet(AUTO_OPENER, &auto, line);
+            offered.push(snippet.with_detail("an auto-verify block"));
+        }
         let closers =
             [CLOSER, AUTO_CLOSER].into_iter().filter(|it| !typed.is_empty() && is_begun(it));
-        let offered: Vec<_> = (is_begun(OPENER)
-            .then(|| snippet(OPENER, gate(), "a gate"))
-            .into_iter())
-        .chain(is_begun(AUTO_OPENER).then(|| snippet(AUTO_OPENER, auto(), "an auto-verify block")))
-        .chain(closers.map(|closer| Completion::new(CompletionKind::Value, closer, line)))
-        .collect();
+        offered.extend(closers.map(|closer| Completion::new(CompletionKind::Value, closer, line)));
         (!offered.is_empty()).then_some(offered)
     }
 
@@ -171,7 +165,7 @@ impl Line<'_, '_> {
             tree.names_in(&folder).into_iter().filter(|name| !name.starts_with('.')).map(
                 move |name| {
                     let slash = if tree.is_folder(&path::join(&folder, &name)) { "/" } else { "" };
-                    Completion::new(CompletionKind::Name(Icon::File), name + slash, word)
+                    Completion::name(Icon::File, name + slash, word)
                 },
             )
         });

@@ -1,6 +1,6 @@
 //! Fields, the slug, research files and their sections.
 
-use crate::engine::{Completion, CompletionKind, Icon, Spec};
+use crate::engine::{Completion, Icon, Spec};
 use crate::files::path;
 use crate::formats::persona::index::{Personas, cited_as};
 use crate::formats::persona::model::{Persona, SCHEMA, Trace};
@@ -20,9 +20,7 @@ pub(super) fn at<'p>(
     let line = Span::line_at(text, offset);
     let slug = |replaces| {
         let stem = Some(path::stem(&persona.file.path)).filter(|it| is_slug(it));
-        Vec::from_iter(
-            stem.map(|it| Completion::new(CompletionKind::Name(Icon::Class), it, replaces)),
-        )
+        Vec::from_iter(stem.map(|it| Completion::name(Icon::Class, it, replaces)))
     };
     if let Some(cursor) = Cursor::in_frontmatter(text, offset) {
         return if cursor.is_value_of(&["slug"]) {
@@ -49,8 +47,7 @@ pub(super) fn at<'p>(
         return slug(word);
     }
     let number = persona.claims.iter().filter(|it| it.is_numbered).count() + 1;
-    let pain = Completion::new(CompletionKind::Snippet, "pain", word)
-        .writing(PAIN.replace("NUMBER", &number.to_string()));
+    let pain = Completion::snippet("pain", &PAIN.replace("NUMBER", &number.to_string()), word);
     let starts_block = before.is_empty() && word.end == line.end && "pain".starts_with(&text[word]);
     Vec::from_iter(
         (starts_block && personas.base_of(&persona).is_some())
@@ -92,9 +89,7 @@ fn in_trace<'p>(
             .library
             .research_files()
             .map(|file| cited_as(persona, file, typed.ends_with("](")));
-        return paths
-            .map(|path| Completion::new(CompletionKind::Name(Icon::File), path, word))
-            .collect();
+        return paths.map(|path| Completion::name(Icon::File, path, word)).collect();
     };
     let headings = cited.found.research().into_iter().flat_map(|it| it.headings());
     let sections = headings.filter_map(|heading| {
@@ -104,10 +99,7 @@ fn in_trace<'p>(
             _ if cited.file.section.is_none() => format!("§{}", heading.number.as_ref()?),
             _ => return None,
         };
-        Some(
-            Completion::new(CompletionKind::Name(Icon::Section), label, word)
-                .with_detail(&heading.title),
-        )
+        Some(Completion::name(Icon::Section, label, word).with_detail(&heading.title))
     });
     sections.collect()
 }

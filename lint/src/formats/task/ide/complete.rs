@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Site;
-use crate::engine::{Completion, CompletionKind, Icon};
+use crate::engine::{Completion, Icon};
 use crate::formats::task::index::{BUILT_IN_VARS, Dialect, Evidence, Task};
 use crate::formats::task::model::TaskKind;
 use crate::prose;
@@ -13,9 +13,6 @@ use crate::syntax::cursor::{Cursor, Slot};
 use crate::syntax::frontmatter;
 use crate::text::is_name_character;
 
-/// What is offered: its kind, its name, and a few words about it.
-type Offer = (Icon, String, Option<String>);
-
 impl<'s, 'p> Site<'s, 'p> {
     pub(super) fn complete(&self, offset: usize) -> Option<Vec<Completion>> {
         if let Some(vars) = self.placeholder(offset) {
@@ -24,12 +21,8 @@ impl<'s, 'p> Site<'s, 'p> {
         let (cursor, schema) = self.cursor(offset)?;
         let mut completions = cursor.schema_completions(schema, |key| self.dialect_reads(key));
         if cursor.slot != Slot::Key && self.is_in_playbook() {
-            let offers =
-                self.values(&cursor, offset).into_iter().unique_by(|(_, name, _)| name.clone());
-            completions.extend(offers.map(|(kind, name, detail)| Completion {
-                detail,
-                ..cursor.value(CompletionKind::Name(kind), &name)
-            }));
+            completions
+                .extend(self.values(&cursor, offset).into_iter().unique_by(|it| it.label.clone()));
         }
         Some(completions)
     }
@@ -43,17 +36,19 @@ impl<'s, 'p> Site<'s, 'p> {
         !key.has("x-dialects") || key.strings("x-dialects").any(is_own)
     }
 
-    fn values(&self, cursor: &Cursor<'_>, offset: usize) -> Vec<Offer> {
+    fn values(&self, cursor: &Cursor<'_>, offset: usize) -> Vec<Completion> {
         let task = self.task.or_else(|| self.entry_at(offset));
         match (&cursor.keys[..], self.task) {
             (["depends_on" | "dependencies"], Some(_))
-            | (["tasks", "depends_on" | "dependencies"], None) => self.dependencies(task),
-            (["inputs" | "materials"], Some(_)) | (["tasks", "inputs"], None) => self.outputs(task),
+            | (["tasks", "depends_on" | "dependencies"], None) => self.dependencies(cursor, task),
+            (["inputs" | "materials"], Some(_)) | (["tasks", "inputs"], None) => {
+                self.outputs(cursor, task)
+            }
             (["skills" | "skill"] | ["vars" | "handoff", "skill"], Some(_))
             | (["tasks", "skill"], None) => {
                 let skills = self.index.skills(self.playbook).iter().sorted();
                 skills
-                    .map(|(name, folder)| (Icon::Function, name.clone(), Some(folder.clone())))
+                    .map(|(name, folder)| cursor.name(Icon::Function, name).with_detail(folder))
                     .collect()
             }
             (["spawn" | "spawns", "template"], Some(task)) => {
@@ -61,16 +56,16 @@ impl<'s, 'p> Site<'s, 'p> {
                     .playbook
                     .templates()
                     .filter(|it| self.index.template(task, it.name).is_some());
-                reachable.map(|it| offer(Icon::Interface, it.name, it)).collect()
+                reachable.map(|it| offer(cursor, Icon::Interface, it.name, it)).collect()
             }
             (["tags"], Some(_)) => {
-                self.playbook.tags().map(|(tag, _)| (Icon::Field, tag.to_owned(), None)).collect()
+                self.playbook.tags().map(|(tag, _)| cursor.name(Icon::Field, tag)).collect()
             }
-            (["id"], Some(task)) => vec![offer(Icon::Function, task.name, task)],
+            (["id"], Some(task)) => vec![offer(cursor, Icon::Function, task.name, task)],
             (["tasks", "path" | "id" | "name"], None) => {
                 let unlisted = self.playbook.statics().filter(|it| it.listing.is_none());
                 unlisted
-                    .map(|it| offer(Icon::Function, &self.playbook.entry_path(it), it))
+                    .map(|it| offer(cursor, Icon::Function, &self.playbook.entry_path(it), it))
                     .collect()
             }
             _ => Vec::new(),
@@ -90,7 +85,7 @@ impl<'s, 'p> Site<'s, 'p> {
             .map(|(_, task)| task)
     }
 
-    fn dependencies(&self, of: Option<&Task<'p>>) -> Vec<Offer> {
+    fn dependencies(&self, cursor: &Cursor<'_>, of: Option<&Task<'p>>) -> Vec<Completion> {
         let can_wait_for = |task: &&Task<'p>| {
             // Only declared edges can close a cycle; folder order gives way to them.
             let closes_cycle = |of: &Task<'p>| {
@@ -101,14 +96,16 @@ impl<'s, 'p> Site<'s, 'p> {
         let tasks = self.playbook.statics().filter(|it| it.model.is_some()).filter(can_wait_for);
         let tasks = tasks.sorted_by_key(|it| of.is_some_and(|of| of.parent != it.parent));
         let tags = self.playbook.tags().map(|(tag, bearers)| {
-            (Icon::Field, format!("tag:{tag}"), Some(prose::count(bearers.len(), "task")))
+            cursor
+                .name(Icon::Field, &format!("tag:{tag}"))
+                .with_detail(prose::count(bearers.len(), "task"))
         });
-        tasks.map(|it| offer(Icon::Function, it.name, it)).chain(tags).collect()
+        tasks.map(|it| offer(cursor, Icon::Function, it.name, it)).chain(tags).collect()
     }
 
     /// The upstream outputs. While the reader does not parse its edges are unknown, so then all
     /// that are not downstream.
-    fn outputs(&self, reader: Option<&Task<'p>>) -> Vec<Offer> {
+    fn outputs(&self, cursor: &Cursor<'_>, reader: Option<&Task<'p>>) -> Vec<Completion> {
         let is_there = |producer: &&Task<'p>| {
             reader.is_none_or(|reader| match reader.is_ordered() && producer.is_static() {
                 true if self.playbook.may_wait_for_more(reader.id)
@@ -122,11 +119,8 @@ impl<'s, 'p> Site<'s, 'p> {
         };
         let outputs = self.playbook.tasks.iter().filter(is_there).flat_map(Task::products);
         let offers = outputs.filter(|it| !it.path().has_variable).map(|it| {
-            (
-                Icon::File,
-                it.path().text().to_owned(),
-                Some(format!("from {}", self.playbook[it.task].name)),
-            )
+            let detail = format!("from {}", self.playbook[it.task].name);
+            cursor.name(Icon::File, it.path().text()).with_detail(detail)
         });
         offers.collect()
     }
@@ -148,7 +142,7 @@ impl<'s, 'p> Site<'s, 'p> {
             .chain(built_in.map(|it| (it, "built in")));
         let closing = if after.starts_with("}}") { "" } else { "}}" };
         let completions = names.unique_by(|(name, _)| *name).map(|(name, detail)| {
-            Completion::new(CompletionKind::Name(Icon::Variable), name, word)
+            Completion::name(Icon::Variable, name, word)
                 .writing(format!("{name}{closing}"))
                 .with_detail(detail)
         });
@@ -166,6 +160,7 @@ impl<'s, 'p> Site<'s, 'p> {
     }
 }
 
-fn offer(kind: Icon, name: &str, task: &Task<'_>) -> Offer {
-    (kind, name.to_owned(), task.own.contract.title.as_deref().map(prose::printable))
+fn offer(cursor: &Cursor<'_>, icon: Icon, name: &str, task: &Task<'_>) -> Completion {
+    let title = task.own.contract.title.as_deref().unwrap_or_default();
+    cursor.name(icon, name).with_detail(prose::printable(title))
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Completion, CompletionKind, Document, Icon};
+use crate::engine::{Completion, Document, Icon};
 use crate::formats::agent::model::tiers::{EMBEDDING, KEY};
 use crate::formats::agent::model::{AgentFile, SpecKind};
 use crate::formats::tier::index::Tiers;
@@ -21,11 +21,8 @@ pub(super) fn at(tiers: &Tiers<'_>, file: &Document, offset: usize) -> Option<Ve
     match file.spec::<TierFile>()?.model {
         TierFile::Routing(routing) => in_routing_file(tiers, routing, text, offset),
         TierFile::Substrate(_) => {
-            let line = Span::line_at(text, offset);
-            let cursor = Cursor::in_yaml(&text[line], offset - line.start)?;
-            cursor
-                .is_value_of(&["model_provider"])
-                .then(|| providers(tiers, cursor.word.shifted(line.start)))
+            let cursor = Cursor::in_yaml_line(text, offset)?;
+            cursor.is_value_of(&["model_provider"]).then(|| providers(tiers, &cursor))
         }
         TierFile::Configs(_) if tiers.assists() => in_tier_map(tiers, text, offset),
         _ => None,
@@ -37,14 +34,14 @@ fn tier_names(tiers: &Tiers<'_>, holder: SpecKind, cursor: &Cursor<'_>) -> Vec<C
     let completions = names.map(|name| Completion {
         detail: tiers.resolve(name, None).model.ok().map(str::to_owned),
         documentation: purpose(name).map(str::to_owned),
-        ..cursor.value(CompletionKind::Name(Icon::Choice), name)
+        ..cursor.name(Icon::Choice, name)
     });
     completions.collect()
 }
 
-fn providers(tiers: &Tiers<'_>, replaces: Span) -> Vec<Completion> {
+fn providers(tiers: &Tiers<'_>, cursor: &Cursor<'_>) -> Vec<Completion> {
     let names = tiers.routing().into_iter().flat_map(|(_, routing)| routing.providers.keys());
-    names.map(|name| Completion::new(CompletionKind::Name(Icon::Module), name, replaces)).collect()
+    names.map(|name| cursor.name(Icon::Module, name)).collect()
 }
 
 fn in_routing_file(
@@ -58,7 +55,7 @@ fn in_routing_file(
     let cursor = Cursor::in_yaml(text, offset)
         .filter(|_| is_begun || !matches!(routing, RoutingFile::Foreign))?;
     Some(match cursor.slot {
-        Slot::Value if cursor.keys == ["default_provider"] => providers(tiers, cursor.word),
+        Slot::Value if cursor.keys == ["default_provider"] => providers(tiers, &cursor),
         _ => cursor.schema_completions(SCHEMA.root(), |_| true),
     })
 }
@@ -72,7 +69,7 @@ fn in_tier_map(tiers: &Tiers<'_>, text: &str, offset: usize) -> Option<Vec<Compl
                 tiers.map_entry_of(*it).is_none_or(|it| it.name == cursor.word_text())
             });
             let names = unlisted.map(|agent| agent.name()).unique();
-            Some(names.map(|it| cursor.value(CompletionKind::Name(Icon::Class), it)).collect())
+            Some(names.map(|it| cursor.name(Icon::Class, it)).collect())
         }
         _ => None,
     }
