@@ -83,10 +83,10 @@ impl<'p> Agents<'p> {
         &self,
         name_of: impl Fn(Item<'p>) -> Option<Cow<'p, str>>,
     ) -> Vec<Vec<Item<'p>>> {
-        let mut scopes: BTreeMap<&str, Names<'p, Item<'p>>> = BTreeMap::new();
+        let mut scopes: BTreeMap<_, Names<'p, Item<'p>>> = BTreeMap::new();
         for item in self.read_by_claude_code() {
             let Some((scope, name)) = item.scope().zip(name_of(item)) else { continue };
-            scopes.entry(scope).or_default().add(name, item);
+            scopes.entry((scope, item.model.plugin())).or_default().add(name, item);
         }
         let groups = scopes.values().flat_map(Names::duplicates);
         let distinct =

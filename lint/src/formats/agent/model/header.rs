@@ -1,11 +1,16 @@
 //! Frontmatter, read the way its host reads it.
 
+use rustc_hash::FxHashSet;
+
 use super::Host;
 use super::fences::{self, Fences, Misplaced};
 use super::repair::{self, Repair};
 use crate::span::Span;
 use crate::syntax::frontmatter::Frontmatter;
-use crate::syntax::{Fault, FaultKind, Node, yaml};
+use crate::syntax::{Entry, Fault, FaultKind, Node, Value, yaml};
+
+/// How far down fields without fences are looked for.
+const UNFENCED_LINES: usize = 10;
 
 pub struct Header {
     /// Null unless there is frontmatter that could be read.
@@ -25,6 +30,8 @@ pub enum Flaw {
     Unparsed,
     /// `parses` tells whether it could be read in its right place.
     Misplaced { at: Box<Misplaced>, parses: bool },
+    /// No `---` line opens the fields, of which this `name` line is one.
+    Unfenced(Span),
     /// Claude Code stops at this `---`. The fields after it are read all the same, as meant.
     EarlyFence(Span),
 }
@@ -67,6 +74,25 @@ impl Header {
         }
     }
 
+    /// The header of a file without frontmatter, if its first lines describe an agent `name`.
+    pub(super) fn unfenced(text: &str, name: &str) -> Option<Self> {
+        let line_of = |wanted: &dyn Fn(&str, &str) -> bool| {
+            let is_wanted = |line: &&str| {
+                repair::key_and_value(line.trim_start()).is_some_and(|(key, it)| wanted(key, it))
+            };
+            text.lines().take(UNFENCED_LINES).find(is_wanted).map(|line| Span::of(line, text))
+        };
+        let named = line_of(&|key, it| key == "name" && it.trim_matches(['"', '\'']) == name)?;
+        let block = named.join(line_of(&|key, _| key == "description")?);
+        Some(Self {
+            root: Node::null(0),
+            block: Some(block),
+            body: block.whole_lines(text).end,
+            repairs: Vec::new(),
+            flaw: Some(Flaw::Unfenced(named.trimmed(text))),
+        })
+    }
+
     fn closed(text: &str, block: Frontmatter, host: Host) -> Result<Self, Fault> {
         let whole = Self::parse(text, block, host);
         let dashes = fences::first_dashes(text, block.inner).filter(|_| host.stops_at_any_dashes());
@@ -84,19 +110,25 @@ impl Header {
 
     fn parse(text: &str, block: Frontmatter, host: Host) -> Result<Self, Fault> {
         let Frontmatter { inner, body } = block;
-        let (root, repairs) = match yaml::parse(&text[inner], inner.start) {
+        // Claude Code's parser lets an escape character through. Its stand-in is as long.
+        let has_escape = host.is_claude_code() && text[inner].contains('\x1b');
+        let text = if has_escape { &text[..inner.end].replace('\x1b', "^") } else { text };
+        let (mut root, repairs) = match yaml::parse(&text[inner], inner.start) {
             Ok(root) => (root, Vec::new()),
             Err(fault) if host == Host::Copilot || fault.kind != FaultKind::InvalidYaml => {
                 return Err(fault);
             }
             Err(fault) => repair::retry(text, inner, fault)?,
         };
+        if host.is_claude_code() && text[inner].contains("<<") {
+            root.visit_mut(&mut merge_keys);
+        }
         Ok(Self { root, block: Some(inner), body, repairs, flaw: None })
     }
 
     /// Whether there is frontmatter, but no field of it could be read.
     pub fn is_lost(&self) -> bool {
-        matches!(self.flaw, Some(Flaw::Unparsed | Flaw::Misplaced { .. }))
+        matches!(self.flaw, Some(Flaw::Unparsed | Flaw::Misplaced { .. } | Flaw::Unfenced(_)))
     }
 
     /// Each top-level key with its value as written. Of frontmatter that is lost, each line that
@@ -120,4 +152,16 @@ impl Header {
         }
         entries.into_iter().map(|(key, value)| (key, text[value].trim())).collect()
     }
+}
+
+/// Gives a mapping the entries that its `<<` names, unless it has their keys already.
+fn merge_keys(map: &mut Node) {
+    let Value::Map(entries) = &mut map.value else { return };
+    let Some(at) = entries.iter().position(|it| it.name() == "<<") else { return };
+    let mut sources = entries[at].value.one_or_many().to_vec();
+    sources.iter_mut().for_each(merge_keys);
+    let mut known: FxHashSet<&str> = entries.iter().map(Entry::name).collect();
+    let offered = sources.iter().flat_map(Node::entries);
+    let merged: Vec<Entry> = offered.filter(|it| known.insert(it.name())).cloned().collect();
+    entries.splice(at + 1..at + 1, merged);
 }

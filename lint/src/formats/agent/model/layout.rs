@@ -5,8 +5,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::manifest::{self, Manifest, ProjectSettings};
-use super::{Host, SpecKind, Stray};
+use super::manifest::ProjectSettings;
+use super::{Host, Plugins, SpecKind, Stray};
 use crate::engine::Project;
 use crate::files::samples::Samples;
 use crate::files::{FilePath, path};
@@ -25,11 +25,14 @@ pub struct Role {
     pub(super) base_length: usize,
     pub(super) plugin: Option<Arc<str>>,
     pub(super) has_gateway: bool,
+    /// The agent that the scope's settings make the main one.
+    pub(super) main_agent: Option<Box<str>>,
 }
 
 impl Role {
     fn new(kind: SpecKind, host: Host) -> Self {
-        Self { kind, host, scope_length: 0, base_length: 0, plugin: None, has_gateway: false }
+        let (scope_length, base_length, plugin, has_gateway, main_agent) = Default::default();
+        Self { kind, host, scope_length, base_length, plugin, has_gateway, main_agent }
     }
 
     fn stray(kind: SpecKind, stray: Stray, scope: &str) -> Self {
@@ -37,59 +40,37 @@ impl Role {
     }
 }
 
-struct Plugin {
-    name: Arc<str>,
-    manifest: Arc<Manifest>,
-}
-
 /// Each collection is keyed by folder.
 #[derive(Default)]
 pub(crate) struct Layout {
-    plugins: FxHashMap<Box<str>, Plugin>,
+    plugins: Plugins,
     skills: FxHashSet<Box<str>>,
     playbooks: FxHashSet<Box<str>>,
-    /// The folders whose `.claude` sends requests through a gateway.
-    gateways: FxHashSet<Box<str>>,
+    /// Of each `.claude` folder and plugin that has a `settings.json`.
+    settings: FxHashMap<Box<str>, Arc<ProjectSettings>>,
     samples: Samples,
 }
 
 impl Layout {
     pub fn of(project: &Project<'_>) -> Self {
-        let mut layout = Self::default();
+        let plugins = Plugins::of(project);
+        let mut layout =
+            Self { samples: plugins.samples(project.tree()), plugins, ..Self::default() };
         for file in project.tree().files() {
             let folder = path::parent(file);
-            let owner = path::parent(folder);
-            let is = |known: &str| path::below(file, owner) == Some(known);
             match path::name(file) {
                 SKILL_FILE if !folder.is_empty() && path::name(folder) != "skills" => {
                     layout.skills.insert(folder.into());
                 }
                 "playbook.yml" | "playbook.yaml" => _ = layout.playbooks.insert(folder.into()),
-                "plugin.json" if is(Manifest::PATH) => {
-                    let manifest = project.derive(file, Manifest::parse);
-                    let manifest = manifest.unwrap_or_else(|| Manifest::parse("").into());
-                    let name = manifest.name.as_deref().unwrap_or(path::name(owner)).into();
-                    layout.plugins.insert(owner.into(), Plugin { name, manifest });
-                }
-                "marketplace.json" if is(manifest::MARKETPLACE) => {
-                    let sources = project.derive(file, manifest::Sources::parse);
-                    for source in sources.iter().flat_map(|it| &it.0) {
-                        layout.samples.reveal(&path::join(owner, source));
-                    }
-                }
-                "settings.json" if is(ProjectSettings::PATH) => {
+                "settings.json"
+                    if path::name(folder) == ".claude" || layout.plugins.is_plugin(folder) =>
+                {
                     let settings = project.derive(file, ProjectSettings::parse);
-                    layout
-                        .gateways
-                        .extend(settings.filter(|it| it.has_gateway).map(|_| owner.into()));
+                    layout.settings.extend(settings.map(|it| (folder.into(), it)));
                 }
                 _ => {}
             }
-        }
-        for named in project.tree().named() {
-            // Its siblings come too, or references to them would seem broken.
-            let unit = layout.unit_of(named).unwrap_or(named);
-            layout.samples.reveal(unit);
         }
         layout
     }
@@ -115,12 +96,6 @@ impl Layout {
         } else {
             None
         }
-    }
-
-    /// The innermost `.claude` folder or plugin that holds `file`.
-    fn unit_of<'f>(&self, file: &'f str) -> Option<&'f str> {
-        path::ancestors(file)
-            .find(|it| path::name(it) == ".claude" || self.plugins.contains_key(*it))
     }
 
     /// What a runtime loads may be called anything, so only the folders above that count.
@@ -162,8 +137,13 @@ impl Layout {
                 None => elsewhere(file, is_skill && claude.is_none()),
             },
         };
-        let has_gateway = self.gateways.contains(claude.map_or("", path::parent));
-        Some(Role { has_gateway, ..role })
+        let project = self.settings.get(claude.unwrap_or(".claude"));
+        let own = self.settings.get(&file[..role.scope_length]);
+        Some(Role {
+            has_gateway: project.is_some_and(|it| it.has_gateway),
+            main_agent: own.and_then(|it| it.main_agent.clone()),
+            ..role
+        })
     }
 
     /// Whether a skill's folder holds `path`. A plugin or a host's folder in it starts afresh.
@@ -171,7 +151,7 @@ impl Layout {
         let is_start = |folder: &str| {
             let holds_skills =
                 path::below(path, folder).is_some_and(|it| it.starts_with("skills/"));
-            self.plugins.contains_key(folder) || path::name(folder).starts_with('.') && holds_skills
+            self.plugins.is_plugin(folder) || path::name(folder).starts_with('.') && holds_skills
         };
         path::ancestors(path).take_while(|it| !is_start(it)).any(|it| self.skills.contains(it))
     }
@@ -182,7 +162,7 @@ impl Layout {
         let plugin = path::parent(path::parent(folder));
         if name.eq_ignore_ascii_case(SKILL_FILE)
             && path::name(path::parent(folder)) == "skills"
-            && self.plugins.contains_key(plugin)
+            && self.plugins.is_plugin(plugin)
             && !self.skills.contains(folder)
         {
             return Some(Role::stray(SpecKind::Skill, Stray::Miscased, plugin));
@@ -212,13 +192,12 @@ impl Layout {
     }
 
     fn in_plugin(&self, file: &str) -> Option<Role> {
-        path::ancestors(file).find_map(|root| {
-            let Plugin { name, manifest } = self.plugins.get(root)?;
-            let (kind, below_base) = in_manifest(manifest, inside(file, root))?;
+        self.plugins.around(file).find_map(|plugin| {
+            let (kind, below_base) = plugin.loads(file)?;
             Some(Role {
-                scope_length: root.len(),
+                scope_length: plugin.folder.len(),
                 base_length: file.len() - below_base.len(),
-                plugin: Some(name.clone()),
+                plugin: Some(plugin.name.clone()),
                 ..Role::new(kind, Host::Plugin)
             })
         })
@@ -232,7 +211,7 @@ impl Layout {
         let outer = path::ancestors(file).skip(usize::from(path::name(file) == SKILL_FILE));
         let mut own_folders = outer.take_while(|it| it.len() > claude.len());
         if folders(rest).any(is_set_aside)
-            || own_folders.any(|it| self.skills.contains(it) || self.plugins.contains_key(it))
+            || own_folders.any(|it| self.skills.contains(it) || self.plugins.is_plugin(it))
         {
             return None;
         }
@@ -256,26 +235,6 @@ fn in_project(file: &str, claude: &str) -> Option<Role> {
     };
     let (scope_length, base_length) = (claude.len(), file.len() - below_base.len());
     Some(Role { scope_length, base_length, ..Role::new(kind, Host::Project) })
-}
-
-/// The kind of a plugin's file, and its path from the folder that the manifest names.
-fn in_manifest<'a>(manifest: &Manifest, file: &'a str) -> Option<(SpecKind, &'a str)> {
-    if path::name(file) == SKILL_FILE {
-        let folder = path::parent(file);
-        let is_listed =
-            |it: &String| it == folder || (it == path::parent(folder) && !folder.is_empty());
-        if manifest.skills.iter().any(is_listed) {
-            return Some((SpecKind::Skill, inside(file, path::parent(folder))));
-        }
-    }
-    let below = |listed: &[String]| {
-        listed.iter().find_map(|it| match it == file {
-            true => Some(path::name(file)),
-            false => path::below(file, it),
-        })
-    };
-    let agent = below(&manifest.agents).map(|rest| (SpecKind::Agent, rest));
-    agent.or_else(|| Some((SpecKind::Command, below(&manifest.commands)?)))
 }
 
 fn elsewhere(file: &str, is_portable_skill: bool) -> Role {

@@ -1,71 +1,93 @@
-//! The JSON files that change how agents and skills are read. None is linted.
-
-use serde_json::Value as Json;
+//! A plugin's `plugin.json` and a marketplace's `marketplace.json`, with their spans.
 
 use crate::files::path;
+use crate::syntax::{Fault, Node, json};
 
-/// A plugin's `.claude-plugin/plugin.json`. Paths are relative to the plugin's folder.
-#[derive(Default)]
-pub(super) struct Manifest {
-    pub name: Option<String>,
-    pub agents: Vec<String>,
-    pub commands: Vec<String>,
-    pub skills: Vec<String>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ManifestKind {
+    Plugin,
+    Marketplace,
+}
+
+impl ManifestKind {
+    /// Where it lies in the folder that it describes.
+    pub fn path(self) -> &'static str {
+        match self {
+            Self::Plugin => ".claude-plugin/plugin.json",
+            Self::Marketplace => ".claude-plugin/marketplace.json",
+        }
+    }
+
+    /// The kind of manifest that `file` is, and the folder that it describes.
+    pub fn of(file: &str) -> Option<(Self, &str)> {
+        let kind =
+            [Self::Plugin, Self::Marketplace].into_iter().find(|it| file.ends_with(it.path()))?;
+        let folder = path::parent(path::parent(file));
+        (path::below(file, folder) == Some(kind.path())).then_some((kind, folder))
+    }
+}
+
+pub struct Manifest {
+    /// Null if there is a fault.
+    pub root: Node,
+    pub fault: Option<Fault>,
 }
 
 impl Manifest {
-    pub const PATH: &str = ".claude-plugin/plugin.json";
-
     pub fn parse(text: &str) -> Self {
-        let json: Json = serde_json::from_str(text).unwrap_or_default();
-        let instead_of = |folder: &str| match &json[folder] {
-            Json::Null => vec![folder.to_owned()],
-            listed => paths(listed),
-        };
-        Self {
-            name: json["name"].as_str().filter(|name| !name.is_empty()).map(str::to_owned),
-            agents: instead_of("agents"),
-            commands: instead_of("commands"),
-            skills: paths(&json["skills"]).into_iter().chain(["skills".to_owned()]).collect(),
+        match json::parse(text, 0) {
+            Ok(root) => Self { root, fault: None },
+            Err(fault) => Self { root: Node::null(0), fault: Some(fault) },
         }
     }
-}
 
-/// One path, a list of them, or a mapping from names to entries with a `source`.
-fn paths(listed: &Json) -> Vec<String> {
-    let written = match listed {
-        Json::Array(items) => items.iter().collect(),
-        Json::Object(named) => named.values().map(|entry| &entry["source"]).collect(),
-        lone => vec![lone],
-    };
-    written.into_iter().filter_map(|it| path::resolve("", it.as_str()?)).collect()
-}
+    /// A marketplace's plugins.
+    pub fn entries(&self) -> &[Node] {
+        self.root.get("plugins").map_or(&[], Node::items)
+    }
 
-pub(super) const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
+    /// The folder that holds the plugins whose `source` is a bare name.
+    pub fn plugin_root(&self) -> Option<&str> {
+        self.root.get("metadata")?.get("pluginRoot")?.as_str()
+    }
 
-/// The folders of the plugins that a marketplace holds itself.
-pub(super) struct Sources(pub Vec<String>);
-
-impl Sources {
-    pub fn parse(text: &str) -> Self {
-        let json: Json = serde_json::from_str(text).unwrap_or_default();
-        let plugins = json["plugins"].as_array().into_iter().flatten();
-        Self(plugins.flat_map(|it| paths(&it["source"])).collect())
+    /// The folder that an `entry` of this marketplace names, as seen from the marketplace's.
+    /// `None` if the plugin is fetched from elsewhere, or the path leads out.
+    pub fn source_of(&self, entry: &Node) -> Option<String> {
+        let source = entry.get("source")?.as_str().filter(|it| !it.is_empty())?;
+        let base = self.plugin_root().filter(|_| !source.starts_with('.'));
+        path::resolve(base.unwrap_or_default(), source)
     }
 }
 
-/// A `.claude/settings.json`.
+/// The strings by which a `plugin.json` or a marketplace entry names files under `key`: one path,
+/// a list of them or, for Markdown files, a mapping from names to entries with a `source`.
+pub fn component_paths<'n>(declaration: &'n Node, key: &str) -> Vec<&'n Node> {
+    let Some(listed) = declaration.get(key) else { return Vec::new() };
+    let mut paths: Vec<&Node> = listed.one_or_many().iter().collect();
+    if matches!(key, "agents" | "commands" | "skills") {
+        paths.extend(listed.entries().iter().filter_map(|entry| entry.value.get("source")));
+    }
+    paths.retain(|it| it.as_str().is_some());
+    paths
+}
+
+/// What a `settings.json` changes about the agents beside it.
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct ProjectSettings {
     /// Requests go to another API, which may take any model name.
     pub has_gateway: bool,
+    /// The agent that runs the conversation itself.
+    pub main_agent: Option<Box<str>>,
 }
 
 impl ProjectSettings {
-    pub const PATH: &str = ".claude/settings.json";
-
     pub fn parse(text: &str) -> Self {
-        let json: Json = serde_json::from_str(text).unwrap_or_default();
-        let url = json["env"]["ANTHROPIC_BASE_URL"].as_str();
-        Self { has_gateway: url.is_some_and(|url| !url.is_empty()) }
+        let Ok(root) = json::parse(text, 0) else { return Self::default() };
+        let url = root.get("env").and_then(|env| env.get("ANTHROPIC_BASE_URL")?.as_str());
+        Self {
+            has_gateway: url.is_some_and(|url| !url.is_empty()),
+            main_agent: root.get("agent").and_then(Node::as_str).map(Box::from),
+        }
     }
 }

@@ -1,11 +1,12 @@
 //! Keys that are almost one that the host reads.
 
-use super::{AgentFile, SpecKind, is_known_tool, models};
+use super::{AgentFile, SpecKind, VOCABULARY, is_known_tool, models};
 use crate::engine::Spec;
 use crate::near;
 use crate::prose::code;
 use crate::schema::{self, Threshold};
 use crate::syntax::Entry;
+use crate::text::is_slug;
 
 impl Spec<'_, AgentFile> {
     /// The key under which `entry` would take effect, if that would change anything.
@@ -21,12 +22,35 @@ impl Spec<'_, AgentFile> {
         let meant = match (self.kind, key.as_str()) {
             (SpecKind::Agent, "allowedtools") => "tools",
             (SpecKind::Skill | SpecKind::Command, "tools") if is_tool_list() => "allowed-tools",
-            _ => schema::meant_key(entry.name(), known, Threshold::SlipInLongKey)?,
+            _ => schema::meant_key(entry.name(), known.clone(), Threshold::SlipInLongKey).or_else(
+                || {
+                    let short = schema::meant_key(entry.name(), known, Threshold::NearMiss)?;
+                    self.is_value_for(entry, short).then_some(short)
+                },
+            )?,
         };
         let matters = !matches!(meant, "model_tier" | "tier")
             && self.entry(meant).is_none()
             && !self.kind.field(meant)?.is_default(&entry.value);
         matters.then_some(meant)
+    }
+
+    /// Whether the value of `entry` plainly belongs under `key`. A short key is one slip from many
+    /// words that authors use for their own ends, so the key alone proves nothing.
+    fn is_value_for(self, entry: &Entry, key: &str) -> bool {
+        let text = entry.value.as_str();
+        match key {
+            "tools" | "hooks" => self.would_work_as(entry, key),
+            "model" => text.is_some_and(|it| VOCABULARY.family_in(it).is_some()),
+            "name" => text.is_some_and(is_slug),
+            "skills" => self.list(entry.name()).is_some_and(|list| {
+                let items = entry.value.one_or_many().len();
+                list.words.len() == items && list.words.iter().all(|it| is_slug(it.text))
+            }),
+            "agent" => text.is_some() && self.entry("context").is_some(),
+            "paths" => text.is_some_and(|it| it.contains('*')),
+            _ => self.kind.field(key).is_some_and(|field| field.words().any(|it| Some(it) == text)),
+        }
     }
 
     /// Whether the value of `entry` would work under `key`. While the key is ignored, a bad value does

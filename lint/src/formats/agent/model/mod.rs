@@ -10,6 +10,7 @@ mod manifest;
 mod misspelling;
 mod models;
 mod naming;
+mod plugins;
 mod recognition;
 mod repair;
 pub mod tiers;
@@ -24,8 +25,10 @@ pub(crate) use fences::Misplaced;
 pub(crate) use header::{Flaw, Header};
 pub(crate) use layout::{Layout, Role, SKILL_FILE};
 pub use links::Link;
+pub use manifest::{Manifest, ManifestKind, component_paths};
 pub(crate) use models::ModelDoubt;
 pub(crate) use naming::{agent_name_objection, is_plain_name, portable_name_objection};
+pub use plugins::{Declaration, Plugin, Plugins};
 pub(crate) use repair::{Repair, RepairKind};
 pub(crate) use tools::{DoubtfulTool, ToolDoubt, ToolReview, is_known_tool};
 pub(crate) use vocabulary::{VOCABULARY, built_in_agents};
@@ -279,7 +282,10 @@ pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<AgentFile> {
     if role.host == Host::Library && !recognition::may_be_agent(text) {
         return None;
     }
-    let (header, fault) = Header::read(text, role.host);
+    let (mut header, fault) = Header::read(text, role.host);
+    if (role.kind, role.host) == (SpecKind::Agent, Host::Project) && header.block.is_none() {
+        header = Header::unfenced(text, path::stem(input.path)).unwrap_or(header);
+    }
     let Recognised { host, needs_neighbours } = recognition::recognise(input, role, &header)?;
     let kind = role.kind;
     if !matches!(host, Host::Undiscovered(_)) {
@@ -293,7 +299,10 @@ pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<AgentFile> {
     let tmp_marker = (host.reads_tiers() && !header.is_lost()).then(|| tmp_marker(text)).flatten();
     let (mut tool_review, mut model_doubt) = Default::default();
     if host.is_claude_code() {
-        tool_review = ToolReview::of(text, &header.root, kind, input.settings);
+        let name = header.root.get("name").and_then(Node::as_str);
+        let main_agent = role.main_agent.as_deref().and_then(|it| it.rsplit(':').next());
+        let is_main = main_agent == Some(name.unwrap_or(path::stem(input.path)));
+        tool_review = ToolReview::of(text, &header.root, kind, is_main, input.settings);
         let model = header.root.get("model");
         model_doubt =
             model.and_then(|it| models::doubt(text, it, kind, input.settings, role.has_gateway));

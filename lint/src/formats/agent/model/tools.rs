@@ -1,6 +1,7 @@
 //! Which entries of a tool list Claude Code will not recognise.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::{SpecKind, VOCABULARY, Word, WordList, is_placeholder};
 use crate::near;
@@ -32,6 +33,14 @@ pub enum ToolDoubt {
     NotAName,
     /// A comment that became a part of the list.
     Comment,
+    /// Entries on lines of their own, with no comma between them.
+    LineBreak,
+    /// A mapping or a `*`, where an agent needs the names to deny.
+    DeniesNothing,
+    /// In an agent's `tools`: a former name that gives nothing today.
+    Retired,
+    /// In a subagent's `tools`: a tool that only the main conversation gets.
+    MainThreadOnly,
     /// It may be newer than the vocabulary.
     Unknown,
 }
@@ -41,17 +50,28 @@ pub struct ToolReview {
     pub doubtful: Vec<DoubtfulTool>,
     /// An agent's `tools` was meant to give it some, and gives it none.
     pub grants_nothing: bool,
+    /// An agent's `disallowedTools` takes away all that its `tools` gives.
+    pub denies_all: bool,
 }
 
 impl ToolReview {
-    pub(super) fn of(text: &str, root: &Node, kind: SpecKind, settings: &Settings) -> Self {
+    /// `is_main` for an agent that runs the conversation itself.
+    pub(super) fn of(
+        text: &str,
+        root: &Node,
+        kind: SpecKind,
+        is_main: bool,
+        settings: &Settings,
+    ) -> Self {
         let mut review = Self::default();
         for key in kind.tool_keys() {
             let Some(entry) = root.entry(key) else { continue };
             let list = WordList::new(text, entry);
             let words = list.words.iter().take_while(|word| !word.starts_comment()).collect_vec();
             let doubtful = words.iter().filter_map(|word| {
-                let doubt = doubt(text, word, key, kind, settings)?;
+                let is_granted = key == "tools" && !is_configured(word, settings);
+                let doubt = doubt(text, word, key, kind, settings)
+                    .or_else(|| why_not_given(word, is_main).filter(|_| is_granted))?;
                 let at = if let ToolDoubt::NearMiss { .. } = doubt {
                     word.part(text, word.name())
                 } else {
@@ -72,12 +92,15 @@ impl ToolReview {
                 .doubtful
                 .extend(nested.iter().map(|it| as_written(it.span, ToolDoubt::NotAName)));
             if key == "tools" {
-                let refused =
-                    review.doubtful.iter().filter(|it| it.doubt != ToolDoubt::Unknown).count();
+                let is_refused = review.doubtful.iter().any(|it| it.doubt != ToolDoubt::Unknown);
+                let entries = words.len() + nested.len() + placeholders.len();
                 let is_not_a_list = entry.value.is_null()
                     || entry.value.is_map() && !is_placeholder(&text[entry.value.span]);
-                review.grants_nothing = is_not_a_list
-                    || refused > 0 && refused == words.len() + nested.len() + placeholders.len();
+                review.grants_nothing =
+                    is_not_a_list || is_refused && review.doubtful.len() == entries;
+                review.denies_all = denies_all(text, root, &words) && placeholders.is_empty();
+            } else if entry.value.is_map() && !is_placeholder(&text[entry.value.span]) {
+                review.doubtful.push(as_written(entry.key.span, ToolDoubt::DeniesNothing));
             }
             let comment = list.words[words.len()..].iter().map(|word| word.span).reduce(Span::join);
             review.doubtful.extend(comment.map(|span| as_written(span, ToolDoubt::Comment)));
@@ -91,6 +114,31 @@ impl ToolReview {
         });
         review
     }
+}
+
+/// Why an agent does not get a known tool that it lists.
+fn why_not_given(word: &Word<'_>, is_main: bool) -> Option<ToolDoubt> {
+    if VOCABULARY.is_retired(word.name()) {
+        Some(ToolDoubt::Retired)
+    } else if !is_main && VOCABULARY.main_thread_tools.iter().any(|it| it == word.name()) {
+        Some(ToolDoubt::MainThreadOnly)
+    } else {
+        None
+    }
+}
+
+fn denies_all(text: &str, root: &Node, granted: &[&Word<'_>]) -> bool {
+    let Some(entry) = root.entry("disallowedTools") else { return false };
+    let mut denied = WordList::new(text, entry).words;
+    denied.retain(|it| it.text != "*" && !(it.starts_agents() && it.specifier().is_some()));
+    let denied: FxHashSet<&str> =
+        denied.iter().map(|it| VOCABULARY.current_name(it.name())).collect();
+    !granted.is_empty()
+        && granted.iter().all(|it| denied.contains(VOCABULARY.current_name(it.name())))
+}
+
+fn is_configured(word: &Word<'_>, settings: &Settings) -> bool {
+    settings.agent.tools.iter().any(|it| it == word.text)
 }
 
 /// Whether `word` names a tool that is known or configured, or one of an MCP server.
@@ -111,11 +159,17 @@ fn doubt(
     settings: &Settings,
 ) -> Option<ToolDoubt> {
     let name = word.name();
-    if is_placeholder(name) || settings.agent.tools.iter().any(|it| it == word.text) {
+    if is_placeholder(name) || is_configured(word, settings) {
         return None;
     }
     if !word.is_balanced() {
         return Some(ToolDoubt::Unbalanced);
+    }
+    if word.joins_lines() {
+        return Some(ToolDoubt::LineBreak);
+    }
+    if name == "*" && key == "disallowedTools" {
+        return Some(ToolDoubt::DeniesNothing);
     }
     if name.is_empty() {
         return Some(ToolDoubt::Detached);
@@ -133,6 +187,9 @@ fn doubt(
         let is_punctuated = name.contains(|c: char| !c.is_ascii() && !c.is_alphanumeric());
         let is_name =
             name.starts_with(char::is_uppercase) && !is_punctuated || kind != SpecKind::Agent;
+        // What a skill denies is matched as a permission is, so it may be a pattern.
+        let is_pattern = name.contains(['/', '|', '*']) && key != "disallowed-tools";
+        let is_name = is_name && !is_pattern && name != "All";
         return Some(if is_name { ToolDoubt::Unknown } else { ToolDoubt::NotAName });
     }
     // A stray bracket or quote has a partner elsewhere, and a mended pattern would deny the whole tool.

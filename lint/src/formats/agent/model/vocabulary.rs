@@ -1,5 +1,6 @@
 //! The models, tools and agents that Claude Code knows, from `vocabulary.toml`.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -14,6 +15,9 @@ pub struct Vocabulary {
     pub model_families: Vec<String>,
     pub tools: Vec<String>,
     former_tools: Vec<String>,
+    tool_aliases: BTreeMap<String, String>,
+    pub main_thread_tools: Vec<String>,
+    pub reserved_skills: Vec<String>,
     pub built_in_agents: Vec<String>,
 }
 
@@ -25,6 +29,16 @@ impl Vocabulary {
     /// Today's tools and the names they once had.
     pub fn known_tools(&self) -> impl Iterator<Item = &str> + Clone {
         self.tools.iter().chain(&self.former_tools).map(String::as_str)
+    }
+
+    /// Today's name of a tool that still answers to an older one; else `tool` itself.
+    pub fn current_name<'a>(&'a self, tool: &'a str) -> &'a str {
+        self.tool_aliases.get(tool).map_or(tool, String::as_str)
+    }
+
+    /// Whether `tool` was a tool's name, and gives nothing today.
+    pub fn is_retired(&self, tool: &str) -> bool {
+        self.former_tools.iter().any(|it| it == self.current_name(tool))
     }
 
     /// The family that is a word of `model`, as `opus` is of `claude-opus-4-8` and `Opus4`.

@@ -23,6 +23,11 @@ impl<'a> Word<'a> {
         may_quote_one || self.text.matches('(').count() == self.text.matches(')').count()
     }
 
+    /// Whether it is several entries, with only line breaks between them.
+    pub fn joins_lines(&self) -> bool {
+        self.name().contains('\n') || self.text.contains(")\n")
+    }
+
     /// Whether it starts a comment that the second parse took into the list.
     pub fn starts_comment(&self) -> bool {
         self.text.starts_with('#')
@@ -97,7 +102,7 @@ fn words_of<'a>(file: &'a str, node: &'a Node) -> impl Iterator<Item = Word<'a>>
     })
 }
 
-/// Splits at commas and white space outside parentheses and `{{ placeholders }}`.
+/// Splits at commas and spaces outside parentheses and `{{ placeholders }}`, but not at a line break.
 fn split(list: &str) -> impl Iterator<Item = &str> {
     let (mut depth, mut in_placeholder, mut previous) = (0_usize, false, ' ');
     let words = list.split(move |c: char| {
@@ -108,9 +113,9 @@ fn split(list: &str) -> impl Iterator<Item = &str> {
             (_, ')') => depth = depth.saturating_sub(1),
             _ => {}
         }
-        depth == 0 && !in_placeholder && (c == ',' || c.is_whitespace())
+        depth == 0 && !in_placeholder && (c == ',' || c.is_whitespace() && c != '\n')
     });
-    words.map(str::trim_end).filter(|word| !word.is_empty())
+    words.map(str::trim).filter(|word| !word.is_empty())
 }
 
 #[cfg(test)]

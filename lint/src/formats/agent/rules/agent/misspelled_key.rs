@@ -16,7 +16,8 @@ pub static RULE: Rule = Rule {
           restricts, and unsafe for one that can grant a tool or start something, such as \
           `allowed-tools`, `hooks` or an agent's `name`. This also checks skills and commands.",
     silent: "The right key is there too, or the value is empty or the default. The key is like no \
-          known one (`version`, `tags`), or is a spelling of `model_tier`.",
+          known one (`version`, `tags`), or is a spelling of `model_tier`. It is one slip from a short \
+          key, and its value does not fit that key.",
     bad: "\
 -- .claude/agents/archivist.md --
 ---

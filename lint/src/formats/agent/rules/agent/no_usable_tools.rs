@@ -6,12 +6,13 @@ pub static RULE: Rule = Rule {
     id: "agent/no-usable-tools",
     severity: Some(Severity::Error),
     fixes: Fixes::Unsafe,
-    summary: "An agent's `tools` names no tool that Claude Code knows.",
+    summary: "An agent's `tools` gives it no tool.",
     why: "The agent gets no tools, or Claude Code refuses to start it. This happens with \
-          `tools: all`, an empty value, a mapping, or a list written for Copilot. If every \
+          `tools: all`, an empty value, a mapping, a list written for Copilot, a list of \
+          former tools or of those that no subagent gets, or one that is all disallowed. If every \
           entry is a near miss, the fix mends them all.",
-    silent: "The list is `[]` or `\"\"`, which ask for no tools. One entry is a tool, or might be \
-          a new one.",
+    silent: "The list is `[]` or `\"\"`, which ask for no tools. One entry is a tool that the \
+          agent gets, or all of them might be new tools.",
     bad: "\
 -- .claude/agents/archivist.md --
 ---
@@ -35,15 +36,28 @@ const HOW_TO_LIST: &str =
 
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(agent) = super::agent_in(file) else { return };
-    let Some(entry) = agent.entry("tools").filter(|_| agent.tool_review.grants_nothing) else {
+    let Some(entry) = agent.entry("tools") else { return };
+    if !agent.tool_review.grants_nothing {
+        if agent.tool_review.denies_all {
+            let message = "`disallowedTools` takes away every tool listed here, so the agent gets no tools or does not start";
+            report
+                .add(agent.place_of("tools"), message)
+                .subject("tools")
+                .related(agent.place_of("disallowedTools"), "taken away here")
+                .help("list the tools that it may use in `tools`, and remove `disallowedTools`");
+        }
         return;
-    };
+    }
     let is_listed = |it: &&DoubtfulTool| it.key == "tools" && it.doubt != ToolDoubt::Comment;
     let tools: Vec<_> = agent.tool_review.doubtful.iter().filter(is_listed).collect();
+    let is_or_was_tool =
+        |it: &&DoubtfulTool| matches!(it.doubt, ToolDoubt::Retired | ToolDoubt::MainThreadOnly);
+    let a_tool =
+        if tools.iter().any(is_or_was_tool) { "a tool that a subagent gets" } else { "a tool" };
     let cause = match &*tools {
         [] => format!("`tools` is {}", entry.value.describe()),
-        [only] => format!("{} is not a tool", code(&only.text)),
-        _ => format!("none of {} is a tool", prose::all_of(tools.iter().map(|it| &it.text))),
+        [only] => format!("{} is not {a_tool}", code(&only.text)),
+        _ => format!("none of {} is {a_tool}", prose::all_of(tools.iter().map(|it| &it.text))),
     };
     let mended = tools.iter().map(|tool| match &tool.doubt {
         ToolDoubt::NearMiss { meant, edit } => Some((meant.first()?, edit.clone()?)),
@@ -52,6 +66,9 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     let (meant, edits): (Vec<_>, Vec<_>) = mended.collect::<Option<_>>().unwrap_or_default();
     let help = match agent.advice_on_comment(&entry.value) {
         Some(advice) => advice.to_owned(),
+        None if tools.iter().any(|it| it.doubt == ToolDoubt::LineBreak) => {
+            "put a comma after each tool: a line break does not part them".to_owned()
+        }
         None if meant.is_empty() => HOW_TO_LIST.to_owned(),
         None => format!("did you mean {}?", prose::all_of(&meant)),
     };

@@ -9,8 +9,9 @@ pub static RULE: Rule = Rule {
     summary: "An entry of a tool list that cannot be a tool.",
     why: "Claude Code drops an entry that it does not know, and case matters, so the tool is \
           neither granted nor denied. This finds near misses and parentheses that are unbalanced \
-          or stand apart from their tool, in agents, skills and commands, and in agents also \
-          entries that do not start with a capital. The fix mends a near miss. It is safe only \
+          or stand apart from their tool, `All`, and names with `/`, `|`, `*` or a line break, in \
+          agents, skills and commands. In agents it also finds entries that do not start with a \
+          capital, and a `disallowedTools` that is a mapping or `*`. The fix mends a near miss. It is safe only \
           for the wrong case in a list that denies: in any other it would grant a tool.",
     silent: "The entry is known, listed in `[agent] tools`, an MCP tool or `*`. It is merely \
           unknown, and may be new. `agent/no-usable-tools` covers the list.",
@@ -93,6 +94,12 @@ fn explain(tool: &DoubtfulTool) -> Option<(&'static str, String)> {
                 .into(),
         ),
         ToolDoubt::Comment => ("is read as a part of the list", COMMENT_ADVICE.into()),
-        ToolDoubt::Unknown => return None,
+        ToolDoubt::LineBreak => {
+            ("is one entry, as a line break does not part tools", "put a comma after each".into())
+        }
+        ToolDoubt::DeniesNothing => {
+            ("is not a list of tools", "name each tool to deny, as in `Write, Edit`".into())
+        }
+        ToolDoubt::Unknown | ToolDoubt::Retired | ToolDoubt::MainThreadOnly => return None,
     })
 }

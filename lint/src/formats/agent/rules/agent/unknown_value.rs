@@ -46,6 +46,9 @@ pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
                 .help("if your provider has it, add it to `[agent] models` in `spec-lint.toml`");
         }
         for tool in spec.tool_review.doubtful.iter().filter(|it| it.doubt == ToolDoubt::Unknown) {
+            if spec.tool_review.grants_nothing && tool.key == "tools" {
+                continue;
+            }
             report
                 .add(file.at(tool.span), unlisted(&tool.text, "a tool") + ", which drops the entry")
                 .help("if it is a newer tool, add it to `[agent] tools` in `spec-lint.toml`");

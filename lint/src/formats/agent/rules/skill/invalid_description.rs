@@ -1,14 +1,16 @@
 use crate::engine::prelude::*;
+use crate::formats::agent::index::Item;
 use crate::formats::agent::model::{AgentFile, Host, SpecKind};
 
 pub static RULE: Rule = Rule {
     id: "skill/invalid-description",
     severity: Some(Severity::Warning),
     fixes: Fixes::None,
-    summary: "A skill has no `description`, or a portable skill's is too long.",
+    summary: "A skill has no `description`, or it is too long.",
     why: "A model chooses a skill by its description. The Agent Skills specification requires \
           one of at most 1024 characters. Claude Code and Converge load a skill without one, \
-          so there this is only `info`.",
+          so there this is only `info`. So is a `description` that, with `when_to_use`, passes \
+          the 1536 characters that Claude Code shows the model.",
     silent: "The file is a command, or a Claude Code skill with `disable-model-invocation`.",
     bad: "\
 -- skills/proofread/SKILL.md --
@@ -26,6 +28,7 @@ name: proofread
 };
 
 const LONGEST_DESCRIPTION: usize = 1024;
+const LONGEST_LISTING: usize = 1536;
 
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<AgentFile>() else { return };
@@ -43,6 +46,9 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     let entry = spec.entry("description");
     let add_one = "say in `description` what the skill does and when to use it";
     let (cause, help) = match (spec.string("description"), entry.map(|entry| &entry.value)) {
+        (Some(text), _) if spec.host.is_claude_code() => {
+            return check_listing(spec, text, report);
+        }
         (Some(text), _) => {
             let length = text.trim().chars().count();
             if spec.host != Host::Portable || length <= LONGEST_DESCRIPTION {
@@ -74,4 +80,25 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         .severity(severity)
         .subject("description")
         .help(help);
+}
+
+fn check_listing(skill: Item<'_>, description: &str, report: &mut Report<'_>) {
+    let texts = [Some(description), skill.string("when_to_use")];
+    let length: usize = texts.iter().flatten().map(|it| it.trim().chars().count()).sum();
+    let Some(entry) = skill.entry("description").filter(|_| length > LONGEST_LISTING) else {
+        return;
+    };
+    let keys = if texts[1].is_some() {
+        "`description` and `when_to_use` have"
+    } else {
+        "`description` has"
+    };
+    let message = format!(
+        "{keys} {length} characters, and Claude sees only the first {LONGEST_LISTING} when it chooses a skill"
+    );
+    report
+        .add(skill.file.at(entry.key.span), message)
+        .severity(Severity::Info)
+        .subject("description")
+        .help("put what matters first, and move the detail into the body");
 }

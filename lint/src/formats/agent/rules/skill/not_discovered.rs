@@ -1,6 +1,6 @@
 use crate::engine::prelude::*;
 use crate::files::path;
-use crate::formats::agent::model::{AgentFile, Host, Stray};
+use crate::formats::agent::model::{AgentFile, Host, SpecKind, Stray, VOCABULARY};
 
 pub static RULE: Rule = Rule {
     id: "skill/not-discovered",
@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     summary: "A skill, agent or command that is not quite where Claude Code looks.",
     why: "Claude Code loads `.claude/skills/NAME/SKILL.md` and nothing else: no deeper folder, \
           no other letter case, no loose file. The letter case counts in a plugin too. Nor does it \
-          look in a folder such as `.claude/agent` or `.claude/Commands`.",
+          look in a folder such as `.claude/agent` or `.claude/Commands`, or load a project's skill or \
+          command named `claude-api` or `workflow-authoring`.",
     silent: "The file is inside another skill or a plugin, or a link puts it in the right place. \
           A folder on the way starts with `_` or `.`, or is `archive` or `synced`. A loose \
           file, or one in a misnamed folder, has no `description`.",
@@ -30,6 +31,12 @@ description: Proofreads a chapter.
 
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<AgentFile>() else { return };
+    let is_reserved = || VOCABULARY.reserved_skills.iter().any(|it| *it == spec.local_name());
+    if spec.host == Host::Project && spec.kind != SpecKind::Agent && is_reserved() {
+        let (noun, name) = (spec.kind.noun(), code(spec.name()));
+        let message = format!("Claude Code does not load this {noun}: it keeps {name} for its own");
+        report.add(file.first_line(), message).subject("file").help("give it another name");
+    }
     let Host::Undiscovered(stray) = spec.host else { return };
     let (stem, scope) = (path::stem(&file.path), spec.intended_scope());
     let in_skills = |name: &str| path::join(scope, &format!("skills/{name}/SKILL.md"));

@@ -11,10 +11,12 @@ pub static RULE: Rule = Rule {
     fixes: Fixes::Mixed,
     summary: "Frontmatter that does not start the file with a `---` line.",
     why: "A blank line or a comment before it, or a key on the line of the dashes, makes it \
-          ordinary text, and none of its fields is read. The fix moves it to the top or breaks \
+          ordinary text, and none of its fields is read. In `.claude/agents` this also finds \
+          fields after a title, in a code block or without their opening line. The fix moves it to the top or breaks \
           the line, if it then parses. That is safe only if the file loads already, no comment \
           holds the frontmatter back, and its keys grant nothing.",
-    silent: "Other text comes first, or the block has neither `name` nor `description`.",
+    silent: "The block has neither `name` nor `description`. Other text comes first, unless the \
+          first ten lines of an agent hold `description:` and the file's name as `name:`.",
     bad: "\
 -- .claude/skills/proofread/SKILL.md --
 <!-- Draft -->
@@ -33,6 +35,12 @@ description: Proofreads a chapter.
 
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<AgentFile>() else { return };
+    if let Some(Flaw::Unfenced(name)) = spec.header.flaw {
+        let message = "the file does not start with a `---` line, so these fields are not read; Claude Code drops the agent";
+        report
+            .add(file.at(name), message)
+            .help("put the fields at the very top, between two lines of exactly `---`");
+    }
     let Some(Flaw::Misplaced { at, parses }) = &spec.header.flaw else { return };
     if matches!(spec.host, Host::Undiscovered(_)) {
         return;

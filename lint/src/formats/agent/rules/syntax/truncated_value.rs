@@ -1,17 +1,19 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::model::{AgentFile, Host};
 use crate::span::Span;
-use crate::syntax::Style;
 use crate::syntax::edit::{Edit, single_quoted};
+use crate::syntax::{Entry, Style};
 
 pub static RULE: Rule = Rule {
     id: "syntax/truncated-value",
     severity: Some(Severity::Warning),
     fixes: Fixes::Unsafe,
-    summary: "An unquoted `description` or `when_to_use` is cut short at ` #`.",
+    summary: "An unquoted `description` or `when_to_use` loses a part to YAML.",
     why: "YAML takes ` #` for the start of a comment, so the model never sees the rest of the \
-          text. The fix quotes all of it, and is unsafe because it may be a comment after all.",
-    silent: "A space follows the `#`, as in a real comment, or none precedes it, as in `C#`. The \
+          text. Nor does it see a first word that starts with `&` or `!`, which is an anchor or a \
+          tag. The fix quotes all of it, and is unsafe because it may be a comment after all.",
+    silent: "A space follows the `#`, as in a real comment, and the `#` ends a sentence or has \
+          fewer than three words after it. No space precedes it, as in `C#`. An alias uses the anchor. The \
           value is quoted, a block, or repaired by Claude Code.",
     bad: "\
 -- .claude/skills/proofread/SKILL.md --
@@ -37,23 +39,57 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     let text = file.text();
     for entry in PROSE_KEYS.iter().filter_map(|key| spec.entry(key)) {
         let value = &entry.value;
-        let lost = Span::new(value.span.end, Span::line_at(text, value.span.end).end).trimmed(text);
-        let is_text = |rest: &str| {
-            rest.starts_with(|c: char| !c.is_whitespace()) && !rest.starts_with("spec-lint:")
-        };
-        if value.style == Style::Plain && text[lost].strip_prefix('#').is_some_and(is_text) {
-            let whole = value.span.join(lost).trimmed(text);
-            let edit = Edit::replace(whole, single_quoted(&text[whole]));
-            let message = format!(
-                "{} ends here: YAML takes {} for a comment",
-                code(entry.name()),
-                code(&text[lost])
-            );
-            report
-                .add(file.at(lost), message)
-                .subject(entry.name())
-                .help("put the value in quotes or, if this is a comment, a space after the `#`")
-                .fix(Fix::new(Safety::Unsafe, "Quote the whole value", file, [edit]));
+        if value.style != Style::Plain {
+            continue;
         }
+        let rest = Span::new(value.span.end, Span::line_at(text, value.span.end).end).trimmed(text);
+        let (key, marker) = (code(entry.name()), leading_marker(&spec, text, entry));
+        let (lost, message, help) = match marker {
+            Some(marker) => (
+                marker,
+                format!(
+                    "{key} lacks {}: YAML takes it for an anchor or a tag",
+                    code(&text[marker])
+                ),
+                "put the value in quotes",
+            ),
+            None if is_prose(&text[value.span], &text[rest]) => (
+                rest,
+                format!("{key} ends here: YAML takes {} for a comment", code(&text[rest])),
+                "put the value in quotes or, if this is a comment, move it to a line of its own",
+            ),
+            None => continue,
+        };
+        let whole = value.span.join(lost).trimmed(text);
+        let edit = Edit::replace(whole, single_quoted(&text[whole]));
+        report.add(file.at(lost), message).subject(entry.name()).help(help).fix(Fix::new(
+            Safety::Unsafe,
+            "Quote the whole value",
+            file,
+            [edit],
+        ));
     }
+}
+
+/// Whether the `comment` after `value` reads as more of it.
+fn is_prose(value: &str, comment: &str) -> bool {
+    let Some(words) = comment.strip_prefix('#') else { return false };
+    if words.trim_start().starts_with("spec-lint:") {
+        return false;
+    }
+    let is_mid_sentence = !value.is_empty() && !value.ends_with(['.', '!', '?', '。']);
+    words.starts_with(|c: char| !c.is_whitespace())
+        || is_mid_sentence && words.split_whitespace().count() >= 3
+}
+
+/// The `&word` or `!word` before the value, unless it is meant as YAML.
+fn leading_marker(spec: &AgentFile, text: &str, entry: &Entry) -> Option<Span> {
+    let between = text.get(entry.key.span.end..entry.value.span.start)?;
+    let marker = between.trim_start().strip_prefix(':')?.trim();
+    let is_lost = match marker.split_at_checked(1)? {
+        ("&", name) => !text[spec.header.block?].contains(&format!("*{name}")),
+        ("!", name) => !name.starts_with('!'),
+        _ => false,
+    };
+    (is_lost && !marker.contains('\n')).then(|| Span::of(marker, text))
 }

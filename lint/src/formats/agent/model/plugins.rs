@@ -1,0 +1,177 @@
+//! The plugins of a project: each folder that has a `plugin.json`, or that a marketplace names.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::SpecKind;
+use super::layout::SKILL_FILE;
+use super::manifest::{Manifest, ManifestKind, component_paths};
+use crate::engine::Project;
+use crate::files::samples::Samples;
+use crate::files::{FilePath, Tree, path};
+use crate::syntax::Node;
+
+/// A `plugin.json`, or one entry of a marketplace.
+#[derive(Clone)]
+pub struct Declaration {
+    pub file: FilePath,
+    manifest: Arc<Manifest>,
+    entry: Option<usize>,
+}
+
+impl Declaration {
+    /// The object with `name`, `agents`, `hooks`, `mcpServers` and the rest. Its spans are in `file`.
+    pub fn node(&self) -> &Node {
+        self.entry.map_or(&self.manifest.root, |at| &self.manifest.entries()[at])
+    }
+
+    pub fn is_marketplace_entry(&self) -> bool {
+        self.entry.is_some()
+    }
+}
+
+pub struct Plugin {
+    pub folder: FilePath,
+    pub name: Arc<str>,
+    /// Its `plugin.json`, if it has one, then the marketplace entries that add to that. Never empty.
+    pub declarations: Vec<Declaration>,
+    /// The files and folders from which each kind is loaded, as seen from `folder`.
+    agents: Vec<String>,
+    commands: Vec<String>,
+    skills: Vec<String>,
+}
+
+impl Plugin {
+    fn new(folder: &str, first: Declaration) -> Self {
+        let node = first.node();
+        let name = node.get("name").and_then(Node::as_str).filter(|name| !name.is_empty());
+        let default = |key: &str, is_replaced: bool| match node.get(key) {
+            Some(listed) if is_replaced && !listed.is_null() => Vec::new(),
+            _ => vec![key.to_owned()],
+        };
+        // Entries that share the marketplace's own folder each pick their skills from it.
+        let is_shared = ManifestKind::of(&first.file) == Some((ManifestKind::Marketplace, folder));
+        let mut plugin = Self {
+            folder: folder.into(),
+            name: name.unwrap_or(path::name(folder)).into(),
+            declarations: Vec::new(),
+            agents: default("agents", true),
+            commands: default("commands", true),
+            skills: default("skills", is_shared),
+        };
+        plugin.add(first);
+        plugin
+    }
+
+    fn add(&mut self, declaration: Declaration) {
+        let listed = |key| {
+            let written = component_paths(declaration.node(), key).into_iter();
+            written.filter_map(|it| path::resolve("", it.as_str()?))
+        };
+        self.agents.extend(listed("agents"));
+        self.commands.extend(listed("commands"));
+        self.skills.extend(listed("skills"));
+        self.declarations.push(declaration);
+    }
+
+    /// Its `plugin.json`.
+    pub fn manifest(&self) -> Option<&Declaration> {
+        self.declarations.first().filter(|it| !it.is_marketplace_entry())
+    }
+
+    /// What it loads a Markdown `file` as, and the file's path from the folder in which it is found.
+    pub fn loads<'f>(&self, file: &'f str) -> Option<(SpecKind, &'f str)> {
+        let file = path::below(file, &self.folder)?;
+        if path::name(file) == SKILL_FILE {
+            let folder = path::parent(file);
+            let is_listed =
+                |it: &String| it == folder || (it == path::parent(folder) && !folder.is_empty());
+            if self.skills.iter().any(is_listed) {
+                return Some((SpecKind::Skill, path::below(file, path::parent(folder))?));
+            }
+        }
+        let below = |listed: &[String]| {
+            listed.iter().find_map(|it| match it == file {
+                true => Some(path::name(file)),
+                false => path::below(file, it),
+            })
+        };
+        let agent = below(&self.agents).map(|rest| (SpecKind::Agent, rest));
+        agent.or_else(|| Some((SpecKind::Command, below(&self.commands)?)))
+    }
+}
+
+/// By folder. A folder without a `plugin.json` holds one plugin for each entry that names it.
+#[derive(Default)]
+pub struct Plugins(BTreeMap<FilePath, Vec<Plugin>>);
+
+impl Plugins {
+    pub fn of(project: &Project<'_>) -> Self {
+        let (mut plugins, mut marketplaces) = (Self::default(), Vec::new());
+        for file in project.tree().files() {
+            let Some((kind, folder)) = ManifestKind::of(file) else { continue };
+            let manifest = project.derive(file, Manifest::parse);
+            let manifest = manifest.unwrap_or_else(|| Manifest::parse("").into());
+            let whole = Declaration { file: file.clone(), manifest, entry: None };
+            match kind {
+                ManifestKind::Plugin => plugins.declare(folder, whole),
+                ManifestKind::Marketplace => marketplaces.push((folder, whole)),
+            }
+        }
+        for (folder, whole) in marketplaces {
+            for (at, entry) in whole.manifest.entries().iter().enumerate() {
+                let Some(source) = whole.manifest.source_of(entry) else { continue };
+                let source = path::join(folder, &source);
+                if project.tree().is_folder(&source) {
+                    plugins.declare(&source, Declaration { entry: Some(at), ..whole.clone() });
+                }
+            }
+        }
+        plugins
+    }
+
+    fn declare(&mut self, folder: &str, declaration: Declaration) {
+        let plugins = self.0.entry(folder.into()).or_default();
+        match plugins.first_mut() {
+            Some(plugin) if plugin.manifest().is_some() => plugin.add(declaration),
+            _ => plugins.push(Plugin::new(folder, declaration)),
+        }
+    }
+
+    /// In the order of their folders.
+    pub fn iter(&self) -> impl Iterator<Item = &Plugin> {
+        self.0.values().flatten()
+    }
+
+    pub fn at(&self, folder: &str) -> &[Plugin] {
+        self.0.get(folder).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_plugin(&self, folder: &str) -> bool {
+        self.0.contains_key(folder)
+    }
+
+    /// Those whose folder holds `file`, innermost first.
+    pub fn around<'s>(&'s self, file: &str) -> impl Iterator<Item = &'s Plugin> {
+        path::ancestors(file).flat_map(|folder| self.at(folder))
+    }
+
+    /// The project's test data and templates, less what a marketplace offers or the user named.
+    pub fn samples(&self, tree: &Tree) -> Samples {
+        let mut samples = Samples::default();
+        for named in tree.named() {
+            // Its siblings come too, or references to them would seem broken.
+            let is_unit = |it: &&str| path::name(it) == ".claude" || self.is_plugin(it);
+            samples.reveal(path::ancestors(named).find(is_unit).unwrap_or(named));
+        }
+        for plugin in self.iter() {
+            let is_offer = |it: &Declaration| {
+                it.is_marketplace_entry() && !samples.hide(&it.file, path::parent(&it.file))
+            };
+            if plugin.declarations.iter().any(is_offer) {
+                samples.reveal(&plugin.folder);
+            }
+        }
+        samples
+    }
+}
