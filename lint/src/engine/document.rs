@@ -51,6 +51,8 @@ pub struct Input<'a> {
     /// The text is empty or damaged. Give it a model if the file was meant as a spec: the file's
     /// only finding will be `syntax/unreadable-file`.
     pub is_unreadable: bool,
+    /// It is no part of `text`, and matters only to a runtime that refuses it.
+    pub has_byte_order_mark: bool,
     /// What the `syntax/` rules report. Add to it only when returning a model.
     pub faults: Vec<Fault>,
     pub reading: Reading,
@@ -94,7 +96,9 @@ impl Document {
         let (source, unreadable) = decode(path, content);
         let (text, is_unreadable) = (source.text(), unreadable.is_some());
         let (faults, reading) = Default::default();
-        let mut input = Input { path, text, settings, is_unreadable, faults, reading };
+        let has_byte_order_mark = source.has_byte_order_mark();
+        let mut input =
+            Input { path, text, settings, is_unreadable, has_byte_order_mark, faults, reading };
         let models: Vec<_> = roles.iter().filter_map(|role| role.parse(&mut input)).collect();
         // Only a place that cannot be opened is read without a role.
         if models.is_empty() && !roles.is_empty() {

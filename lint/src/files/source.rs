@@ -67,6 +67,10 @@ impl Source {
         self.stored.as_deref().unwrap_or(&self.text)
     }
 
+    pub(crate) fn has_byte_order_mark(&self) -> bool {
+        self.stored().starts_with(BOM)
+    }
+
     /// The first `length` bytes of the text. Positions in it are those of the whole.
     pub(crate) fn head(&self, length: usize) -> Self {
         Self::new(self.stored()[..self.stored_offset(length)].to_owned())
@@ -101,7 +105,7 @@ impl Source {
     }
 
     fn stored_offset(&self, offset: usize) -> usize {
-        let bom = if self.stored().starts_with(BOM) { BOM.len() } else { 0 };
+        let bom = if self.has_byte_order_mark() { BOM.len() } else { 0 };
         bom + offset + self.wide_breaks.partition_point(|at| *at < offset)
     }
 

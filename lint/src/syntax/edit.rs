@@ -1,12 +1,12 @@
-//! Small edits to YAML and JSON that keep everything around them as it was written.
+//! Small edits to YAML, JSON and TOML that keep everything around them as it was written.
 //!
 //! Edits use `\n`; each file's own line breaks are put in when a fix is reported. A function
 //! returns `None` where it cannot edit safely, as through an alias.
 
 use std::ops::Range;
 
-use super::{Entry, Node, ScalarKind, Style, Value, yaml};
-use crate::span::Span;
+use super::{Entry, Node, ScalarKind, Style, Value, toml, yaml};
+use crate::span::{self, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
@@ -14,11 +14,13 @@ pub struct Edit {
     pub text: String,
     /// An insertion that stays right when other fixes insert at the same place, as list items do.
     pub stacks: bool,
+    /// It starts before the byte order mark, which no span reaches.
+    pub takes_byte_order_mark: bool,
 }
 
 impl Edit {
     pub fn replace(span: Span, text: impl Into<String>) -> Self {
-        Self { span, text: text.into(), stacks: false }
+        Self { span, text: text.into(), stacks: false, takes_byte_order_mark: false }
     }
 
     pub fn insert(at: usize, text: impl Into<String>) -> Self {
@@ -27,6 +29,10 @@ impl Edit {
 
     pub fn delete(span: Span) -> Self {
         Self::replace(span, "")
+    }
+
+    pub fn delete_byte_order_mark() -> Self {
+        Self { takes_byte_order_mark: true, ..Self::delete(Span::empty(0)) }
     }
 }
 
@@ -57,7 +63,10 @@ pub fn set_string(node: &Node, value: &str) -> Option<Edit> {
     let written = match node.style {
         Style::Plain | Style::PlainInFlow => yaml_string(value, node.style == Style::PlainInFlow),
         Style::SingleQuoted if is_one_line => single_quoted(value),
+        Style::Literal if is_one_line && !value.contains('\'') => single_quoted(value),
+        Style::BareKey if toml::is_bare_key(value) => value.to_owned(),
         Style::SingleQuoted | Style::DoubleQuoted => double_quoted(value),
+        Style::Literal | Style::BareKey | Style::Toml => double_quoted(value),
         Style::Block if is_one_line && !node.span.is_empty() => value.to_owned(),
         Style::Block | Style::Flow | Style::Borrowed => return None,
     };
@@ -75,7 +84,8 @@ pub fn replace_in_string(text: &str, node: &Node, range: Range<usize>, part: &st
         _ => {
             let mut value = node.as_text()?.to_owned();
             value.replace_range(range, part);
-            let stays_plain = yaml_string(&value, node.style == Style::PlainInFlow) == value;
+            let stays_plain = matches!(node.style, Style::Plain | Style::PlainInFlow)
+                && yaml_string(&value, node.style == Style::PlainInFlow) == value;
             return if stays_plain {
                 Some(Edit::replace(span, part))
             } else {
@@ -177,6 +187,55 @@ pub fn add_to_list(text: &str, map: &Node, key: &str, item: &str) -> Option<Edit
             ))
         }
     }
+}
+
+/// Takes an entry that has its lines to itself out of `map`. A comment after it stays; one within
+/// it, or an anchor, stands in the way.
+pub fn remove_entry(text: &str, map: &Node, entry: &Entry) -> Option<Edit> {
+    let span = entry.span();
+    let lines = span.whole_lines(text);
+    let is_table = entry.value.style == Style::Toml && entry.value.as_text().is_none();
+    let after = text[span.end..lines.end].trim();
+    if !matches!(map.style, Style::Block | Style::Toml)
+        || is_table
+        || !text[lines.start..span.start].trim().is_empty()
+        || !(after.is_empty() || after.starts_with('#'))
+        || is_anchored(text, entry)
+        || holds_comment(text, entry)
+    {
+        return None;
+    }
+    let end = Span::of(after, text).start;
+    Some(Edit::delete(if after.is_empty() { lines } else { Span::new(span.start, end) }))
+}
+
+/// Puts the entry at position `at` of the YAML mapping `map` before all the others.
+pub fn move_entry_first(text: &str, map: &Node, at: usize) -> Option<[Edit; 2]> {
+    let entries = map.entries();
+    let (first, previous, moved) =
+        (entries.first()?, entries.get(at.checked_sub(1)?)?, &entries[at]);
+    if moved.value.descendants().any(|it| it.style == Style::Borrowed) {
+        return None;
+    }
+    match map.style {
+        Style::Block => {
+            let lines = moved.span().whole_lines(text);
+            let top = Span::line_at(text, first.key.span.start).start;
+            Some([Edit::insert(top, &text[lines]), Edit::delete(lines)])
+        }
+        Style::Flow if !text[previous.span().end..moved.span().start].contains('#') => Some([
+            Edit::insert(first.key.span.start, format!("{}, ", &text[moved.span()])),
+            Edit::delete(Span::new(previous.span().end, moved.span().end)),
+        ]),
+        _ => None,
+    }
+}
+
+/// Whether a comment stands between the entry's key and the end of its value.
+pub fn holds_comment(text: &str, entry: &Entry) -> bool {
+    let (scalars, start) = (entry.value.scalar_spans(), entry.key.span.end);
+    let mut hashes = text.get(start..entry.value.span.end).unwrap_or_default().match_indices('#');
+    hashes.any(|(at, _)| !span::any_contains(&scalars, start + at))
 }
 
 fn is_anchored(text: &str, entry: &Entry) -> bool {

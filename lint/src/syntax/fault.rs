@@ -1,5 +1,7 @@
 //! Why a file, or a part of it, could not be read as its author meant.
 
+use std::borrow::Cow;
+
 use crate::limits;
 use crate::span::Span;
 
@@ -7,6 +9,7 @@ use crate::span::Span;
 pub enum FaultKind {
     InvalidYaml,
     InvalidJson,
+    InvalidToml,
     UnclosedFrontmatter,
     DuplicateKey { first: Span },
     Unreadable,
@@ -19,7 +22,7 @@ pub struct Fault {
     /// For a duplicate key, the key.
     pub cause: String,
     /// What the file's runtime does about it.
-    pub consequence: Option<&'static str>,
+    pub consequence: Option<Cow<'static, str>>,
 }
 
 impl Fault {
@@ -27,8 +30,8 @@ impl Fault {
         Self { kind, span, cause: cause.into(), consequence: None }
     }
 
-    pub fn with_consequence(self, consequence: &'static str) -> Self {
-        Self { consequence: Some(consequence), ..self }
+    pub fn with_consequence(self, consequence: impl Into<Cow<'static, str>>) -> Self {
+        Self { consequence: Some(consequence.into()), ..self }
     }
 
     pub(super) fn too_deep(span: Span) -> Self {
@@ -57,7 +60,7 @@ impl Fault {
 
     /// The cause, then the consequence.
     pub fn explanation(&self) -> String {
-        match self.consequence {
+        match &self.consequence {
             Some(consequence) => format!("{}; {consequence}", self.cause),
             None => self.cause.clone(),
         }

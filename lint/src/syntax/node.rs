@@ -1,4 +1,4 @@
-//! The tree that YAML and JSON both parse to.
+//! The tree that YAML, JSON and TOML all parse to.
 
 use std::sync::Arc;
 
@@ -45,8 +45,21 @@ pub enum Style {
     Block,
     /// In brackets, as all JSON is.
     Flow,
+    /// TOML's `'…'`, which has no escapes.
+    Literal,
+    /// A TOML key without quotes.
+    BareKey,
+    /// Any other TOML: a number, a string in three quotes, or a table that has no braces.
+    Toml,
     /// Written somewhere else, as through an alias. No edit touches it.
     Borrowed,
+}
+
+impl Style {
+    /// Whether one quote stands at each end.
+    pub(crate) fn is_quoted(self) -> bool {
+        matches!(self, Self::SingleQuoted | Self::DoubleQuoted | Self::Literal)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -127,6 +140,7 @@ impl Node {
         let Value::Scalar(ScalarKind::Integer, text) = &self.value else { return None };
         match text.split_at_checked(2) {
             Some(("0x", digits)) => i64::from_str_radix(digits, 16).ok(),
+            Some(("0b", digits)) => i64::from_str_radix(digits, 2).ok(),
             Some(("0o", digits)) => i64::from_str_radix(digits, 8).ok(),
             _ => text.parse().ok(),
         }

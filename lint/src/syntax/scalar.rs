@@ -11,8 +11,7 @@ impl Node {
     /// folding may have written differently.
     pub(crate) fn span_of(&self, text: &str, range: Range<usize>) -> Option<Span> {
         let decoded = self.as_text().filter(|_| self.style != Style::Borrowed)?;
-        let is_quoted = matches!(self.style, Style::SingleQuoted | Style::DoubleQuoted);
-        let quote = usize::from(is_quoted);
+        let quote = usize::from(self.style.is_quoted());
         let inner = Span::new(self.span.start + quote, self.span.end.checked_sub(quote)?);
         let written = text.get(inner.range())?;
         if written == decoded {

@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::edit::Edit;
 use super::frontmatter::{self, Frontmatter};
 use super::markdown::{self, Regions};
-use super::{Node, Style, Value, yaml};
+use super::{Node, Style, Value, toml, yaml};
 use crate::files::path;
 use crate::span::{self, Span, Spanned};
 use crate::text::is_name_character;
@@ -59,6 +59,7 @@ pub struct Commented<'a> {
     lines: Span,
     line_comment: &'static str,
     is_yaml: bool,
+    is_toml: bool,
     /// Where the Markdown starts, if there is any.
     body: Option<usize>,
     fences: Option<&'a [Span]>,
@@ -68,12 +69,20 @@ impl<'a> Commented<'a> {
     pub fn new(file: &str, text: &'a str, reading: &'a Reading) -> Self {
         let whole = Span::new(0, text.len());
         let fences = reading.fences.as_deref();
-        let plain =
-            Self { text, lines: whole, line_comment: "#", is_yaml: false, body: None, fences };
+        let plain = Self {
+            text,
+            lines: whole,
+            line_comment: "#",
+            is_yaml: false,
+            is_toml: false,
+            body: None,
+            fences,
+        };
         match path::extension(file) {
             "yml" | "yaml" => Self { is_yaml: true, ..plain },
             "json" | "jsonc" => Self { line_comment: "//", ..plain },
-            _ if path::is_markdown(file) => {
+            "toml" => Self { is_toml: true, ..plain },
+            extension if extension == "mdc" || path::is_markdown(file) => {
                 let block = reading.frontmatter.or_else(|| frontmatter::find(text).ok()?);
                 let lines = block.filter(|_| !reading.frontmatter_is_not_yaml).map(|it| it.inner);
                 let body = Some(block.map_or(0, |it| it.body));
@@ -234,8 +243,14 @@ impl<'a> Commented<'a> {
         }
     }
 
-    /// The scalars of the YAML part, inside which `#` starts no comment.
+    /// The scalars of the YAML or TOML, inside which `#` starts no comment.
     fn values(&self) -> Vec<Span> {
+        if self.is_toml {
+            let mut spans = toml::parse(self.text).map(|it| it.scalar_spans()).unwrap_or_default();
+            // A table may be continued after another.
+            spans.sort();
+            return spans;
+        }
         let root = self.is_yaml.then(|| yaml::parse(&self.text[self.lines], self.lines.start).ok());
         let is_scalar =
             |it: &&Node| matches!(it.value, Value::Scalar(..)) && it.style != Style::Borrowed;

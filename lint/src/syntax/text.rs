@@ -66,7 +66,7 @@ pub struct Excerpt<'a> {
 
 impl<'a> Excerpt<'a> {
     pub fn whole(node: &'a Node) -> Option<Self> {
-        let quote = usize::from(matches!(node.style, Style::SingleQuoted | Style::DoubleQuoted));
+        let quote = usize::from(node.style.is_quoted());
         let text = node.as_text().map(str::trim).filter(|text| !text.is_empty())?;
         Some(Self { text, span: Span::new(node.span.start + quote, node.span.end - quote), node })
     }

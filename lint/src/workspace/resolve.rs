@@ -263,7 +263,11 @@ impl<'w> Locator<'w> {
 
     fn replacement(&mut self, path: &FilePath, edit: &Edit) -> Option<Replacement> {
         let text = self.source(path, edit.span.end + 1)?.with_line_breaks(&edit.text);
-        Some(Replacement { location: self.locate(path, edit.span)?, text, stacks: edit.stacks })
+        let mut location = self.locate(path, edit.span)?;
+        if edit.takes_byte_order_mark {
+            location.range.start.offset = 0;
+        }
+        Some(Replacement { location, text, stacks: edit.stacks })
     }
 }
 

@@ -84,7 +84,7 @@ impl<'t> Cursor<'t> {
 
     /// The key `name` as it must be written in place of the word.
     pub fn written_key(&self, name: &str) -> String {
-        let is_bare = name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
+        let is_bare = super::toml::is_bare_key(name);
         let separator = match self.syntax {
             _ if self.quote().is_some() => return self.written_string(name),
             Syntax::Json => return self.written_string(name),
