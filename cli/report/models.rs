@@ -60,7 +60,7 @@ pub fn run(scope: &Scope, provider: Option<&str>, terminal: Terminal) -> Result<
         let listed = Agents::new(&view)
             .items
             .into_iter()
-            .filter(|it| it.host.reads_tiers() && project.workspace.reports_on(&it.file.path));
+            .filter(|it| it.origin.reads_tiers() && project.workspace.reports_on(&it.file.path));
         let listed =
             listed.sorted_by_key(|it| it.file.path != it.file.real).unique_by(|it| &it.file.real);
         rows.extend(listed.map(|spec| Row::new(project, &tiers, spec, provider)));

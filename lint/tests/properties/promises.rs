@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use spec_lint_core::engine::{Document, Safety};
-use spec_lint_core::formats::agent::model::{AgentFile, Host, SpecKind};
+use spec_lint_core::formats::agent::model::{AgentFile, Origin, SpecKind};
 use spec_lint_core::syntax::{Node, Style, frontmatter, yaml};
 use spec_lint_core::workspace::{Diagnostic, Patch, Workspace};
 
@@ -91,7 +91,7 @@ fn powers(file: &Document) -> BTreeSet<String> {
     let Some(spec) = file.spec::<AgentFile>() else { return powers };
     let is_agent = spec.kind == SpecKind::Agent;
     let is_complete = spec.string("name").is_some() && spec.string("description").is_some();
-    if is_agent && spec.host != Host::Plugin && !is_complete {
+    if is_agent && spec.origin != Origin::Plugin && !is_complete {
         return powers;
     }
     powers.insert(format!("to run as {}", spec.name()));

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::hover::summary;
 use crate::engine::{Completion, CompletionKind, Icon};
 use crate::formats::agent::index::{Agents, Item};
-use crate::formats::agent::model::{SpecKind, VOCABULARY, built_in_agents};
+use crate::formats::agent::model::{CLAUDE_CODE, SpecKind, built_in_agents};
 use crate::schema::Key;
 use crate::span::Span;
 use crate::syntax::cursor::{Cursor, Slot};
@@ -41,14 +41,14 @@ pub(super) fn complete<'p>(
         (SpecKind::Skill | SpecKind::Command, ["agent"]) => {
             offered.extend(agent_names(agents, item, cursor.word))
         }
-        (_, [key]) if item.host.is_claude_code() && item.kind.tool_keys().contains(key) => {
+        (_, [key]) if item.origin.is_claude_code() && item.kind.tool_keys().contains(key) => {
             match open_tool(&text[line.start..offset]) {
                 Some("Agent" | "Task") => offered.extend(agent_names(agents, item, entry)),
                 Some(_) => {}
                 None => {
                     let others = [&text[line.start..entry.start], &text[entry.end..line.end]];
                     let listed = others.iter().flat_map(|it| it.split(is_separator)).collect_vec();
-                    let tools = VOCABULARY
+                    let tools = CLAUDE_CODE
                         .tools
                         .iter()
                         .chain(&settings.tools)

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::engine::Hover;
 use crate::formats::agent::index::{Agents, Item};
-use crate::formats::agent::model::{Host, SpecKind, Word};
+use crate::formats::agent::model::{Origin, SpecKind, Word};
 use crate::prose::{markdown_code, markdown_excerpt, series};
 use crate::syntax::cursor::Cursor;
 
@@ -25,7 +25,7 @@ pub(super) fn hover<'p>(agents: &Agents<'p>, item: Item<'p>, offset: usize) -> O
         .model
         .entries()
         .find(|entry| entry.span().touches(offset))
-        .filter(|_| item.host.is_claude_code());
+        .filter(|_| item.origin.is_claude_code());
     let effect = entry.and_then(|entry| {
         let markdown = match (item.kind, entry.name()) {
             (_, "name") => identity(item),
@@ -57,7 +57,7 @@ pub(super) fn summary(item: Item<'_>) -> String {
 fn identity(item: Item<'_>) -> String {
     if item.kind == SpecKind::Agent {
         return match item.string("name") {
-            None if item.host != Host::Plugin => {
+            None if item.origin != Origin::Plugin => {
                 "Without a name, Claude Code does not load this agent.".to_owned()
             }
             _ => format!("Claude Code knows this agent as {}.", markdown_code(&item.identity())),

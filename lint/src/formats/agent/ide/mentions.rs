@@ -3,7 +3,7 @@
 use super::icon_of;
 use crate::engine::{Mention, Search, Symbol, SymbolKind};
 use crate::formats::agent::index::{Agents, Item};
-use crate::formats::agent::model::{Host, SpecKind, Word};
+use crate::formats::agent::model::{Origin, SpecKind, Word};
 use crate::span::Span;
 
 pub const AGENT: SymbolKind = SymbolKind::new("agent");
@@ -47,8 +47,8 @@ fn definition(item: Item<'_>) -> Mention<'_> {
         None => Mention::unwritten(item.symbol(), item.place_of("name")),
     };
     mention.can_rename = true;
-    match item.host {
-        Host::Undiscovered(_) => mention.defining(),
+    match item.origin {
+        Origin::Undiscovered(_) => mention.defining(),
         _ => mention.listed_as(icon_of(item), &item.identity()),
     }
 }

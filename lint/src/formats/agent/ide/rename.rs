@@ -4,7 +4,7 @@ use crate::engine::Rename;
 use crate::files::path;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{
-    Host, SpecKind, agent_name_objection, is_plain_name, portable_name_objection,
+    Origin, SpecKind, agent_name_objection, is_plain_name, portable_name_objection,
 };
 use crate::prose::code;
 
@@ -35,9 +35,9 @@ fn check_name<'p>(agents: &Agents<'p>, target: Item<'p>, rename: &Rename) -> Res
             "Use letters, digits, `-`, `_` and `.`, starting with a letter or digit.".to_owned()
         );
     }
-    let objection = match (target.kind, target.host) {
+    let objection = match (target.kind, target.origin) {
         (SpecKind::Agent, _) => agent_name_objection(new).map(|(cause, _)| cause),
-        (_, Host::Portable) => portable_name_objection(new),
+        (_, Origin::Portable) => portable_name_objection(new),
         _ => None,
     };
     if let Some(cause) = objection {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Item;
 use crate::files::path;
-use crate::formats::agent::model::Host;
+use crate::formats::agent::model::Origin;
 
 /// One agent does not claim a folder.
 const FEWEST_WITNESSES: usize = 2;
@@ -22,7 +22,7 @@ pub(super) fn keep_agents(items: &mut Vec<Item<'_>>) {
         return;
     }
     let mut tallies: FxHashMap<&str, Tally> = FxHashMap::default();
-    for item in items.iter().filter(|it| it.host == Host::Library) {
+    for item in items.iter().filter(|it| it.origin == Origin::Library) {
         for folder in neighbourhoods(&item.file.path) {
             let tally = tallies.entry(folder).or_default();
             if item.needs_neighbours {

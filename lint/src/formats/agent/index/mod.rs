@@ -16,7 +16,7 @@ pub use lookup::Lookup;
 use crate::engine::{Coverage, Names, Project, Spec};
 use crate::files::path;
 use crate::files::samples::{is_in_starter, may_be_sample};
-use crate::formats::agent::model::{AgentFile, Host, SpecKind, is_about_folder};
+use crate::formats::agent::model::{AgentFile, Origin, SpecKind, is_about_folder};
 use crate::text::holds;
 
 pub type Item<'p> = Spec<'p, AgentFile>;
@@ -110,7 +110,8 @@ impl<'p> Agents<'p> {
         let has_broken: FxHashSet<&str> =
             self.items.iter().filter(|it| it.is_silenced()).filter_map(|it| it.scope()).collect();
         for &item in &self.items {
-            let is_exposed = matches!(item.host, Host::Undiscovered(_)) && self.is_exposed(item);
+            let is_exposed =
+                matches!(item.origin, Origin::Undiscovered(_)) && self.is_exposed(item);
             if !is_exposed {
                 coverage.claim(item.file, kind_name(item));
             }
@@ -161,7 +162,7 @@ impl<'p> Scope<'p> {
                 self.aliases.add(alias, item);
             }
             self.skills.add(name, item);
-        } else if declared.is_some() || item.host == Host::Plugin {
+        } else if declared.is_some() || item.origin == Origin::Plugin {
             for mistaken in [stem, item.name()].into_iter().filter(|it| *it != name) {
                 self.agent_files.add(mistaken, item);
             }
@@ -181,7 +182,7 @@ impl<'p> Item<'p> {
         };
         match self.subfolder() {
             "" => name.into(),
-            _ if self.kind == SpecKind::Agent && self.host != Host::Plugin => name.into(),
+            _ if self.kind == SpecKind::Agent && self.origin != Origin::Plugin => name.into(),
             folders => format!("{}:{name}", folders.replace('/', ":")).into(),
         }
     }
@@ -208,8 +209,8 @@ impl<'p> Item<'p> {
 }
 
 fn kind_name(item: Item<'_>) -> &'static str {
-    match item.host {
-        Host::Copilot => "Copilot agent",
+    match item.origin {
+        Origin::Copilot => "Copilot agent",
         _ => item.kind.noun(),
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Host;
+use super::Origin;
 use super::fences::{self, Fences, Misplaced};
 use super::repair::{self, Repair};
 use crate::span::Span;
@@ -37,8 +37,8 @@ pub enum Flaw {
 }
 
 impl Header {
-    pub(crate) fn read(text: &str, host: Host) -> (Self, Option<Fault>) {
-        let fences = match host.stops_at_any_dashes() {
+    pub(crate) fn read(text: &str, origin: Origin) -> (Self, Option<Fault>) {
+        let fences = match origin.stops_at_any_dashes() {
             true => fences::find_as_claude_code(text),
             false => fences::find(text),
         };
@@ -54,7 +54,7 @@ impl Header {
             Fences::Misplaced(it) => {
                 let flaw = Flaw::Misplaced {
                     at: it.into(),
-                    parses: Self::parse(text, it.block, host).is_ok(),
+                    parses: Self::parse(text, it.block, origin).is_ok(),
                 };
                 (unread(Some(it.block.inner), it.block.body, Some(flaw)), None)
             }
@@ -65,7 +65,7 @@ impl Header {
                     Some(fault),
                 )
             }
-            Fences::Closed(block) => match Self::closed(text, block, host) {
+            Fences::Closed(block) => match Self::closed(text, block, origin) {
                 Ok(header) => (header, None),
                 Err(fault) => {
                     (unread(Some(block.inner), block.body, Some(Flaw::Unparsed)), Some(fault))
@@ -93,34 +93,35 @@ impl Header {
         })
     }
 
-    fn closed(text: &str, block: Frontmatter, host: Host) -> Result<Self, Fault> {
-        let whole = Self::parse(text, block, host);
-        let dashes = fences::first_dashes(text, block.inner).filter(|_| host.stops_at_any_dashes());
+    fn closed(text: &str, block: Frontmatter, origin: Origin) -> Result<Self, Fault> {
+        let whole = Self::parse(text, block, origin);
+        let dashes =
+            fences::first_dashes(text, block.inner).filter(|_| origin.stops_at_any_dashes());
         let Some(dashes) = dashes else { return whole };
         let line = Span::line_at(text, dashes.start);
         let goes_on = whole.as_ref().is_ok_and(|it| it.root.span.end > line.end);
         if fences::is_dashes(&text[line]) && !goes_on {
-            return Self::parse(text, fences::closed_at(text, line.start), host);
+            return Self::parse(text, fences::closed_at(text, line.start), origin);
         }
         // Where the dashes were meant to close the block, what follows them is not YAML.
         let up_to_dashes =
-            |fault| Self::parse(text, fences::closed_at(text, dashes.start), host).or(Err(fault));
+            |fault| Self::parse(text, fences::closed_at(text, dashes.start), origin).or(Err(fault));
         Ok(Self { flaw: Some(Flaw::EarlyFence(dashes)), ..whole.or_else(up_to_dashes)? })
     }
 
-    fn parse(text: &str, block: Frontmatter, host: Host) -> Result<Self, Fault> {
+    fn parse(text: &str, block: Frontmatter, origin: Origin) -> Result<Self, Fault> {
         let Frontmatter { inner, body } = block;
         // Claude Code's parser lets an escape character through. Its stand-in is as long.
-        let has_escape = host.is_claude_code() && text[inner].contains('\x1b');
+        let has_escape = origin.is_claude_code() && text[inner].contains('\x1b');
         let text = if has_escape { &text[..inner.end].replace('\x1b', "^") } else { text };
         let (mut root, repairs) = match yaml::parse(&text[inner], inner.start) {
             Ok(root) => (root, Vec::new()),
-            Err(fault) if host == Host::Copilot || fault.kind != FaultKind::InvalidYaml => {
+            Err(fault) if origin == Origin::Copilot || fault.kind != FaultKind::InvalidYaml => {
                 return Err(fault);
             }
             Err(fault) => repair::retry(text, inner, fault)?,
         };
-        if host.is_claude_code() && text[inner].contains("<<") {
+        if origin.is_claude_code() && text[inner].contains("<<") {
             root.visit_mut(&mut merge_keys);
         }
         Ok(Self { root, block: Some(inner), body, repairs, flaw: None })

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::manifest::ProjectSettings;
-use super::{Host, Plugins, SpecKind, Stray};
+use super::{Origin, Plugins, SpecKind, Stray};
 use crate::engine::Project;
 use crate::files::samples::Samples;
 use crate::files::{FilePath, path};
@@ -18,7 +18,7 @@ pub const SKILL_FILE: &str = "SKILL.md";
 pub struct Role {
     pub(super) kind: SpecKind,
     /// `Library` is only a candidate here: the text decides.
-    pub(super) host: Host,
+    pub(super) origin: Origin,
     /// How much of the path is the `.claude` folder or the plugin's folder.
     pub(super) scope_length: usize,
     /// How much of the path is the folder in which the runtime found the file.
@@ -30,13 +30,13 @@ pub struct Role {
 }
 
 impl Role {
-    fn new(kind: SpecKind, host: Host) -> Self {
+    fn new(kind: SpecKind, origin: Origin) -> Self {
         let (scope_length, base_length, plugin, has_gateway, main_agent) = Default::default();
-        Self { kind, host, scope_length, base_length, plugin, has_gateway, main_agent }
+        Self { kind, origin, scope_length, base_length, plugin, has_gateway, main_agent }
     }
 
     fn stray(kind: SpecKind, stray: Stray, scope: &str) -> Self {
-        Self { scope_length: scope.len(), ..Self::new(kind, Host::Undiscovered(stray)) }
+        Self { scope_length: scope.len(), ..Self::new(kind, Origin::Undiscovered(stray)) }
     }
 }
 
@@ -101,14 +101,16 @@ impl Layout {
     /// What a runtime loads may be called anything, so only the folders above that count.
     fn is_sample(&self, file: &str, role: &Role) -> bool {
         let folder = path::parent(file);
-        let above = match role.host {
-            Host::Project | Host::Undiscovered(_) => path::parent(&file[..role.scope_length]),
-            Host::Plugin if !folders(&file[..role.scope_length]).any(is_for_tests) => {
+        let above = match role.origin {
+            Origin::Project | Origin::Undiscovered(_) => path::parent(&file[..role.scope_length]),
+            Origin::Plugin if !folders(&file[..role.scope_length]).any(is_for_tests) => {
                 path::parent(&file[..role.scope_length])
             }
-            Host::Plugin => &file[..role.scope_length],
-            Host::Converge => path::parent(folder),
-            Host::Portable if path::name(path::parent(folder)) == "skills" => path::parent(folder),
+            Origin::Plugin => &file[..role.scope_length],
+            Origin::Converge => path::parent(folder),
+            Origin::Portable if path::name(path::parent(folder)) == "skills" => {
+                path::parent(folder)
+            }
             _ => folder,
         };
         self.samples.hide(file, above)
@@ -120,7 +122,7 @@ impl Layout {
             return None;
         }
         if is_skill && self.holds_converge_skills(path::parent(path::parent(file))) {
-            return Some(Role::new(SpecKind::Skill, Host::Converge));
+            return Some(Role::new(SpecKind::Skill, Origin::Converge));
         }
         if folders(file).any(|folder| folder == ".converge") {
             return None;
@@ -198,7 +200,7 @@ impl Layout {
                 scope_length: plugin.folder.len(),
                 base_length: file.len() - below_base.len(),
                 plugin: Some(plugin.name.clone()),
-                ..Role::new(kind, Host::Plugin)
+                ..Role::new(kind, Origin::Plugin)
             })
         })
     }
@@ -234,15 +236,15 @@ fn in_project(file: &str, claude: &str) -> Option<Role> {
         _ => return None,
     };
     let (scope_length, base_length) = (claude.len(), file.len() - below_base.len());
-    Some(Role { scope_length, base_length, ..Role::new(kind, Host::Project) })
+    Some(Role { scope_length, base_length, ..Role::new(kind, Origin::Project) })
 }
 
 fn elsewhere(file: &str, is_portable_skill: bool) -> Role {
     let is_copilot = file.ends_with(".agent.md") || path::parent(file).ends_with(".github/agents");
     match is_portable_skill {
-        _ if is_copilot => Role::new(SpecKind::Agent, Host::Copilot),
-        true => Role::new(SpecKind::Skill, Host::Portable),
-        false => Role::new(SpecKind::Agent, Host::Library),
+        _ if is_copilot => Role::new(SpecKind::Agent, Origin::Copilot),
+        true => Role::new(SpecKind::Skill, Origin::Portable),
+        false => Role::new(SpecKind::Agent, Origin::Library),
     }
 }
 

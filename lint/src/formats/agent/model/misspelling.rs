@@ -1,6 +1,6 @@
 //! Keys that are almost one that the host reads.
 
-use super::{AgentFile, SpecKind, VOCABULARY, is_known_tool, models};
+use super::{AgentFile, CLAUDE_CODE, SpecKind, is_known_tool, models};
 use crate::engine::Spec;
 use crate::near;
 use crate::prose::code;
@@ -41,7 +41,7 @@ impl Spec<'_, AgentFile> {
         let text = entry.value.as_str();
         match key {
             "tools" | "hooks" => self.would_work_as(entry, key),
-            "model" => text.is_some_and(|it| VOCABULARY.family_in(it).is_some()),
+            "model" => text.is_some_and(|it| CLAUDE_CODE.family_in(it).is_some()),
             "name" => text.is_some_and(is_slug),
             "skills" => self.list(entry.name()).is_some_and(|list| {
                 let items = entry.value.one_or_many().len();

@@ -31,7 +31,7 @@ pub(crate) use naming::{agent_name_objection, is_plain_name, portable_name_objec
 pub use plugins::{Declaration, Plugin, Plugins};
 pub(crate) use repair::{Repair, RepairKind};
 pub(crate) use tools::{DoubtfulTool, ToolDoubt, ToolReview, is_known_tool};
-pub(crate) use vocabulary::{VOCABULARY, built_in_agents};
+pub(crate) use vocabulary::{CLAUDE_CODE, built_in_agents};
 pub(crate) use words::{Word, WordList};
 
 use crate::engine::{Input, Model, Spec};
@@ -53,9 +53,9 @@ pub enum SpecKind {
     Command,
 }
 
-/// Who reads the file.
+/// Where the file was found, which tells who reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Host {
+pub enum Origin {
     /// Claude Code, from a `.claude` folder.
     Project,
     /// Claude Code, from a plugin.
@@ -83,7 +83,7 @@ pub enum Stray {
 
 pub struct AgentFile {
     pub kind: SpecKind,
-    pub host: Host,
+    pub origin: Origin,
     pub header: Header,
     pub links: Vec<Link>,
     /// These two are only ever set where Claude Code is the host.
@@ -106,7 +106,7 @@ impl SpecKind {
     }
 }
 
-impl Host {
+impl Origin {
     pub fn is_claude_code(self) -> bool {
         matches!(self, Self::Project | Self::Plugin | Self::Library)
     }
@@ -155,17 +155,17 @@ impl AgentFile {
 
     /// Whether Claude Code reads its fields, so that the rules about them apply.
     pub(crate) fn is_read_by_claude_code(&self) -> bool {
-        self.host.is_claude_code() && !self.is_silenced()
+        self.origin.is_claude_code() && !self.is_silenced()
     }
 
     /// Whether `key` is in the schema and means the same to this file's host.
     pub(crate) fn has_key(&self, key: &str) -> bool {
-        self.kind.field(key).is_some_and(|field| match self.host {
-            Host::Project | Host::Plugin | Host::Library => true,
-            Host::Portable => field.has("x-portable"),
-            Host::Tiered if key == tiers::KEY => true,
-            Host::Tiered | Host::Converge => matches!(key, "name" | "description"),
-            Host::Copilot | Host::Undiscovered(_) => false,
+        self.kind.field(key).is_some_and(|field| match self.origin {
+            Origin::Project | Origin::Plugin | Origin::Library => true,
+            Origin::Portable => field.has("x-portable"),
+            Origin::Tiered if key == tiers::KEY => true,
+            Origin::Tiered | Origin::Converge => matches!(key, "name" | "description"),
+            Origin::Copilot | Origin::Undiscovered(_) => false,
         })
     }
 
@@ -193,7 +193,7 @@ impl AgentFile {
 
     /// What becomes of it when its frontmatter is lost.
     pub(crate) fn consequence(&self) -> &'static str {
-        consequence(self.kind, self.host)
+        consequence(self.kind, self.origin)
     }
 }
 
@@ -218,7 +218,7 @@ impl<'a> Spec<'a, AgentFile> {
 
     /// The `.claude` folder or plugin folder within which names are looked up.
     pub fn scope(self) -> Option<&'a str> {
-        matches!(self.host, Host::Project | Host::Plugin)
+        matches!(self.origin, Origin::Project | Origin::Plugin)
             .then(|| &self.file.path[..self.role.scope_length])
     }
 
@@ -279,26 +279,27 @@ pub(crate) fn is_placeholder(value: &str) -> bool {
 
 pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<AgentFile> {
     let text = input.text;
-    if role.host == Host::Library && !recognition::may_be_agent(text) {
+    if role.origin == Origin::Library && !recognition::may_be_agent(text) {
         return None;
     }
-    let (mut header, fault) = Header::read(text, role.host);
-    if (role.kind, role.host) == (SpecKind::Agent, Host::Project) && header.block.is_none() {
+    let (mut header, fault) = Header::read(text, role.origin);
+    if (role.kind, role.origin) == (SpecKind::Agent, Origin::Project) && header.block.is_none() {
         header = Header::unfenced(text, path::stem(input.path)).unwrap_or(header);
     }
-    let Recognised { host, needs_neighbours } = recognition::recognise(input, role, &header)?;
+    let Recognised { origin, needs_neighbours } = recognition::recognise(input, role, &header)?;
     let kind = role.kind;
-    if !matches!(host, Host::Undiscovered(_)) {
-        input.faults.extend(fault.map(|fault| fault.with_consequence(consequence(kind, host))));
+    if !matches!(origin, Origin::Undiscovered(_)) {
+        input.faults.extend(fault.map(|fault| fault.with_consequence(consequence(kind, origin))));
         input.faults.extend(header.root.duplicate_keys());
     }
     let block = header.block.filter(|_| header.flaw.is_none());
     input.reading.frontmatter = block.map(|inner| Frontmatter { inner, body: header.body });
-    let has_links = (host.is_claude_code() || host == Host::Portable) && !header.is_lost();
+    let has_links = (origin.is_claude_code() || origin == Origin::Portable) && !header.is_lost();
     let links = if has_links { links::find(text, header.body) } else { Vec::new() };
-    let tmp_marker = (host.reads_tiers() && !header.is_lost()).then(|| tmp_marker(text)).flatten();
+    let tmp_marker =
+        (origin.reads_tiers() && !header.is_lost()).then(|| tmp_marker(text)).flatten();
     let (mut tool_review, mut model_doubt) = Default::default();
-    if host.is_claude_code() {
+    if origin.is_claude_code() {
         let name = header.root.get("name").and_then(Node::as_str);
         let main_agent = role.main_agent.as_deref().and_then(|it| it.rsplit(':').next());
         let is_main = main_agent == Some(name.unwrap_or(path::stem(input.path)));
@@ -309,7 +310,7 @@ pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<AgentFile> {
     }
     Some(AgentFile {
         kind,
-        host,
+        origin,
         header,
         links,
         tool_review,
@@ -328,19 +329,19 @@ pub(crate) fn tmp_marker(text: &str) -> Option<Span> {
 }
 
 /// What becomes of a file whose frontmatter is lost.
-fn consequence(kind: SpecKind, host: Host) -> &'static str {
-    match (kind, host) {
-        (SpecKind::Agent, Host::Plugin) => {
+fn consequence(kind: SpecKind, origin: Origin) -> &'static str {
+    match (kind, origin) {
+        (SpecKind::Agent, Origin::Plugin) => {
             "Claude Code loads the agent under its file name, with no description and with every tool"
         }
-        (SpecKind::Agent, Host::Project | Host::Library) => "Claude Code drops the agent",
-        (SpecKind::Skill, Host::Project | Host::Plugin) => {
+        (SpecKind::Agent, Origin::Project | Origin::Library) => "Claude Code drops the agent",
+        (SpecKind::Skill, Origin::Project | Origin::Plugin) => {
             "Claude Code loads the skill with every field lost, `disable-model-invocation` included"
         }
         (SpecKind::Command, _) => {
             "Claude Code loads the command with every field lost, `disable-model-invocation` included"
         }
-        (_, Host::Copilot) => "Copilot cannot read the agent's fields",
+        (_, Origin::Copilot) => "Copilot cannot read the agent's fields",
         (SpecKind::Agent, _) => "none of the agent's fields is read",
         (SpecKind::Skill, _) => "a client that parses YAML skips the skill or loses every field",
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{SpecKind, VOCABULARY, is_placeholder};
+use super::{CLAUDE_CODE, SpecKind, is_placeholder};
 use crate::formats::agent::model::tiers::Tier;
 use crate::near;
 use crate::settings::Settings;
@@ -25,8 +25,8 @@ pub enum ModelDoubt {
 
 impl SpecKind {
     pub(crate) fn model_aliases(self) -> impl Iterator<Item = &'static str> + Clone {
-        let own = VOCABULARY.skill_model_aliases.iter().filter(move |_| self != Self::Agent);
-        VOCABULARY.model_aliases.iter().chain(own).map(String::as_str)
+        let own = CLAUDE_CODE.skill_model_aliases.iter().filter(move |_| self != Self::Agent);
+        CLAUDE_CODE.model_aliases.iter().chain(own).map(String::as_str)
     }
 }
 
@@ -64,7 +64,7 @@ fn mistake(model: &str, suffix: &str, kind: SpecKind) -> Option<ModelDoubt> {
         model.as_bytes().windows(3).any(|it| matches!(it, [b'0'..=b'9', b'.', b'0'..=b'9']));
     let id = id_of(model);
     let is_bare_family =
-        id.is_some() && VOCABULARY.model_families.iter().any(|it| model.starts_with(it));
+        id.is_some() && CLAUDE_CODE.model_families.iter().any(|it| model.starts_with(it));
     let is_spaced = model.contains(char::is_whitespace);
     let is_dotted_id = model.starts_with("claude-") && is_dotted;
     if is_bare_family || is_spaced || is_dotted_id {
@@ -85,7 +85,7 @@ fn id_of(name: &str) -> Option<String> {
     let parts = |is_part: fn(char) -> bool| runs(name, is_part);
     let family = parts(char::is_alphabetic).filter(|word| *word != "claude").exactly_one().ok()?;
     let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || " .-_".contains(c));
-    let family = VOCABULARY.family_in(family).filter(|_| is_plain)?;
+    let family = CLAUDE_CODE.family_in(family).filter(|_| is_plain)?;
     // Ids had the version first until version 4, which alone is written with a zero.
     match &*parts(char::is_numeric).collect_vec() {
         [] => None,

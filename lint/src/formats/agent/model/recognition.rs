@@ -2,7 +2,7 @@
 
 use super::fences::{self, Fences};
 use super::layout::folders;
-use super::{Header, Host, Role, SpecKind, Stray, VOCABULARY, is_about_folder};
+use super::{CLAUDE_CODE, Header, Origin, Role, SpecKind, Stray, is_about_folder};
 use crate::engine::Input;
 use crate::near;
 use crate::text::holds;
@@ -11,7 +11,7 @@ use crate::text::holds;
 const NOT_OF_AGENTS: [&str; 6] = ["commands", "command", "skills", "prompts", "rules", "workflows"];
 
 pub(super) struct Recognised {
-    pub host: Host,
+    pub origin: Origin,
     pub needs_neighbours: bool,
 }
 
@@ -29,13 +29,13 @@ pub(super) fn may_be_agent(text: &str) -> bool {
 /// `None` for documentation.
 pub(super) fn recognise(input: &Input<'_>, role: &Role, header: &Header) -> Option<Recognised> {
     let has = |key: &str| header.raw_entries(input.text).iter().any(|(name, _)| *name == key);
-    let is_spec = match (role.kind, role.host) {
-        (_, Host::Library) => return in_library(input.path, &header.raw_entries(input.text)),
-        (_, Host::Undiscovered(Stray::Loose | Stray::MisnamedFolder)) => {
+    let is_spec = match (role.kind, role.origin) {
+        (_, Origin::Library) => return in_library(input.path, &header.raw_entries(input.text)),
+        (_, Origin::Undiscovered(Stray::Loose | Stray::MisnamedFolder)) => {
             has("description") && !is_about_folder(input.path)
         }
         _ if input.is_unreadable => true,
-        (SpecKind::Agent, Host::Project) => {
+        (SpecKind::Agent, Origin::Project) => {
             let is_direct = !input.path[role.base_length..].contains('/');
             let is_identifying = |(key, _): &(&str, &str)| {
                 ["name", "description"].iter().any(|known| near::same_but_for_case(key, known))
@@ -44,10 +44,10 @@ pub(super) fn recognise(input: &Input<'_>, role: &Role, header: &Header) -> Opti
                 && (is_direct && !is_about_folder(input.path)
                     || header.raw_entries(input.text).iter().any(is_identifying))
         }
-        (_, Host::Copilot) => header.block.is_some() || input.path.ends_with(".agent.md"),
+        (_, Origin::Copilot) => header.block.is_some() || input.path.ends_with(".agent.md"),
         _ => true,
     };
-    is_spec.then_some(Recognised { host: role.host, needs_neighbours: false })
+    is_spec.then_some(Recognised { origin: role.origin, needs_neighbours: false })
 }
 
 /// A file that lies in no runtime's place is known by its entries.
@@ -55,17 +55,17 @@ fn in_library(file: &str, entries: &[(&str, &str)]) -> Option<Recognised> {
     let has = |key: &str| entries.iter().any(|(name, _)| *name == key);
     let is_whole = has("name") && has("description");
     let may_be_claude = !is_something_else(file, entries);
-    let (host, needs_neighbours) = if is_whole && may_be_claude && names_claude_code(file, entries)
-    {
-        (Host::Library, false)
-    } else if is_whole && has("model_tier") {
-        (Host::Tiered, false)
-    } else if may_be_claude && !is_about_folder(file) && (has("name") || has("description")) {
-        (Host::Library, true)
-    } else {
-        return None;
-    };
-    Some(Recognised { host, needs_neighbours })
+    let (origin, needs_neighbours) =
+        if is_whole && may_be_claude && names_claude_code(file, entries) {
+            (Origin::Library, false)
+        } else if is_whole && has("model_tier") {
+            (Origin::Tiered, false)
+        } else if may_be_claude && !is_about_folder(file) && (has("name") || has("description")) {
+            (Origin::Library, true)
+        } else {
+            return None;
+        };
+    Some(Recognised { origin, needs_neighbours })
 }
 
 /// An agent of OpenCode or, outside a folder of agents, a command or the like.
@@ -87,10 +87,10 @@ fn names_claude_code(file: &str, entries: &[(&str, &str)]) -> bool {
     entries.iter().any(|(key, value)| match *key {
         // On any other page, a display name more likely says which model the page is about.
         "model" if !is_in_agents_folder(file) && value.contains(' ') => false,
-        "model" => VOCABULARY.family_in(value).is_some(),
+        "model" => CLAUDE_CODE.family_in(value).is_some(),
         "tools" => value
             .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '/')
-            .any(|word| VOCABULARY.known_tools().any(|tool| tool == word)),
+            .any(|word| CLAUDE_CODE.known_tools().any(|tool| tool == word)),
         _ => false,
     })
 }

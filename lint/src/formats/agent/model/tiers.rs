@@ -1,6 +1,6 @@
 //! The four tiers of the standard, and the Claude family that each stands for.
 
-use crate::formats::agent::model::VOCABULARY;
+use crate::formats::agent::model::CLAUDE_CODE;
 
 pub const KEY: &str = "model_tier";
 pub const EMBEDDING: &str = "embedding";
@@ -30,7 +30,7 @@ impl Tier {
 
     /// The tier that the family of `model` stands for.
     pub fn of_model(model: &str) -> Option<Self> {
-        let family = VOCABULARY.family_in(model)?;
+        let family = CLAUDE_CODE.family_in(model)?;
         TIERS.into_iter().find(|tier| tier.family == Some(family))
     }
 }

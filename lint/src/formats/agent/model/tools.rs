@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{SpecKind, VOCABULARY, Word, WordList, is_placeholder};
+use super::{CLAUDE_CODE, SpecKind, Word, WordList, is_placeholder};
 use crate::near;
 use crate::settings::Settings;
 use crate::span::Span;
@@ -118,9 +118,9 @@ impl ToolReview {
 
 /// Why an agent does not get a known tool that it lists.
 fn why_not_given(word: &Word<'_>, is_main: bool) -> Option<ToolDoubt> {
-    if VOCABULARY.is_retired(word.name()) {
+    if CLAUDE_CODE.is_retired(word.name()) {
         Some(ToolDoubt::Retired)
-    } else if !is_main && VOCABULARY.main_thread_tools.iter().any(|it| it == word.name()) {
+    } else if !is_main && CLAUDE_CODE.main_thread_tools.iter().any(|it| it == word.name()) {
         Some(ToolDoubt::MainThreadOnly)
     } else {
         None
@@ -132,9 +132,9 @@ fn denies_all(text: &str, root: &Node, granted: &[&Word<'_>]) -> bool {
     let mut denied = WordList::new(text, entry).words;
     denied.retain(|it| it.text != "*" && !(it.starts_agents() && it.specifier().is_some()));
     let denied: FxHashSet<&str> =
-        denied.iter().map(|it| VOCABULARY.current_name(it.name())).collect();
+        denied.iter().map(|it| CLAUDE_CODE.current_name(it.name())).collect();
     !granted.is_empty()
-        && granted.iter().all(|it| denied.contains(VOCABULARY.current_name(it.name())))
+        && granted.iter().all(|it| denied.contains(CLAUDE_CODE.current_name(it.name())))
 }
 
 fn is_configured(word: &Word<'_>, settings: &Settings) -> bool {
@@ -148,7 +148,7 @@ pub fn is_known_tool(word: &Word<'_>, settings: &Settings) -> bool {
 }
 
 fn known_tools(settings: &Settings) -> impl Iterator<Item = &str> + Clone {
-    VOCABULARY.known_tools().chain(settings.agent.tools.iter().map(String::as_str))
+    CLAUDE_CODE.known_tools().chain(settings.agent.tools.iter().map(String::as_str))
 }
 
 fn doubt(

@@ -21,7 +21,7 @@ pub struct Vocabulary {
     pub built_in_agents: Vec<String>,
 }
 
-pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+pub static CLAUDE_CODE: LazyLock<Vocabulary> = LazyLock::new(|| {
     toml::from_str(include_str!("vocabulary.toml")).expect("the vocabulary is valid")
 });
 
@@ -52,5 +52,5 @@ impl Vocabulary {
 
 /// The agents that exist without a file.
 pub fn built_in_agents() -> impl Iterator<Item = &'static str> + Clone {
-    VOCABULARY.built_in_agents.iter().map(String::as_str)
+    CLAUDE_CODE.built_in_agents.iter().map(String::as_str)
 }

@@ -1,6 +1,6 @@
 //! What a workflow needs of an agent's frontmatter.
 
-use crate::formats::agent::model::{Header, Host, VOCABULARY, WordList};
+use crate::formats::agent::model::{CLAUDE_CODE, Header, Origin, WordList};
 use crate::near;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
@@ -23,7 +23,7 @@ impl Profile {
     /// `None` without a `name`. In a source tree, an agent need not be a `Definition`: nothing
     /// but its folder may show that it is meant for Claude Code.
     pub(super) fn read(text: &str) -> Option<Self> {
-        let (header, _) = Header::read(text, Host::Library);
+        let (header, _) = Header::read(text, Origin::Library);
         let name_node = header.root.get("name");
         let raw_name = || {
             let (_, name) = header.raw_entries(text).into_iter().find(|(key, _)| *key == "name")?;
@@ -45,8 +45,9 @@ impl ToolsWithoutTask {
         let names = || tools.words.iter().map(|word| word.name());
         // The `agent/` rules report a misspelled tool, and a list that holds no tool at all.
         let is_meant = |tool| tools.has(tool) || names().any(|name| near::is_near_miss(name, tool));
-        let is_tool =
-            |name: &str| name.starts_with("mcp__") || VOCABULARY.known_tools().any(|it| it == name);
+        let is_tool = |name: &str| {
+            name.starts_with("mcp__") || CLAUDE_CODE.known_tools().any(|it| it == name)
+        };
         let is_empty = tools.words.is_empty() && !entry.value.is_null() && !entry.value.is_map();
         let lacks_task =
             !is_meant("Task") && !is_meant("Agent") && (is_empty || names().any(is_tool));

@@ -13,7 +13,7 @@ use crate::syntax::cursor::{Cursor, Slot};
 pub(super) fn at(tiers: &Tiers<'_>, file: &Document, offset: usize) -> Option<Vec<Completion>> {
     let text = file.text();
     if let Some(spec) =
-        file.spec::<AgentFile>().filter(|it| it.host.reads_tiers() && tiers.assists())
+        file.spec::<AgentFile>().filter(|it| it.origin.reads_tiers() && tiers.assists())
     {
         let cursor = Cursor::in_frontmatter(text, offset).filter(|it| it.is_value_of(&[KEY]))?;
         return Some(tier_names(tiers, spec.kind, &cursor));

@@ -134,7 +134,7 @@ impl<'p> Tiers<'p> {
 
     /// An agent whose tier is only in the tier map shows it beside its name.
     fn hint_from_map(&self, file: &Document) -> Option<Hint> {
-        let agent = file.spec::<AgentFile>().filter(|it| self.runs() && it.host.reads_tiers())?;
+        let agent = file.spec::<AgentFile>().filter(|it| self.runs() && it.origin.reads_tiers())?;
         let used = self.tier_of(agent).filter(|it| it.holder == Holder::TierMap)?;
         let tier = used.tier.literal().filter(|it| self.is_known(it))?;
         let label = self

@@ -84,7 +84,7 @@ impl<'p, T> Setting<'p, T> {
 impl<'p> Tiers<'p> {
     pub fn new(project: &'p Project<'p>) -> Self {
         let mut definitions = Agents::new(project).items;
-        definitions.retain(|it| it.host.reads_tiers() && !it.is_silenced());
+        definitions.retain(|it| it.origin.reads_tiers() && !it.is_silenced());
         let has_key = |it: &Spec<'_, AgentFile>| {
             it.header.root.entries().iter().any(|it| uses::is_like_key(it.name()))
         };

@@ -1,5 +1,5 @@
 use crate::engine::prelude::*;
-use crate::formats::agent::model::Host;
+use crate::formats::agent::model::Origin;
 
 pub static RULE: Rule = Rule {
     id: "agent/accidental-agent",
@@ -32,11 +32,11 @@ description: Files finished reports.
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(agent) = super::agent_in(file) else { return };
     let is_described = agent.string("description").is_some();
-    let (place, help) = match agent.host {
-        Host::Plugin if !is_described && !super::missing_field::is_meant_as_agent(agent) => {
+    let (place, help) = match agent.origin {
+        Origin::Plugin if !is_described && !super::missing_field::is_meant_as_agent(agent) => {
             (file.first_line(), "move it out of the plugin's agents folder")
         }
-        Host::Project
+        Origin::Project
             if is_described
                 && agent.string("name").is_some()
                 && agent.string("type") == Some("reference")

@@ -1,6 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::index::{Agents, Item};
-use crate::formats::agent::model::{Host, SpecKind};
+use crate::formats::agent::model::{Origin, SpecKind};
 use crate::prose;
 
 pub static RULE: Rule = Rule {
@@ -35,7 +35,7 @@ description: Files drafts.
 
 pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
     let is_loaded = |it: Item<'_>| {
-        it.host == Host::Plugin || it.string("name").and(it.string("description")).is_some()
+        it.origin == Origin::Plugin || it.string("name").and(it.string("description")).is_some()
     };
     for group in agents
         .namesakes(|it| (it.kind == SpecKind::Agent && is_loaded(it)).then(|| it.local_name()))

@@ -1,6 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::index::Item;
-use crate::formats::agent::model::{Host, SpecKind};
+use crate::formats::agent::model::{Origin, SpecKind};
 
 pub static RULE: Rule = Rule {
     id: "agent/ignored-in-plugin",
@@ -57,6 +57,6 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
 }
 
 pub(super) fn is_ignored(spec: Item<'_>, key: &str) -> bool {
-    (spec.kind, spec.host) == (SpecKind::Agent, Host::Plugin)
+    (spec.kind, spec.origin) == (SpecKind::Agent, Origin::Plugin)
         && IGNORED.iter().any(|(ignored, _)| *ignored == key)
 }

@@ -1,5 +1,5 @@
 use crate::engine::prelude::*;
-use crate::formats::agent::model::{Host, SpecKind};
+use crate::formats::agent::model::{Origin, SpecKind};
 use crate::span::Span;
 use crate::syntax::Node;
 
@@ -44,7 +44,7 @@ const SHAPE: &str =
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(agent) = super::agent_in(file) else { return };
     let Some(hooks) =
-        agent.entry("hooks").filter(|it| agent.host != Host::Plugin && !it.value.is_null())
+        agent.entry("hooks").filter(|it| agent.origin != Origin::Plugin && !it.value.is_null())
     else {
         return;
     };

@@ -1,5 +1,5 @@
 use crate::engine::prelude::*;
-use crate::formats::agent::model::{Host, agent_name_objection};
+use crate::formats::agent::model::{Origin, agent_name_objection};
 
 pub static RULE: Rule = Rule {
     id: "agent/invalid-name",
@@ -28,7 +28,9 @@ description: Files finished reports.
 
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(agent) = super::agent_in(file) else { return };
-    let Some(name) = agent.string("name").filter(|_| agent.host != Host::Plugin) else { return };
+    let Some(name) = agent.string("name").filter(|_| agent.origin != Origin::Plugin) else {
+        return;
+    };
     if let Some((cause, help)) = agent_name_objection(name) {
         let message =
             format!("the name {} {cause}, so Claude Code does not load the agent", code(name));

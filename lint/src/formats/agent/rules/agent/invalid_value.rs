@@ -1,6 +1,6 @@
 use super::powers;
 use crate::engine::prelude::*;
-use crate::formats::agent::model::{AgentFile, VOCABULARY, is_placeholder};
+use crate::formats::agent::model::{AgentFile, CLAUDE_CODE, is_placeholder};
 use crate::schema::Key;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::{Node, Style};
@@ -53,7 +53,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         let message = format!(
             "{} cannot be {found} in Claude Code {}, so it is ignored",
             code(key),
-            VOCABULARY.version
+            CLAUDE_CODE.version
         );
         let meant = value.as_text().and_then(|text| field.near_miss(text));
         let help = match (meant, spec.advice_on_comment(value)) {
@@ -66,7 +66,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             let is_sure = field.takes("boolean")
                 || value.as_text().is_some_and(|it| near::same_but_for_case(it, meant));
             let safety =
-                Safety::safe_if(is_sure && powers::grants_nothing(spec.kind, spec.host, key));
+                Safety::safe_if(is_sure && powers::grants_nothing(spec.kind, spec.origin, key));
             Fix::new(safety, format!("Write {}", code(meant)), file, write(field, value, meant))
         });
         report.add(spec.place_of(key), message).subject(key).help(help).fix(fix);

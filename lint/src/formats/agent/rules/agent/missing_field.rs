@@ -1,7 +1,7 @@
 use crate::engine::prelude::*;
 use crate::files::path;
 use crate::formats::agent::index::{Agents, Item};
-use crate::formats::agent::model::{Host, SpecKind, agent_name_objection, is_about_folder};
+use crate::formats::agent::model::{Origin, SpecKind, agent_name_objection, is_about_folder};
 
 pub static RULE: Rule = Rule {
     id: "agent/missing-field",
@@ -33,8 +33,8 @@ const NOT_LOADED: &str = "Claude Code does not load it";
 
 pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
     for agent in agents.read_by_claude_code().filter(|it| it.kind == SpecKind::Agent) {
-        let (keys, outcome): (&[&str], _) = match agent.host {
-            Host::Plugin => (&["description"], "Claude has no reason ever to choose it"),
+        let (keys, outcome): (&[&str], _) = match agent.origin {
+            Origin::Plugin => (&["description"], "Claude has no reason ever to choose it"),
             _ if agent.advice_on_colons().is_some() => (&["name"], NOT_LOADED),
             _ => (&["name", "description"], NOT_LOADED),
         };
@@ -75,8 +75,8 @@ pub(super) fn is_meant_as_agent(agent: Item<'_>) -> bool {
         !matches!(key, "name" | "description" | "tier") && SpecKind::Agent.field(key).is_some()
     };
     !is_about_folder(&agent.file.path)
-        && match agent.host {
-            Host::Plugin => is_direct,
+        && match agent.origin {
+            Origin::Plugin => is_direct,
             _ if agent.advice_on_colons().is_some() => true,
             _ => {
                 agent.entry("name").or(agent.entry("description")).is_some()

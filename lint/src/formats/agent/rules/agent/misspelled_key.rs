@@ -1,7 +1,7 @@
 use super::powers;
 use crate::engine::prelude::*;
 use crate::formats::agent::index::Item;
-use crate::formats::agent::model::{AgentFile, Host, SpecKind, is_known_tool};
+use crate::formats::agent::model::{AgentFile, Origin, SpecKind, is_known_tool};
 use crate::near;
 use crate::syntax::{Entry, edit};
 
@@ -45,7 +45,9 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     for (entry, meant) in misspelled {
         let outcome = match meant {
             "tools" => "ignores it and gives the agent every tool",
-            "name" | "description" if spec.kind == SpecKind::Agent && spec.host != Host::Plugin => {
+            "name" | "description"
+                if spec.kind == SpecKind::Agent && spec.origin != Origin::Plugin =>
+            {
                 "ignores it and does not load the agent"
             }
             "disable-model-invocation" => {
@@ -88,5 +90,5 @@ fn is_safe(spec: Item<'_>, entry: &Entry, meant: &str) -> bool {
     };
     (is_sure(meant) || is_sure("allowed-tools"))
         && is_as_meant
-        && powers::grants_nothing(spec.kind, spec.host, meant)
+        && powers::grants_nothing(spec.kind, spec.origin, meant)
 }

@@ -1,6 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::index::{Agents, Lookup};
-use crate::formats::agent::model::{ModelDoubt, ToolDoubt, VOCABULARY};
+use crate::formats::agent::model::{CLAUDE_CODE, ModelDoubt, ToolDoubt};
 use crate::formats::agent::rules::skill::agent_not_applied::is_forked;
 
 pub static RULE: Rule = Rule {
@@ -32,7 +32,7 @@ pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
     for spec in agents.read_by_claude_code() {
         let file = spec.file;
         let unlisted = |text: &str, what: &str| {
-            format!("{} is not {what} of Claude Code {}", code(text), VOCABULARY.version)
+            format!("{} is not {what} of Claude Code {}", code(text), CLAUDE_CODE.version)
         };
         if let Some(entry) =
             spec.entry("model").filter(|_| spec.model_doubt == Some(ModelDoubt::Unknown))

@@ -1,6 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::index::Item;
-use crate::formats::agent::model::{AgentFile, Host, SpecKind};
+use crate::formats::agent::model::{AgentFile, Origin, SpecKind};
 
 pub static RULE: Rule = Rule {
     id: "skill/invalid-description",
@@ -35,23 +35,23 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     if spec.kind != SpecKind::Skill || spec.is_silenced() {
         return;
     }
-    let (severity, outcome) = match spec.host {
-        Host::Portable => (Severity::Warning, "clients may refuse the skill"),
-        Host::Project | Host::Plugin if !spec.is_manual() => {
+    let (severity, outcome) = match spec.origin {
+        Origin::Portable => (Severity::Warning, "clients may refuse the skill"),
+        Origin::Project | Origin::Plugin if !spec.is_manual() => {
             (Severity::Info, "Claude has only the start of the body to choose it by")
         }
-        Host::Converge => (Severity::Info, "nothing says when to use it"),
+        Origin::Converge => (Severity::Info, "nothing says when to use it"),
         _ => return,
     };
     let entry = spec.entry("description");
     let add_one = "say in `description` what the skill does and when to use it";
     let (cause, help) = match (spec.string("description"), entry.map(|entry| &entry.value)) {
-        (Some(text), _) if spec.host.is_claude_code() => {
+        (Some(text), _) if spec.origin.is_claude_code() => {
             return check_listing(spec, text, report);
         }
         (Some(text), _) => {
             let length = text.trim().chars().count();
-            if spec.host != Host::Portable || length <= LONGEST_DESCRIPTION {
+            if spec.origin != Origin::Portable || length <= LONGEST_DESCRIPTION {
                 return;
             }
             (

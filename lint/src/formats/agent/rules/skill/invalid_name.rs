@@ -2,7 +2,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::prelude::*;
 use crate::files::path;
-use crate::formats::agent::model::{AgentFile, Host, is_placeholder, portable_name_objection};
+use crate::formats::agent::model::{AgentFile, Origin, is_placeholder, portable_name_objection};
 
 pub static RULE: Rule = Rule {
     id: "skill/invalid-name",
@@ -33,7 +33,7 @@ name: proofread
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<AgentFile>() else { return };
     // Without any frontmatter, `skill/invalid-description` speaks.
-    if spec.host != Host::Portable || spec.is_silenced() || spec.header.block.is_none() {
+    if spec.origin != Origin::Portable || spec.is_silenced() || spec.header.block.is_none() {
         return;
     }
     let folder = path::name(path::parent(&file.path));

@@ -1,6 +1,6 @@
 use crate::engine::prelude::*;
 use crate::files::path;
-use crate::formats::agent::model::{AgentFile, Host, SpecKind, Stray, VOCABULARY};
+use crate::formats::agent::model::{AgentFile, CLAUDE_CODE, Origin, SpecKind, Stray};
 
 pub static RULE: Rule = Rule {
     id: "skill/not-discovered",
@@ -31,13 +31,13 @@ description: Proofreads a chapter.
 
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<AgentFile>() else { return };
-    let is_reserved = || VOCABULARY.reserved_skills.iter().any(|it| *it == spec.local_name());
-    if spec.host == Host::Project && spec.kind != SpecKind::Agent && is_reserved() {
+    let is_reserved = || CLAUDE_CODE.reserved_skills.iter().any(|it| *it == spec.local_name());
+    if spec.origin == Origin::Project && spec.kind != SpecKind::Agent && is_reserved() {
         let (noun, name) = (spec.kind.noun(), code(spec.name()));
         let message = format!("Claude Code does not load this {noun}: it keeps {name} for its own");
         report.add(file.first_line(), message).subject("file").help("give it another name");
     }
-    let Host::Undiscovered(stray) = spec.host else { return };
+    let Origin::Undiscovered(stray) = spec.origin else { return };
     let (stem, scope) = (path::stem(&file.path), spec.intended_scope());
     let in_skills = |name: &str| path::join(scope, &format!("skills/{name}/SKILL.md"));
     let (cause, place) = match stray {

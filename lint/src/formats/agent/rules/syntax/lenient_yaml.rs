@@ -1,6 +1,6 @@
 use super::truncated_value::PROSE_KEYS;
 use crate::engine::prelude::*;
-use crate::formats::agent::model::{AgentFile, Host, Repair, RepairKind};
+use crate::formats::agent::model::{AgentFile, Origin, Repair, RepairKind};
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 use crate::syntax::yaml;
@@ -33,7 +33,7 @@ description: 'Use when: a chapter is done.'
 
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<AgentFile>() else { return };
-    if matches!(spec.host, Host::Undiscovered(_)) {
+    if matches!(spec.origin, Origin::Undiscovered(_)) {
         return;
     }
     let text = file.text();
@@ -45,8 +45,8 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     let hides_syntax = needed.iter().chain(&prose).any(|it| holds_syntax(&text[it.span]));
     let safety = Safety::safe_if(changing.is_empty() && !hides_syntax);
     let mut prose = prose.into_iter();
-    let outcome = match spec.host {
-        Host::Portable => "Claude Code repairs it, but a strict client skips the skill",
+    let outcome = match spec.origin {
+        Origin::Portable => "Claude Code repairs it, but a strict client skips the skill",
         _ => "Claude Code repairs it, but other tools may not",
     };
     for repair in needed {
@@ -73,7 +73,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         if let RepairKind::Value { key, .. } = repair.kind {
             finding.subject(&text[key]);
         }
-        if spec.host == Host::Portable {
+        if spec.origin == Origin::Portable {
             finding.severity(Severity::Warning);
         }
     }

@@ -1,5 +1,5 @@
 use crate::engine::prelude::*;
-use crate::formats::agent::model::{AgentFile, Flaw, Host, Misplaced};
+use crate::formats::agent::model::{AgentFile, Flaw, Misplaced, Origin};
 use crate::formats::agent::rules::agent::powers;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
@@ -42,7 +42,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             .help("put the fields at the very top, between two lines of exactly `---`");
     }
     let Some(Flaw::Misplaced { at, parses }) = &spec.header.flaw else { return };
-    if matches!(spec.host, Host::Undiscovered(_)) {
+    if matches!(spec.origin, Origin::Undiscovered(_)) {
         return;
     }
     let Misplaced { opening, block } = **at;
@@ -63,8 +63,8 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
 fn wakes_nothing(spec: &AgentFile, text: &str, at: &Misplaced) -> bool {
     let Ok(root) = yaml::parse(&text[at.block.inner], 0) else { return false };
     text[..at.opening.start].trim().is_empty()
-        && powers::loads_without_fields(spec.kind, spec.host)
-        && root.entries().iter().all(|it| powers::grants_nothing(spec.kind, spec.host, it.name()))
+        && powers::loads_without_fields(spec.kind, spec.origin)
+        && root.entries().iter().all(|it| powers::grants_nothing(spec.kind, spec.origin, it.name()))
 }
 
 fn move_to_top(text: &str, opening: Span, body: usize) -> Edit {
