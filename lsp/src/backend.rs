@@ -1,6 +1,7 @@
 //! The handlers. Each only queues its message for the worker.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Sender;
 use std::sync::{Arc, OnceLock};
 
 use tokio::sync::oneshot;
@@ -12,11 +13,11 @@ use crate::capabilities::Abilities;
 use crate::editor::Editor;
 use crate::features::{File, actions, completion, hints, hover, navigation, rename, symbols};
 use crate::session::{Change, Session};
-use crate::worker::{Event, Worker};
+use crate::worker::{self, Event};
 
 pub struct Backend {
     client: Client,
-    worker: OnceLock<Worker>,
+    worker: OnceLock<Sender<Event>>,
     /// Loading waits for `initialized`, since nothing may be sent to the client before.
     first_folders: OnceLock<Vec<Uri>>,
     is_shut_down: Arc<AtomicBool>,
@@ -28,10 +29,9 @@ impl Backend {
     }
 
     fn send(&self, event: Event) {
-        self.worker
-            .get()
-            .expect("only `initialize` is handled before there is a worker")
-            .send(event);
+        let worker =
+            self.worker.get().expect("only `initialize` is handled before there is a worker");
+        _ = worker.send(event);
     }
 
     fn tell(&self, change: Change) {
@@ -79,7 +79,7 @@ fn uris(folders: Vec<WorkspaceFolder>) -> Vec<Uri> {
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let abilities = Abilities::of(&params.capabilities.experimental.unwrap_or_default());
-        self.worker.get_or_init(|| Worker::start(Editor::new(self.client.clone(), abilities)));
+        self.worker.get_or_init(|| worker::start(Editor::new(self.client.clone(), abilities)));
         self.first_folders.get_or_init(|| uris(params.workspace_folders.unwrap_or_default()));
         let version = Some(env!("CARGO_PKG_VERSION").into());
         Ok(InitializeResult {

@@ -3,14 +3,10 @@
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 use tower_lsp_server::Client;
-use tower_lsp_server::ls_types::notification::PublishDiagnostics;
-use tower_lsp_server::ls_types::{
-    Diagnostic, MessageType, ProgressToken, PublishDiagnosticsParams, Uri,
-};
+use tower_lsp_server::ls_types::{MessageType, ProgressToken};
 
 use crate::NAME;
 use crate::capabilities::Abilities;
-use crate::transport::Output;
 
 pub struct Editor {
     pub abilities: Abilities,
@@ -19,21 +15,11 @@ pub struct Editor {
 }
 
 /// Shown until it is dropped.
-pub struct Progress {
-    _running: oneshot::Sender<()>,
-}
+pub type Progress = oneshot::Sender<()>;
 
 impl Editor {
     pub fn new(client: Client, abilities: Abilities) -> Self {
         Self { abilities, client, runtime: Handle::current() }
-    }
-
-    pub fn publish(&self, uri: Uri, diagnostics: Vec<Diagnostic>, version: Option<i32>) {
-        Output::notify::<PublishDiagnostics>(PublishDiagnosticsParams {
-            uri,
-            diagnostics,
-            version,
-        });
     }
 
     pub fn warn(&self, message: &str) {
@@ -64,6 +50,6 @@ impl Editor {
                 }
             });
         }
-        Progress { _running: running }
+        running
     }
 }

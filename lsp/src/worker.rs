@@ -22,24 +22,17 @@ pub enum Event {
     Stop,
 }
 
-pub struct Worker(Sender<Event>);
-
-impl Worker {
-    pub fn start(editor: Editor) -> Self {
-        let (sender, receiver) = mpsc::channel();
-        let watched = sender.clone();
-        let watcher = Watcher::new(move |event| _ = watched.send(Event::Watched(event)));
-        let queue = Queue { receiver, ready: VecDeque::new(), batch: None };
-        let thread = thread::Builder::new().name("analysis".into()).stack_size(STACK_BYTES);
-        thread
-            .spawn(move || run(queue, Session::new(editor, watcher)))
-            .expect("no thread can be started");
-        Self(sender)
-    }
-
-    pub fn send(&self, event: Event) {
-        _ = self.0.send(event);
-    }
+/// Returns the way into its queue.
+pub fn start(editor: Editor) -> Sender<Event> {
+    let (sender, receiver) = mpsc::channel();
+    let watched = sender.clone();
+    let watcher = Watcher::new(move |event| _ = watched.send(Event::Watched(event)));
+    let queue = Queue { receiver, ready: VecDeque::new(), batch: None };
+    let thread = thread::Builder::new().name("analysis".into()).stack_size(STACK_BYTES);
+    thread
+        .spawn(move || run(queue, Session::new(editor, watcher)))
+        .expect("no thread can be started");
+    sender
 }
 
 fn run(mut queue: Queue, mut session: Session) {

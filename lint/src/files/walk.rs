@@ -47,12 +47,6 @@ struct Folder {
     tracked: Arc<Tracked>,
 }
 
-enum BadLink {
-    Dangling,
-    Outside,
-    Circle,
-}
-
 impl Walk {
     /// Walks `start`, whose own entry is `entry`, level by level.
     pub fn from(files: &dyn Files, start: FilePath, entry: Entry) -> Self {
@@ -115,7 +109,7 @@ impl Walk {
         }
         let mut entry = match folder.child(files, &path, kind) {
             Ok(entry) => entry,
-            Err(link) => return self.skipped.push((path, link.skip(zone.needs(name)))),
+            Err(why) => return self.skipped.push((path, why)),
         };
         let is_folder = entry.kind == Kind::Folder;
         let is_ignored = zone.is_ignored()
@@ -174,31 +168,24 @@ impl Folder {
         folder
     }
 
-    fn child(&self, files: &dyn Files, path: &str, kind: Kind) -> Result<Entry, BadLink> {
+    fn child(&self, files: &dyn Files, path: &str, kind: Kind) -> Result<Entry, Skip> {
         let zone = Zone::Ordinary;
         if kind != Kind::Link {
             let real = self.entry.real.as_ref().map(|it| path::join(it, path::name(path)).into());
             return Ok(Entry { kind, real, outside: self.entry.outside, zone });
         }
-        let target = files.resolve(path).ok_or(BadLink::Dangling)?;
-        let real = target.path.ok_or(BadLink::Outside)?;
+        let if_needed =
+            |why| if self.entry.zone.needs(path::name(path)) { why } else { Skip::IdleLink };
+        let Some(target) = files.resolve(path) else {
+            return Err(if_needed(Skip::Unreadable("it is a link that leads nowhere".into())));
+        };
+        let Some(real) = target.path else {
+            let cause = "a link out of the project is read only if you name it";
+            return Err(if_needed(Skip::Unlisted(cause.into())));
+        };
         if path::is_within(path, &real) || path::is_within(self.real(), &real) {
-            return Err(BadLink::Circle);
+            return Err(Skip::IdleLink);
         }
         Ok(Entry { kind: target.kind, real: Some(real), outside: false, zone })
-    }
-}
-
-impl BadLink {
-    fn skip(self, is_needed: bool) -> Skip {
-        match self {
-            Self::Dangling if is_needed => {
-                Skip::Unreadable("it is a link that leads nowhere".into())
-            }
-            Self::Outside if is_needed => {
-                Skip::Unlisted("a link out of the project is read only if you name it".into())
-            }
-            _ => Skip::IdleLink,
-        }
     }
 }

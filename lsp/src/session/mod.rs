@@ -153,7 +153,7 @@ impl Session {
     fn arrange(&mut self) {
         let mut pending: BTreeMap<Root, Wanted> = BTreeMap::new();
         for (root, folder) in self.folders.iter().map(|it| roots::locate(it, &self.folders)) {
-            pending.entry(root).or_default().add_folder(folder);
+            pending.entry(root).or_default().folders.insert(folder);
         }
         for (root, file) in self.buffers.keys().map(|it| roots::locate(it, &self.folders)) {
             pending.entry(root).or_default().open.insert(file);
@@ -179,7 +179,7 @@ impl Session {
             };
             project.set_open(wanted.open, &self.buffers);
             for nested in project.workspace.nested_projects().filter_map(|it| root.nested(it)) {
-                pending.entry(nested).or_default().add_folder(FilePath::default());
+                pending.entry(nested).or_default().folders.insert(FilePath::default());
             }
             self.projects.insert(root, project);
         }

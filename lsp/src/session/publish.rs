@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use tower_lsp_server::ls_types::{Diagnostic, Uri};
+use tower_lsp_server::ls_types::notification::PublishDiagnostics;
+use tower_lsp_server::ls_types::{Diagnostic, PublishDiagnosticsParams, Uri};
 
 use super::Session;
 use crate::features::{View, diagnostics};
+use crate::transport::Output;
 
 #[derive(Default)]
 pub struct Outbox {
@@ -52,7 +54,9 @@ impl Session {
             buffer.map(|it| it.uri.clone()).or(old_uri).or_else(|| Uri::from_file_path(&file));
         let Some(uri) = uri else { return true };
         if is_due || new != old.unwrap_or_default() {
-            self.editor.publish(uri.clone(), new.clone(), buffer.map(|it| it.version));
+            let version = buffer.map(|it| it.version);
+            let params = PublishDiagnosticsParams::new(uri.clone(), new.clone(), version);
+            Output::notify::<PublishDiagnostics>(params);
         }
         if !new.is_empty() {
             self.outbox.published.insert(file, (uri, new));

@@ -10,15 +10,11 @@ use spec_lint_core::workspace::{Options, Workspace};
 /// What is wanted of one project.
 #[derive(Default)]
 pub struct Wanted {
-    folders: BTreeSet<FilePath>,
+    pub folders: BTreeSet<FilePath>,
     pub open: BTreeSet<FilePath>,
 }
 
 impl Wanted {
-    pub fn add_folder(&mut self, folder: FilePath) {
-        self.folders.insert(folder);
-    }
-
     /// What is reported on: the folders, and the open files outside them.
     pub fn named(&self) -> BTreeSet<FilePath> {
         let is_covered = |file: &str| path::ancestors(file).any(|it| self.folders.contains(it));

@@ -40,17 +40,14 @@ impl Watcher {
 
     /// A watch stays with the folder that was moved or deleted, not with its path.
     pub fn forget(&mut self, folder: &Path) {
-        if let Ok(system) = &mut self.system {
-            let start = folder.as_os_str();
-            let from = self.watched.range(start.to_owned()..);
-            let alike =
-                from.take_while(|it| it.as_encoded_bytes().starts_with(start.as_encoded_bytes()));
-            for folder in
-                alike.filter(|it| Path::new(it).starts_with(folder)).cloned().collect_vec()
-            {
-                _ = system.unwatch(folder.as_ref());
-                self.watched.remove(&folder);
-            }
+        let Ok(system) = &mut self.system else { return };
+        let start = folder.as_os_str();
+        let from = self.watched.range(start.to_owned()..);
+        let alike =
+            from.take_while(|it| it.as_encoded_bytes().starts_with(start.as_encoded_bytes()));
+        for folder in alike.filter(|it| Path::new(it).starts_with(folder)).cloned().collect_vec() {
+            _ = system.unwatch(folder.as_ref());
+            self.watched.remove(&folder);
         }
     }
 
