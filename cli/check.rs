@@ -31,7 +31,7 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     projects.iter_mut().for_each(|project| _ = project.workspace.refresh());
     let mut summary = Summary::default();
     if let Some(file) = &args.write_baseline {
-        summary.add_recorded(new_findings::write_baseline(file, &projects)?, file);
+        summary.recorded = Some(new_findings::write_baseline(file, &projects)?);
     }
     let old = Old::of(&projects, args, opener.staged.as_ref(), &mut summary.old)?;
     let vendored = fix::Vendored::new(args);
@@ -91,7 +91,7 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     }
     lines.extend(opener.staged.iter().flat_map(Staged::summary));
     let unsummarised = args.format.summarise(&results, &lines).err();
-    terminal.say(summary.into_listing().chain(lines));
+    terminal.say(summary.listing.into_iter().chain(lines));
     terminal
         .say(unsummarised.map(|error| format!("note: the job summary was not written: {error}")));
     // The process is about to end, and freeing a large project takes as long as walking it.
@@ -140,11 +140,11 @@ fn mend(
     let mut fixed = project.workspace.fix(args.allowed_fixes(), |workspace| {
         let mut diagnostics = old.new_findings(workspace);
         diagnostics.retain(|it| is_shown(it, workspace, args));
-        diagnostics
-            .iter_mut()
-            .for_each(|it| vendored.withhold(&project.root.folder, workspace, it));
-        if args.stdin_filename.is_some() {
-            diagnostics.iter_mut().for_each(Diagnostic::keep_fixes_in_its_file);
+        for diagnostic in &mut diagnostics {
+            vendored.withhold(&project.root.folder, workspace, diagnostic);
+            if args.stdin_filename.is_some() {
+                diagnostic.keep_fixes_in_its_file();
+            }
         }
         diagnostics
     });

@@ -55,7 +55,7 @@ impl Opener {
         Ok(Self { current_folder, config: config.transpose()?, selection, staged: None })
     }
 
-    /// The projects of `paths`, or of the current folder, and those nested in them.
+    /// The projects of `paths`, or of the current folder, and those nested in them: at least one.
     pub fn open(&self, paths: &[PathBuf]) -> Result<Vec<Project>, Failure> {
         let mut pending: BTreeMap<Root, BTreeSet<FilePath>> = BTreeMap::new();
         let here = [PathBuf::from(".")];
@@ -72,7 +72,7 @@ impl Opener {
         let mut projects = Vec::new();
         // A root sorts before those below it, so a nested project is still pending when it is found.
         while let Some((root, named)) = pending.pop_first() {
-            let mut project = self.project(root, named, None)?;
+            let mut project = self.project(root, named)?;
             for folder in project.workspace.nested_projects() {
                 if let Some(root) = project.root.nested(folder) {
                     pending.entry(root).or_default().insert(FilePath::default());
@@ -88,7 +88,9 @@ impl Opener {
     /// The project of `file`, which need not exist, with `content` as that file.
     pub fn open_with(&self, file: &Path, content: Vec<u8>) -> Result<Project, Failure> {
         let (root, path) = self.locate(file)?;
-        self.project(root, BTreeSet::from([path.clone()]), Some((path, content)))
+        let mut project = self.project(root, BTreeSet::from([path.clone()]))?;
+        project.workspace.set_buffer(&path, Some(content));
+        Ok(project)
     }
 
     fn locate(&self, path: &Path) -> Result<(Root, FilePath), Failure> {
@@ -101,12 +103,7 @@ impl Opener {
         Ok((root, inside))
     }
 
-    fn project(
-        &self,
-        root: Root,
-        named: BTreeSet<FilePath>,
-        buffer: Option<(FilePath, Vec<u8>)>,
-    ) -> Result<Project, Failure> {
+    fn project(&self, root: Root, named: BTreeSet<FilePath>) -> Result<Project, Failure> {
         let files = match &self.staged {
             Some(staged) => Overlay::over(staged.files(&root, &named)?),
             None => Overlay::over(Disk::new(&root.folder)),
@@ -120,10 +117,7 @@ impl Opener {
             walked: root.walked.clone(),
             named,
         };
-        let mut workspace = Workspace::new(files, options.clone());
-        if let Some((path, content)) = buffer {
-            workspace.set_buffer(&path, Some(content));
-        }
+        let workspace = Workspace::new(files, options.clone());
         Ok(Project {
             root,
             options,

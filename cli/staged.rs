@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 use std::env;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
 use clap::ValueEnum;
 use spec_lint_core::files::{CONFIG_FILE, FilePath, Root};
 use spec_lint_core::prose::code;
 
 use crate::failure::Failure;
-use crate::git::{self, Revision, Revisions, Snapshot};
+use crate::git::{self, Revisions, Snapshot};
 use crate::paths::{current_folder, named_folder, shown};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -26,7 +25,6 @@ pub enum When {
 
 pub struct Staged {
     pub revisions: Revisions,
-    current_folder: PathBuf,
 }
 
 impl Staged {
@@ -45,25 +43,26 @@ impl Staged {
             (When::Auto, None) if is_committing() => {}
             _ => return Ok(None),
         }
-        Ok(Some(Self { revisions: Revisions::staged(&current_folder), current_folder }))
+        Ok(Some(Self { revisions: Revisions::new(None, true, current_folder) }))
     }
 
     /// The project of `path`. Only a staged configuration marks one.
     pub fn root_of(&self, path: &Path) -> Result<Root, Failure> {
-        let revision = self.revision(&Root::of(path, &self.current_folder), path)?;
+        let here = &self.revisions.current_folder;
+        let revision = self.revisions.of_project(&Root::of(path, here).folder, path)?;
         let exists = |marker: &Path| match FilePath::under(revision.top(), marker) {
             Some(inside) if marker.ends_with(CONFIG_FILE) => revision.has(&inside),
             _ => marker.exists(),
         };
-        Ok(Root::marked_by(path, &self.current_folder, exists))
+        Ok(Root::marked_by(path, here, exists))
     }
 
     /// The files of the project at `root`, of which `named` was asked about.
     pub fn files(&self, root: &Root, named: &BTreeSet<FilePath>) -> Result<Snapshot, Failure> {
-        let revision = self.revision(root, &named_folder(root, named))?;
+        let revision = self.revisions.of_project(&root.folder, &named_folder(root, named))?;
         let files = Snapshot::new(&self.revisions, revision, root, None)?;
         if let Some(missing) = named.iter().find(|it| !files.has(it)) {
-            let name = code(shown(&root.folder.join(&**missing), &self.current_folder));
+            let name = code(shown(&root.folder.join(&**missing), &self.revisions.current_folder));
             return Err(Failure::new(format!("a commit would record nothing at {name}"))
                 .help("check the name, `git add` it, or leave out --staged"));
         }
@@ -76,7 +75,7 @@ impl Staged {
             true => dunce::canonicalize(file).unwrap_or_else(|_| file.to_owned()),
             false => file.to_owned(),
         };
-        let revision = self.revision(root, &real)?;
+        let revision = self.revisions.of_project(&root.folder, &real)?;
         let Some(path) = FilePath::under(revision.top(), &real) else { return Ok(None) };
         if !revision.has(&path) && revision.is_ignored(&path) {
             return Ok(None);
@@ -89,12 +88,5 @@ impl Staged {
     pub fn summary(&self) -> impl Iterator<Item = String> {
         let line = "Read the staged files, not those on disk.".to_owned();
         [line].into_iter().chain(self.revisions.take_notes())
-    }
-
-    fn revision(&self, root: &Root, named: &Path) -> Result<Arc<Revision>, Failure> {
-        self.revisions.of_project(&root.folder, named)?.ok_or_else(|| {
-            let folder = code(root.folder.to_string_lossy());
-            Failure::new(format!("--staged needs a git repository, and {folder} is not in one"))
-        })
     }
 }

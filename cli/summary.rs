@@ -1,7 +1,6 @@
 //! What a run says on standard error, so that silence is never taken for a pass.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
 
 use itertools::Itertools;
 use spec_lint_core::engine::{Document, Safety, Severity};
@@ -9,14 +8,16 @@ use spec_lint_core::files::FilePath;
 use spec_lint_core::prose::{all_of, code, count, series};
 use spec_lint_core::workspace::{Diagnostic, Fixed};
 
-use crate::new_findings::{Hidden, Recorded};
+use crate::new_findings::Hidden;
 use crate::projects::Project;
 
 #[derive(Default)]
 pub struct Summary {
     pub old: Hidden,
-    recorded: Option<String>,
-    listing: Vec<String>,
+    /// What `--write-baseline` did, as a sentence.
+    pub recorded: Option<String>,
+    /// What `--verbose` adds.
+    pub listing: Vec<String>,
     kinds: BTreeMap<&'static str, usize>,
     notes: Vec<String>,
     /// The named files that were not linted, by the reason.
@@ -92,15 +93,6 @@ impl Summary {
         self.fixed_findings += fixed.files.values().map(|rewrite| rewrite.fixes).sum::<usize>();
     }
 
-    pub fn add_recorded(&mut self, recorded: Recorded, file: &Path) {
-        self.recorded = Some(recorded.sentence(file));
-    }
-
-    /// What `--verbose` adds.
-    pub fn into_listing(self) -> impl Iterator<Item = String> {
-        self.listing.into_iter()
-    }
-
     pub fn file_count(&self) -> usize {
         self.kinds.values().sum()
     }
@@ -160,29 +152,26 @@ impl Summary {
         )
     }
 
-    fn old_findings(&self) -> impl Iterator<Item = String> {
-        let Hidden { by_baseline, by_revision, stale, .. } = self.old;
-        let hidden = |number: usize, cause: &str| {
-            (number > 0 && self.recorded.is_none())
-                .then(|| format!("{} hidden by {cause}.", count(number, "old finding")))
-        };
-        let stale = match stale {
-            0 => None,
-            1 => {
-                Some("1 baseline entry no longer applies: `--write-baseline` drops it.".to_owned())
+    fn old_findings(&self) -> Vec<String> {
+        let Hidden { by_baseline, by_revision, stale, notes } = &self.old;
+        let mut lines = Vec::new();
+        for (number, cause) in
+            [(*by_revision, "`--since`"), (*by_baseline, "the baseline: use `--no-baseline`")]
+        {
+            if number > 0 && self.recorded.is_none() {
+                lines.push(format!("{} hidden by {cause}.", count(number, "old finding")));
             }
-            _ => Some(format!(
+        }
+        match stale {
+            0 => {}
+            1 => lines
+                .push("1 baseline entry no longer applies: `--write-baseline` drops it.".into()),
+            _ => lines.push(format!(
                 "{stale} baseline entries no longer apply: `--write-baseline` drops them."
             )),
-        };
-        [
-            hidden(by_revision, "`--since`"),
-            hidden(by_baseline, "the baseline: use `--no-baseline`"),
-            stale,
-        ]
-        .into_iter()
-        .flatten()
-        .chain(self.old.notes.iter().cloned())
+        }
+        lines.extend_from_slice(notes);
+        lines
     }
 
     fn fixable(&self) -> Option<String> {

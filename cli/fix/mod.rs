@@ -87,11 +87,6 @@ pub fn write_patch(patch: &str, out: &mut dyn Write) -> io::Result<()> {
 
 /// The file that came from standard input, as it now stands.
 pub fn piped_file(project: &Project) -> Vec<u8> {
-    project
-        .options
-        .named
-        .iter()
-        .flat_map(|path| project.workspace.tree().read(path))
-        .flatten()
-        .collect()
+    let path = project.options.named.first();
+    path.and_then(|it| project.workspace.tree().read(it).ok()).unwrap_or_default()
 }

@@ -19,35 +19,46 @@ pub struct Revisions {
     name: Option<String>,
     /// Whether the run reads the index, so that the work tree does not count.
     pub(super) is_staged: bool,
-    current_folder: PathBuf,
+    pub current_folder: PathBuf,
     /// By the top of their work trees.
     opened: RefCell<BTreeMap<PathBuf, Arc<Revision>>>,
     notes: RefCell<Vec<String>>,
 }
 
 impl Revisions {
-    pub fn staged(current_folder: &Path) -> Self {
+    /// The revision with this `name` or, without one, the index.
+    pub fn new(name: Option<&str>, is_staged: bool, current_folder: PathBuf) -> Self {
         let (opened, notes) = Default::default();
-        Self { name: None, is_staged: true, current_folder: current_folder.into(), opened, notes }
+        Self { name: name.map(str::to_owned), is_staged, current_folder, opened, notes }
     }
 
-    pub fn named(name: &str, is_staged: bool, current_folder: &Path) -> Self {
-        Self { name: Some(name.to_owned()), is_staged, ..Self::staged(current_folder) }
-    }
-
-    /// The revision that holds the project at `root`, of which `named` was asked about; `None`
-    /// outside a repository. Projects must come outermost first.
-    pub fn of_project(&self, root: &Path, named: &Path) -> Result<Option<Arc<Revision>>, Failure> {
+    /// The revision that holds the project at `root`, of which `named` was asked about.
+    /// Projects must come outermost first.
+    pub fn of_project(&self, root: &Path, named: &Path) -> Result<Arc<Revision>, Failure> {
         // A `.claude` or a skill may be the repository that the user works in.
         let here = top_of(&self.current_folder);
         let inside = here.filter(|it| it.starts_with(root) && named.starts_with(it));
-        let Some(top) = inside.or(top_of(root)).or(top_of(named)) else { return Ok(None) };
+        let top =
+            inside.or(top_of(root)).or(top_of(named)).ok_or_else(|| self.no_repository(root))?;
         if let Some(here) = here
             && self.is_in_submodule_of(here, top)?
         {
             self.at(here)?;
         }
-        self.at(top).map(Some)
+        self.at(top)
+    }
+
+    fn no_repository(&self, root: &Path) -> Failure {
+        let (flag, help) = match self.name {
+            Some(_) => (
+                "--since",
+                Some("use a baseline instead: --write-baseline FILE, then --baseline FILE"),
+            ),
+            None => ("--staged", None),
+        };
+        let folder = code(root.to_string_lossy());
+        Failure::new(format!("{flag} needs a git repository, and {folder} is not in one"))
+            .help_if(help)
     }
 
     fn is_in_submodule_of(&self, outer: &Path, top: &Path) -> Result<bool, Failure> {

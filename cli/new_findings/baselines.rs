@@ -29,9 +29,10 @@ pub fn of(
     args: &CheckArgs,
     staged: Option<&Staged>,
 ) -> Result<Vec<Option<Rc<Baseline>>>, Failure> {
-    let Some(first) = projects.first().filter(|_| !args.no_baseline) else {
+    if args.no_baseline {
         return Ok(vec![None; projects.len()]);
-    };
+    }
+    let first = &projects[0];
     let shared =
         args.baseline.as_ref().or(args.write_baseline.as_ref()).map(|it| first.absolute(it));
     let given_config = first.options.config.baseline.clone().filter(|_| first.has_given_config);
@@ -53,29 +54,10 @@ pub fn of(
     Ok(baselines)
 }
 
-pub struct Recorded {
-    findings: usize,
-    /// The entries that no longer applied.
-    dropped: usize,
-}
-
-impl Recorded {
-    pub fn sentence(&self, file: &Path) -> String {
-        let (findings, file) = (count(self.findings, "finding"), code(file.to_string_lossy()));
-        let dropped = match self.dropped {
-            0 => "no entries".to_owned(),
-            1 => "1 entry that no longer applies".to_owned(),
-            many => format!("{many} entries that no longer apply"),
-        };
-        format!("Recorded {findings} in {file}, and dropped {dropped}.")
-    }
-}
-
-/// Records the findings of `projects` in `file`.
-pub fn write(file: &Path, projects: &[Project]) -> Result<Recorded, Failure> {
-    let mut recorded = Recorded { findings: 0, dropped: 0 };
-    let Some(first) = projects.first() else { return Ok(recorded) };
-    let (file, folder) = (first.absolute(file), around(projects));
+/// Records the findings of `projects` in `given`, and says so in a sentence.
+pub fn write(given: &Path, projects: &[Project]) -> Result<String, Failure> {
+    let first = &projects[0];
+    let (file, folder) = (first.absolute(given), around(projects));
     let unwritten = |error| {
         Failure::because(format!("cannot write the baseline {}", name(&file, first)), error)
     };
@@ -99,14 +81,21 @@ pub fn write(file: &Path, projects: &[Project]) -> Result<Recorded, Failure> {
         }
     };
     let deletions = Deletions::default();
+    let (mut findings, mut dropped) = (0, 0);
     for project in projects {
         let diagnostics = project.workspace.all_diagnostics();
         let is_deleted = |file: &Path| deletions.has(file);
-        recorded.dropped += baseline.record(covered(project, &is_deleted), &diagnostics);
-        recorded.findings += diagnostics.len();
+        dropped += baseline.record(covered(project, &is_deleted), &diagnostics);
+        findings += diagnostics.len();
     }
     replace::write(&real, &baseline.to_json(), before.as_deref()).map_err(unwritten)?;
-    Ok(recorded)
+    let (findings, file) = (count(findings, "finding"), code(given.to_string_lossy()));
+    let dropped = match dropped {
+        0 => "no entries".to_owned(),
+        1 => "1 entry that no longer applies".to_owned(),
+        many => format!("{many} entries that no longer apply"),
+    };
+    Ok(format!("Recorded {findings} in {file}, and dropped {dropped}."))
 }
 
 /// Locks the folder, since each write puts a new file in the place of `file`. Where that fails, a

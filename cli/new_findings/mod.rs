@@ -10,7 +10,7 @@ use std::rc::Rc;
 use spec_lint_core::baseline::{Baseline, Covered, Known};
 use spec_lint_core::workspace::{Diagnostic, Fingerprint, Workspace};
 
-pub use baselines::{Recorded, write as write_baseline};
+pub use baselines::write as write_baseline;
 
 use crate::args::CheckArgs;
 use crate::failure::Failure;
@@ -45,7 +45,8 @@ impl Old {
         hidden: &mut Hidden,
     ) -> Result<Vec<Self>, Failure> {
         let here = current_folder()?;
-        let since = args.since.as_deref().map(|it| Revisions::named(it, staged.is_some(), &here));
+        let since =
+            args.since.as_deref().map(|it| Revisions::new(Some(it), staged.is_some(), here));
         let deletions = Rc::new(Deletions::default());
         let mut all = Vec::new();
         for (project, baseline) in projects.iter().zip(baselines::of(projects, args, staged)?) {

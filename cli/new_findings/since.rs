@@ -4,7 +4,6 @@ use itertools::Itertools;
 use spec_lint_core::baseline::Known;
 use spec_lint_core::config::Config;
 use spec_lint_core::files::{Overlay, Tree};
-use spec_lint_core::prose::code;
 use spec_lint_core::workspace::Workspace;
 
 use crate::failure::Failure;
@@ -16,11 +15,6 @@ use crate::projects::Project;
 pub fn known(revisions: &Revisions, project: &Project) -> Result<Known, Failure> {
     let Project { root, options, workspace, .. } = project;
     let revision = revisions.of_project(&root.folder, &named_folder(root, &options.named))?;
-    let revision = revision.ok_or_else(|| {
-        let folder = code(root.folder.to_string_lossy());
-        Failure::new(format!("--since needs a git repository, and {folder} is not in one"))
-            .help("use a baseline instead: --write-baseline FILE, then --baseline FILE")
-    })?;
     if workspace.all_diagnostics().is_empty() {
         return Ok(Known::default());
     }

@@ -2,14 +2,12 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::ops::Range;
 
 use codespan_reporting::diagnostic::{self, Label, LabelStyle};
-use codespan_reporting::files::{Error, Files};
+use codespan_reporting::files::{Error, Files, SimpleFiles};
 use codespan_reporting::term::termcolor::WriteColor;
 use codespan_reporting::term::{self, Config};
 use spec_lint_core::engine::{Safety, Severity};
-use spec_lint_core::files::Source;
 use spec_lint_core::limits;
 use spec_lint_core::span::Span;
 use spec_lint_core::workspace::Location;
@@ -25,16 +23,18 @@ const MOST_BYTES_KEPT: usize = 4 * limits::FILE_BYTES;
 
 pub fn write(results: &Results<'_>, out: &mut dyn WriteColor) -> io::Result<()> {
     let (config, styles) = (Config::default(), term::Styles::default());
-    let mut files = Shown::default();
+    let mut shown = Shown::default();
     for found in &results.found {
-        if files.bytes > MOST_BYTES_KEPT {
-            files = Shown::default();
+        if shown.bytes > MOST_BYTES_KEPT {
+            shown = Shown::default();
         }
-        let diagnostic = describe(found, &mut files);
+        let diagnostic = describe(found, &mut shown);
         let mut styled = term::StylesWriter::new(&mut *out, &styles);
-        term::emit_to_write_style(&mut styled, &config, &files, &diagnostic).map_err(|error| {
-            if let Error::Io(error) = error { error } else { io::Error::other(error) }
-        })?;
+        term::emit_to_write_style(&mut styled, &config, &shown.files, &diagnostic).map_err(
+            |error| {
+                if let Error::Io(error) = error { error } else { io::Error::other(error) }
+            },
+        )?;
     }
     Ok(())
 }
@@ -76,7 +76,7 @@ fn describe(found: &Found<'_>, files: &mut Shown) -> diagnostic::Diagnostic<usiz
 /// The files that findings point into.
 #[derive(Default)]
 struct Shown {
-    files: Vec<(String, Source)>,
+    files: SimpleFiles<String, String>,
     /// By the path as shown.
     ids: HashMap<String, Option<usize>>,
     bytes: usize,
@@ -91,42 +91,20 @@ impl Shown {
         location: &Location,
     ) -> Option<Label<usize>> {
         let id = (*self.ids.entry(project.shown(&location.path)).or_insert_with_key(|path| {
-            let source =
-                Source::new(inert(project.workspace.source(&location.path)?.text()).into_owned());
-            self.bytes += source.text().len();
-            self.files.push((one_line(path), source));
-            Some(self.files.len() - 1)
+            let text = inert(project.workspace.source(&location.path)?.text()).into_owned();
+            self.bytes += text.len();
+            Some(self.files.add(one_line(path), text))
         }))?;
-        let (source, line) = (&self.files[id].1, location.range.start.line - 1);
+        let (text, at) = (self.files.source(id).ok()?, location.range.start.line - 1);
+        let line = |index| {
+            let range = self.files.line_range(id, index).ok()?;
+            Some(Span::of(text[range].trim_end_matches('\n'), text))
+        };
         // The renderer also shows a lone line that lies between two labels.
-        let mut neighbours = (line.saturating_sub(1)..=line + 1).filter_map(|it| source.line(it));
-        let span = Span::new(location.span.start, location.span.end.min(source.line(line)?.end));
-        let fits = source.text().get(span.range()).is_some()
+        let mut neighbours = (at.saturating_sub(1)..=at + 1).filter_map(line);
+        let range = location.span.start..location.span.end.min(line(at)?.end);
+        let fits = text.get(range.clone()).is_some()
             && neighbours.all(|it| it.len() <= LONGEST_LINE_SHOWN);
-        (fits && !source.text().is_empty()).then(|| Label::new(style, id, span.range()))
-    }
-}
-
-impl<'a> Files<'a> for Shown {
-    type FileId = usize;
-    type Name = &'a str;
-    type Source = &'a str;
-
-    fn name(&'a self, id: usize) -> Result<&'a str, Error> {
-        Ok(&self.files[id].0)
-    }
-
-    fn source(&'a self, id: usize) -> Result<&'a str, Error> {
-        Ok(self.files[id].1.text())
-    }
-
-    fn line_index(&'a self, id: usize, offset: usize) -> Result<usize, Error> {
-        Ok(self.files[id].1.position(offset).line - 1)
-    }
-
-    fn line_range(&'a self, id: usize, index: usize) -> Result<Range<usize>, Error> {
-        let source = &self.files[id].1;
-        let line = source.line(index).unwrap_or(Span::empty(source.text().len()));
-        Ok(line.start..source.text().len().min(line.end + 1))
+        (fits && !text.is_empty()).then(|| Label::new(style, id, range))
     }
 }
