@@ -74,10 +74,12 @@ fn on_every_case_from_disk_and_from_buffers() {
 #[test]
 fn after_random_edits_creations_and_deletions() {
     let mut projects = corpus();
-    // An open file counts even if it is ignored, and `check` refuses a configuration with a typo.
-    projects
-        .iter_mut()
-        .for_each(|(_, files)| files.retain(|(path, _)| !path.ends_with(".gitignore")));
+    // An open file counts even if it is ignored, vendored or test data, and `check` refuses a
+    // configuration with a typo.
+    let hides = [".gitignore", "node_modules/", "fixtures/"];
+    for (_, files) in &mut projects {
+        files.retain(|(path, _)| !hides.iter().any(|it| path.contains(it)));
+    }
     projects.retain(|(_, files)| files.len() >= 3);
     for seed in 0..24 {
         let mut random = fastrand::Rng::with_seed(seed);
