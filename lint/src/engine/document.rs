@@ -132,7 +132,8 @@ impl Document {
         let needed = self.models.iter().map(|it| it.text_needed()).max().unwrap_or(0);
         if needed < self.text().len() && !self.is_unreadable {
             self.digest = Some(xxh3_64(self.source.stored().as_bytes()));
-            let needed = Span::line_at(self.text(), needed).end;
+            // With its line break, which shows a fix how the file ends its lines.
+            let needed = self.text().len().min(Span::line_at(self.text(), needed).end + 1);
             self.source = Arc::new(self.source.head(needed));
         }
     }
