@@ -43,6 +43,11 @@ pub enum Ending {
     Inline {
         gap: Span,
     },
+    /// The closer ends the opener's own line, after this prompt, which may be empty.
+    OneLine {
+        prompt: Span,
+        closer: Span,
+    },
     /// With the end of the prompt's first paragraph, if there is a prompt.
     Missing {
         prompt_end: Option<usize>,
@@ -137,6 +142,10 @@ impl Gate {
 
 fn gate(body: &Body<'_>, opener: Marker, mut later: Lines<'_>) -> Gate {
     let read = |written| Attributes::read(body.text, written, &vocabulary::GATE);
+    if let Some((written, prompt, closer)) = on_one_line(&body.text[opener.rest]) {
+        let ending = Ending::OneLine { prompt: body.span(prompt), closer: body.span(closer) };
+        return Gate { opener, attributes: read(written), ending, head_end: opener.rest.end };
+    }
     let mut attributes = read(&body.text[opener.rest]);
     if opener.rest.is_empty() {
         // The hook takes the next line for the attributes. If it sets none, it was meant as prompt.
@@ -152,6 +161,26 @@ fn gate(body: &Body<'_>, opener: Marker, mut later: Lines<'_>) -> Gate {
     let missing = || Ending::Missing { prompt_end: prompt_end(body, later) };
     let ending = inline_closer(body, &body.text[head]).unwrap_or_else(missing);
     Gate { opener, attributes, ending, head_end: head.end }
+}
+
+/// The attributes, the prompt and the closer, if what follows an opener ends in one.
+fn on_one_line(rest: &str) -> Option<(&str, &str, &str)> {
+    let rest = rest.trim_end_matches('.');
+    let inner = rest.strip_suffix(CLOSER)?;
+    let closer = &rest[inner.len()..];
+    let (mut end, mut awaits_value) = (0, false);
+    let mut words = inner.split_whitespace().peekable();
+    while let Some(word) = words.next() {
+        if !word.contains('=')
+            && !awaits_value
+            && !words.peek().is_some_and(|it| it.starts_with('='))
+        {
+            break;
+        }
+        (end, awaits_value) = (Span::of(word, inner).end, word.ends_with('='));
+    }
+    let prompt = inner[end..].trim_start();
+    Some((&inner[..end], prompt.trim_end(), closer))
 }
 
 fn prompt_end(body: &Body<'_>, lines: Lines<'_>) -> Option<usize> {
@@ -179,7 +208,13 @@ fn marker(body: &Body<'_>, line: &str) -> Option<(Word, Marker)> {
     let (word, len) = word(content)?;
     let (written, rest) = (&content[..len], content[len..].trim());
     let counts = match word {
-        Word::Opener => rest.is_empty() || rest.contains('='),
+        Word::Opener => {
+            // `::GATE:: ... ::ENDGATE::` and `::GATE:: and ::ENDGATE::` only speak of gates.
+            let has_prompt = |(_, prompt, _): (&str, &str, &str)| {
+                prompt.contains(char::is_alphabetic) && !["and", "to", "or"].contains(&prompt)
+            };
+            rest.is_empty() || rest.contains('=') || on_one_line(rest).is_some_and(has_prompt)
+        }
         Word::Closer => true,
         Word::MisspelledOpener => rest.contains('='),
         Word::MisspelledCloser => rest.is_empty(),

@@ -21,6 +21,12 @@ pub fn of_file(file: &str) -> Option<String> {
     Some(number.replace('-', "."))
 }
 
+/// The numbers in `6`, `06` or `6.5`, less a last zero. `None` for any other text.
+pub fn parts(phase: &str) -> Option<Vec<u32>> {
+    let phase = phase.strip_suffix(".0").unwrap_or(phase);
+    phase.split(['.', '-']).map(|part| part.parse().ok()).collect()
+}
+
 pub(super) fn ungated(body: &Body<'_>) -> Vec<String> {
     let rows = body.lines().filter(|line| line.contains('|'));
     let files = rows.filter_map(|row| {

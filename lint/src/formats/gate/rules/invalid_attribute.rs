@@ -1,7 +1,7 @@
 use crate::engine::prelude::*;
 use crate::formats::gate::index::Gates;
 use crate::formats::gate::model::vocabulary::{self, KIND, Limit};
-use crate::formats::gate::model::{AUTO_OPENER, Attribute, Attributes, AutoVerify, Gate};
+use crate::formats::gate::model::{AUTO_OPENER, Attribute, Attributes, AutoVerify, Gate, phases};
 use crate::prose;
 use crate::schema::{Threshold, meant_key};
 use crate::span::Span;
@@ -16,7 +16,8 @@ pub static RULE: Rule = Rule {
         keeps quotes and commas as part of a value, reads an unknown `kind` as `phase`, \
         skips `validates` on a `checkpoint` or `confirm`, and clamps `tool_budget` to 1-50 \
         and `ttl_minutes` to 1-30. Without `agent` and `phase`, the audit log cannot say \
-        whose calls were approved. Safe fixes remove the spaces, quotes or comma, or write \
+        whose calls were approved. In a phase file, a numeric `phase` must be the file's. \
+        Safe fixes remove the spaces, quotes or comma, or write \
         the clamped number. It is unsafe to correct a near miss, to close up a value of several \
         words, or to bring a limit into effect, which may approve more calls.",
     silent: "The value is a placeholder such as `<N>`. A gate needs no `phase` or `kind`.",
@@ -36,7 +37,9 @@ Confirm the route.
 
 pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
     for (_, file) in index.files() {
+        let phase = phases::of_file(&file.document.path);
         for gate in &file.gates {
+            other_phase(file.document, &gate.attributes, phase.as_deref(), report);
             // `gate/missing-id` reports an `id` that failed, and mends all spaces on its line.
             let failed_id = gate.attributes.attempt_at("id").filter(|_| gate.id().is_none());
             if failed_id.is_none_or(|id| *id.key != "id") {
@@ -49,6 +52,7 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
             spaces(file.document, &block.attributes, report);
             keys_and_values(file.document, &block.attributes, None, report);
             missing_keys(file.document, block, report);
+            other_phase(file.document, &block.attributes, phase.as_deref(), report);
         }
     }
 }
@@ -154,6 +158,28 @@ fn number(
         )
         .help(format!("write a whole number from {} to {}", limit.least, limit.most))
         .fix(is_digits.then(|| replace(Safety::Safe, file, value.span, &effective.to_string())));
+}
+
+/// A marker that was copied from another phase, and kept its number.
+fn other_phase(
+    file: &Document,
+    attributes: &Attributes,
+    own: Option<&str>,
+    report: &mut Report<'_>,
+) {
+    let (Some(own), Some(written)) = (own, attributes.literal("phase")) else { return };
+    let number = written.value.trim_end_matches('.');
+    if phases::parts(number).is_none_or(|parts| Some(parts) == phases::parts(own)) {
+        return;
+    }
+    let span = Span::new(written.span.start, written.span.start + number.len());
+    report
+        .add(
+            file.at(span),
+            format!("this is the file of phase {own}, but the hook records phase {number}"),
+        )
+        .help(format!("write `phase={own}`"))
+        .fix(replace(Safety::Unsafe, file, span, own));
 }
 
 fn ignored_checklist(file: &Document, gate: &Gate, report: &mut Report<'_>) {

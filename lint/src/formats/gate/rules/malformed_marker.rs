@@ -1,6 +1,7 @@
+use super::PROMPT;
 use crate::engine::prelude::*;
 use crate::formats::gate::index::Gates;
-use crate::formats::gate::model::{CLOSER, Gate, Marker, OPENER};
+use crate::formats::gate::model::{CLOSER, Ending, Gate, Marker, OPENER};
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 
@@ -13,7 +14,7 @@ pub static RULE: Rule = Rule {
         nothing after `::ENDGATE::` and at least one line between the two. If the model \
         copies the gate as written, the agent does not stop. The fix moves the marker or \
         adds the space; an empty gate has none. Moving a gate that is quoted, or indented as \
-        code, is unsafe: it may be a sample.",
+        code, is unsafe: it may be a sample. So is splitting a gate that is all on one line.",
     silent: "The marker is in a fenced block, a code span or a comment. Trailing spaces and CRLF \
         are fine.",
     bad: "\
@@ -45,6 +46,9 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
                 .help("put a space before the attributes")
                 .fix(Fix::new(Safety::Safe, "Add the space", file, [edit]));
         }
+        if let Ending::OneLine { prompt, closer } = gate.ending {
+            on_one_line(file, gate, prompt, closer, report);
+        }
         let Some(closer) = gate.closer() else { continue };
         misplaced(file, gate, closer, CLOSER, report);
         if !closer.rest.is_empty() {
@@ -67,6 +71,22 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
                 .help("add a line that says what the user is to confirm");
         }
     }
+}
+
+fn on_one_line(file: &Document, gate: &Gate, prompt: Span, closer: Span, report: &mut Report<'_>) {
+    let (head_end, id) = (gate.head().end, gate.id().map_or("", |id| &id.value));
+    let edits = match prompt.is_empty() {
+        true => vec![Edit::replace(Span::new(head_end, closer.start), format!("\n{PROMPT}\n"))],
+        false => vec![
+            Edit::replace(Span::new(head_end, prompt.start), "\n"),
+            Edit::replace(Span::new(prompt.end, closer.start), "\n"),
+        ],
+    };
+    report
+        .add(file.at(closer), format!("both markers are on one line, {CONSEQUENCE}"))
+        .subject(format!("one line {id}"))
+        .help("give the opener, the prompt and the closer a line each")
+        .fix(Fix::new(Safety::Unsafe, "Spread the gate over three lines", file, edits));
 }
 
 fn misplaced(file: &Document, gate: &Gate, marker: Marker, name: &str, report: &mut Report<'_>) {

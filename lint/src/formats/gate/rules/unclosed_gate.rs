@@ -45,7 +45,7 @@ fn unclosed(file: &Document, gate: &Gate, next: Option<&Gate>, report: &mut Repo
         Some(Fix::new(Safety::Unsafe, format!("Add `{CLOSER}`"), file, [edit]))
     };
     let (attempt, fix) = match gate.ending {
-        Ending::Closed(_) => return,
+        Ending::Closed(_) | Ending::OneLine { .. } => return,
         Ending::Misspelled(span) => {
             let fix = Fix::new(
                 Safety::Safe,
