@@ -1,19 +1,24 @@
 //! The adapters of a project together: their dialect, their slugs, and which of them are critics.
 
 mod critics;
+mod guards;
 mod hops;
 mod slugs;
 
 pub(crate) use critics::Critic;
+pub(crate) use guards::{Gap, Guards};
 pub(crate) use hops::Hop;
-pub(crate) use slugs::NearSlugs;
+
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use crate::engine::{Coverage, Project, Spec};
-use crate::formats::adapter::model::{Adapter, Contract, Dialect, slug};
+use crate::formats::adapter::model::{Adapter, Block, Contract, Dialect, slug};
+use crate::near;
 use crate::settings::AdapterSettings;
 use critics::Critics;
+use slugs::NearSlugs;
 
 pub struct Adapters<'p> {
     pub(crate) project: &'p Project<'p>,
@@ -22,6 +27,7 @@ pub struct Adapters<'p> {
     pub(crate) files: Vec<Entry<'p>>,
     by_slug: FxHashMap<&'p str, Vec<Spec<'p, Adapter>>>,
     critics: Critics<'p>,
+    near: OnceLock<NearSlugs<'p>>,
 }
 
 /// An adapter, and what the rest of the project makes of it.
@@ -30,6 +36,8 @@ pub(crate) struct Entry<'p> {
     pub critic: Option<Critic<'p>>,
     /// None in a critic.
     pub hops: Vec<Hop<'p>>,
+    /// In an adapter without a hop, the prefixed sample that would be one.
+    pub lost_hop: Option<&'p Block>,
 }
 
 impl Entry<'_> {
@@ -59,9 +67,25 @@ impl<'p> Adapters<'p> {
             let critic = critics.get(&adapter.slug);
             let hops =
                 if critic.is_some() { Vec::new() } else { hops::of(adapter.model, &critics) };
-            Entry { adapter, critic, hops }
+            let mut samples = adapter.model.samples.iter();
+            let sample = samples.find(|(_, it)| hops::critic_of(it, &critics, false).is_some());
+            let lost_hop = match sample {
+                Some((at, _)) if hops.is_empty() && critic.is_none() => {
+                    Some(&adapter.model.blocks[*at])
+                }
+                _ => None,
+            };
+            Entry { adapter, critic, hops, lost_hop }
         });
-        Self { project, settings, dialect, files: files.collect(), by_slug, critics }
+        Self {
+            project,
+            settings,
+            dialect,
+            files: files.collect(),
+            by_slug,
+            critics,
+            near: OnceLock::new(),
+        }
     }
 
     pub(crate) fn cover(&self, coverage: &mut Coverage) {
@@ -109,6 +133,19 @@ impl<'p> Adapters<'p> {
         let bundled = self.dialect.bundled().map(|slug| -> &'p str { slug });
         let all = self.by_slug.keys().copied().chain(self.configured_slugs()).chain(bundled);
         all.filter(|it| slug::is_valid(it))
+    }
+
+    /// The known slug that an unknown one is a slip for.
+    pub(crate) fn slug_meant_by(&self, written: &'p str) -> Option<&'p str> {
+        if written.len() > slug::LONGEST || self.is_known(written) {
+            return None;
+        }
+        let known = || self.known_slugs().chain(slug::RENAMED.map(|(retired, _)| retired));
+        let by_word = self.near.get_or_init(|| NearSlugs::new(known())).of(written);
+        // The names that the server ships are known so well that a slip in a short word shows too.
+        by_word.or_else(|| {
+            near::near_miss(written, self.dialect.bundled().map(|it| -> &'p str { it }))
+        })
     }
 
     pub(crate) fn is_known(&self, slug: &str) -> bool {

@@ -2,8 +2,10 @@
 
 use super::gate::{self, Gate};
 use super::slug::{self, Name};
-use super::{Dialect, words};
-use crate::span::Span;
+use super::verdict_file::{self, Access};
+use super::{Dialect, mutation, words};
+use crate::near;
+use crate::span::{self, Span};
 use crate::syntax::shell::{Script, Verdict};
 use crate::syntax::{Entry, Node};
 use crate::text::enclosed;
@@ -24,6 +26,9 @@ pub struct Contract {
     /// Whether its command can fail. `None` unless it is required, and plain bash or sh.
     pub verdict: Option<Verdict>,
     pub gate: Option<Gate>,
+    pub access: Access,
+    /// What its command changes for good before it has read a verdict.
+    pub mutation: Option<&'static str>,
     /// Its command has the word "verdict".
     pub reads_verdict: bool,
     /// Its command checks that a verdict is `PASS` or `FAIL`, as a critic's last layer does.
@@ -42,6 +47,8 @@ pub enum Via {
     Forward,
     /// A `forward` call in `subagent.mcp`.
     Call,
+    /// An item of `subagent.mcp` that would be such a call, but for a slip in a key or the tool.
+    Slip,
     /// `subagent.context` says to run it. A bare word here may be no slug at all.
     Context,
     Mention,
@@ -67,6 +74,8 @@ impl Contract {
             old_schemes: Vec::new(),
             verdict: None,
             gate: None,
+            access: Access::default(),
+            mutation: None,
             reads_verdict: false,
             issues_verdict: false,
         };
@@ -111,7 +120,17 @@ impl Contract {
     /// The `prompt`, if it asks a person to approve something irreversible.
     pub fn approval_prompt(&self) -> Option<&Node> {
         self.field("user_input", "prompt")
-            .filter(|it| it.as_str().is_some_and(words::asks_leave_to_mutate))
+            .filter(|it| it.as_str().is_some_and(mutation::asks_leave))
+    }
+
+    /// The file that the subagent is told to leave the verdict in.
+    pub fn promised_file(&self) -> Option<String> {
+        verdict_file::promised_in(self.field("subagent", "context")?.as_str()?)
+    }
+
+    /// Every variable and file that its strings name.
+    pub fn named_files(&self) -> impl Iterator<Item = String> {
+        self.strings().flat_map(|(_, value)| verdict_file::named_in(value))
     }
 
     /// The first thing in it that only KAIROS takes.
@@ -152,7 +171,7 @@ impl Contract {
         self.field("forward", "target").or_else(call)
     }
 
-    fn calls(&self) -> impl Iterator<Item = &Node> {
+    pub fn calls(&self) -> impl Iterator<Item = &Node> {
         self.field("subagent", "mcp").into_iter().flat_map(Node::one_or_many)
     }
 
@@ -165,12 +184,20 @@ impl Contract {
         let (target, context) =
             (self.target().map(span_of), self.field("subagent", "context").map(span_of));
         let calls: Vec<Span> = self.calls().filter_map(forward_uri).map(span_of).collect();
+        let slips =
+            self.calls().filter(|call| forward_uri(call).is_none() && is_like_forward(call));
+        let slips: Vec<Span> = slips.map(span_of).collect();
         let mut links = Vec::new();
         for (node, value) in self.strings() {
             let whole = |via| Name::whole(value).map(|name| vec![Link { name, via }]);
             let found = match Some(node.span) {
                 span if span == target => whole(Via::Forward),
                 span if span == context => Some(links_in_context(value)),
+                _ if value.contains(slug::URI_MIDDLE)
+                    && span::any_contains(&slips, node.span.start) =>
+                {
+                    whole(Via::Slip)
+                }
                 _ => calls.binary_search(&node.span).ok().and_then(|_| whole(Via::Call)),
             };
             let mentions =
@@ -211,6 +238,10 @@ impl Contract {
         let has_flags = setting("flags").is_some_and(|it| !it.one_or_many().is_empty());
         let reads_verdict = gate::names_verdict(cmd);
         let issues_verdict = reads_verdict && gate::takes_either(cmd);
+        if let Some(script) = &script {
+            self.access = Access::of(cmd, script);
+            self.mutation = unguarded_mutation(script);
+        }
         self.verdict = script.filter(|_| self.is_required() && !has_flags).map(|it| it.verdict);
         (self.gate, self.reads_verdict, self.issues_verdict) =
             (gate, reads_verdict, issues_verdict);
@@ -221,6 +252,25 @@ impl Contract {
 fn forward_uri(call: &Node) -> Option<&Node> {
     call.get("tool_name").and_then(Node::as_str).filter(|tool| *tool == "forward")?;
     call.get("arguments")?.get("uri")
+}
+
+/// Whether a call is to the `forward` tool, however its key and name are spelled.
+pub fn is_like_forward(call: &Node) -> bool {
+    let mut values = call.entries().iter().filter_map(|entry| entry.value.as_str());
+    values.any(|it| it == "forward" || near::is_near_miss(it, "forward"))
+}
+
+fn unguarded_mutation(script: &Script) -> Option<&'static str> {
+    for command in &script.commands {
+        let words = command.words.iter().map(|word| word.text.as_str());
+        if let Some(mutation) = mutation::in_words(words.clone()) {
+            return Some(mutation);
+        }
+        if words.into_iter().any(gate::is_about_verdict) {
+            break;
+        }
+    }
+    None
 }
 
 fn links_in_context(context: &str) -> Vec<Link> {

@@ -4,23 +4,26 @@ mod blocks;
 mod contract;
 mod gate;
 pub(crate) mod headings;
+mod mutation;
 pub(crate) mod slug;
 mod steps;
+mod verdict_file;
 pub(crate) mod vocabulary;
 pub(crate) mod words;
 
 pub(crate) use blocks::{Block, BlockKind, Lapse, Placement};
-pub(crate) use contract::{Contract, Example, Link, Via};
+pub(crate) use contract::{Contract, Example, Link, Via, is_like_forward};
 pub(crate) use gate::Gate;
 pub(crate) use steps::Steps;
 
 use itertools::Itertools;
 use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 use crate::engine::{Input, Model};
 use crate::files::{FilePath, path};
 pub(crate) use crate::settings::AdapterDialect as Dialect;
-use crate::span::{Span, Spanned};
+use crate::span::{self, Span, Spanned};
 use crate::syntax::frontmatter;
 use crate::syntax::suppression::Reading;
 use crate::text::{enclosed, holds};
@@ -43,6 +46,10 @@ pub struct Adapter {
     pub(crate) contracts: Vec<Contract>,
     /// The live contracts that were meant as examples.
     pub(crate) examples: Vec<(Contract, Example)>,
+    /// The prefixed samples that are no stand-ins, each with its place in `blocks`.
+    pub(crate) samples: Vec<(usize, Contract)>,
+    /// The files that the prose may give as another name for the verdict's.
+    pub(crate) verdict_aliases: FxHashSet<String>,
     /// Where the blocks start that were meant as verdict gates but are too broken to be read.
     pub(crate) broken_gates: Vec<usize>,
     pub(crate) steps: Steps,
@@ -161,6 +168,13 @@ pub(crate) fn parse(input: &mut Input<'_>, _role: &Role) -> Option<Adapter> {
             None => contracts.push(contract),
         }
     }
+    let samples = scan.typed_samples.into_iter();
+    let samples = samples.map(|(at, root)| (at, Contract::new(text, scan.blocks[at].span, root)));
+    let samples = samples.collect();
+    let is_prose = |line: &&str| {
+        span::containing(&contracts, Span::of(line, text).start, |it| it.block).is_none()
+    };
+    let verdict_aliases = verdict_file::aliases(text.lines().filter(is_prose));
     let dropped = scan.blocks.iter().filter(|it| it.kind.is_dropped()).map(|it| it.span);
     let unread = contracts.iter().filter(|it| it.is_unreadable_shell()).map(|it| it.block);
     let broken_gates = dropped.chain(unread).filter(|span| gate::is_about_verdict(&text[*span]));
@@ -182,6 +196,8 @@ pub(crate) fn parse(input: &mut Input<'_>, _role: &Role) -> Option<Adapter> {
         blocks: scan.blocks,
         contracts,
         examples,
+        samples,
+        verdict_aliases,
         broken_gates,
         steps,
         uris: slug::uris(text).collect(),

@@ -5,33 +5,19 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use super::blocks::{Placement, Scan};
 use super::headings::Heading;
 use super::slug::{self, Name};
-use super::words;
+use super::{mutation, words};
 use crate::span::{self, Span};
 use crate::syntax::markdown;
 
-/// Commands that change something outside the working copy.
-const MUTATIONS: [&str; 14] = [
-    "git push",
-    "gh pr create",
-    "gh pr merge",
-    "gh release create",
-    "glab mr create",
-    "npm publish",
-    "cargo publish",
-    "docker push",
-    "terraform apply",
-    "terraform destroy",
-    "kubectl apply",
-    "kubectl delete",
-    "helm install",
-    "helm upgrade",
-];
+const SHELLS: [&str; 6] = ["", "bash", "sh", "shell", "zsh", "console"];
+/// Reading the words around a command takes time in proportion to its sentence.
+const MOST_COMMANDS_IN_A_SENTENCE: usize = 64;
 
 #[derive(Default)]
 pub struct Steps {
     /// For each paragraph, item or line that says to `forward`, the adapters it names.
     pub forwards: Vec<Vec<Name>>,
-    /// The code spans that say to change something for good, each with its kind of command.
+    /// What says to change something for good, each with its kind of command, in file order.
     pub mutations: Vec<(Span, &'static str)>,
 }
 
@@ -42,20 +28,55 @@ impl Steps {
         let sections: Vec<Span> = steps.map(|(it, end)| Span::new(it.line.start, end)).collect();
 
         let mut steps = Self::default();
-        steps.read_prose(&prose_of(text, scan, &sections));
-        let instructions = scan.blocks.iter().filter(|block| {
+        let prose = prose_of(text, scan, &sections);
+        steps.read_prose(&prose);
+        let blocks = scan.blocks.iter().filter(|block| {
             block.placement != Placement::Prefixed
-                && block.has_language(text, &["", "text"])
                 && span::any_contains(&sections, block.span.start)
                 && !span::any_contains(&scan.comments, block.span.start)
         });
+        let mut read_to = 0;
+        for block in blocks.clone() {
+            let introduction = prose[read_to..block.span.start].trim_end();
+            read_to = block.span.end;
+            if block.has_language(text, &SHELLS) {
+                steps.read_script(text, block.content, introduction);
+            }
+        }
+        let instructions = blocks.filter(|block| block.has_language(text, &["", "text"]));
         for line in instructions.flat_map(|block| text[block.content].lines()) {
             let lower = line.trim_start().to_ascii_lowercase();
             if lower.starts_with("call forward") || lower.starts_with("next_action") {
                 steps.read_unit(text, Span::of(line, text), &[]);
             }
         }
+        steps.mutations.sort_unstable();
         steps
+    }
+
+    /// A block of commands, unless the words before it forbid them or put them off.
+    fn read_script(&mut self, text: &str, script: Span, introduction: &str) {
+        let paragraph = introduction.rsplit("\n\n").next().unwrap_or_default();
+        let lead = words::sentences(paragraph).last().unwrap_or_default();
+        if words::is_negated(lead) || mutation::is_put_off(lead, lead) {
+            return;
+        }
+        for line in text[script].lines().map(str::trim).filter(|it| !it.starts_with('#')) {
+            self.mutations.extend(mutation::in_command(line).map(|it| (Span::of(line, text), it)));
+        }
+    }
+
+    fn read_sentence(&mut self, text: &str, sentence: Span, code_spans: &[Span]) {
+        let spans = span::starting_in(code_spans, sentence, |it| it.start).iter();
+        let commands =
+            spans.filter_map(|it| Some((*it, mutation::in_command(text[*it].trim_matches('`'))?)));
+        let order = mutation::in_sentence(&text[sentence]).map(|verb| (sentence, verb));
+        for (span, command) in commands.chain(order).take(MOST_COMMANDS_IN_A_SENTENCE) {
+            let before = &text[sentence.start..span.start];
+            if !words::is_negated(before) && !mutation::is_put_off(before, &text[sentence]) {
+                self.mutations.push((span, command));
+            }
+        }
     }
 
     /// Reads each paragraph, list item and table row.
@@ -93,10 +114,8 @@ impl Steps {
 
     fn read_unit(&mut self, text: &str, unit: Span, code_spans: &[Span]) {
         let is_negated = |at: usize| words::is_negated(&text[unit.start..at]);
-        for span in code_spans {
-            let command =
-                mutation(text[*span].trim_matches('`')).filter(|_| !is_negated(span.start));
-            self.mutations.extend(command.map(|command| (*span, command)));
+        for sentence in words::sentences(&text[unit]) {
+            self.read_sentence(text, Span::of(sentence, text), code_spans);
         }
         let said = &text[unit];
         if said.contains(slug::URI_MIDDLE) && words::has_any(said, &["forward"]) {
@@ -124,12 +143,4 @@ fn prose_of(text: &str, scan: &Scan, sections: &[Span]) -> String {
         prose[comment.range()].fill(if starts_line { b'\n' } else { b' ' });
     }
     String::from_utf8(prose).expect("spans hold whole characters")
-}
-
-fn mutation(command: &str) -> Option<&'static str> {
-    let starts = |known: &&str| {
-        let mut words = command.split_whitespace();
-        known.split(' ').all(|word| words.next() == Some(word))
-    };
-    MUTATIONS.into_iter().find(starts).filter(|_| !command.contains("--dry-run"))
 }

@@ -5,10 +5,19 @@ use crate::text::{is_any, tail};
 /// No sentence that an agent can follow is longer.
 const LONGEST_SENTENCE: usize = 1000;
 
-fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     let is_apostrophe = |c: char| matches!(c, '\'' | '’');
     let parts = text.split(move |c: char| !c.is_alphanumeric() && !is_apostrophe(c));
     parts.map(move |part| part.trim_matches(is_apostrophe)).filter(|word| !word.is_empty())
+}
+
+/// Each sentence of `text`, with its closing mark.
+pub(super) fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let mut previous = ' ';
+    let parts = text.split(move |c: char| {
+        matches!(std::mem::replace(&mut previous, c), '.' | '!' | '?') && c.is_whitespace()
+    });
+    parts.map(str::trim).filter(|it| !it.is_empty())
 }
 
 /// Whether `text` has one of these words, or phrases, in any case.
@@ -53,12 +62,6 @@ pub fn objects_of_running(text: &str) -> impl Iterator<Item = &str> {
             &["run", "invoke", "call", "start", "follow"],
         )
     })
-}
-
-/// Whether a question asks for leave to do something that cannot be taken back.
-pub fn asks_leave_to_mutate(prompt: &str) -> bool {
-    let changes = ["push", "deploy", "deployment", "publish", "release", "merge", "send", "delete"];
-    has_any(prompt, &["confirm", "approve", "proceed", "are you sure"]) && has_any(prompt, &changes)
 }
 
 pub fn states_ceiling(text: &str) -> bool {

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use super::rewrite;
-use crate::formats::adapter::model::Example;
+use crate::formats::adapter::model::{Example, Via};
 
 pub static RULE: Rule = Rule {
     id: "adapter/example-is-live",
@@ -28,6 +28,13 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             }
         };
         let message = format!("this contract {sign}, yet the server makes a layer of it");
+        // A real call beside a placeholder shows a contract that is unfinished, not an example.
+        let is_unfinished =
+            matches!(example, Example::Placeholder(_)) && contract.link(Via::Call).is_some();
+        let help = match is_unfinished {
+            true => "fill in the placeholder",
+            false => "indent the block by two spaces to make it a sample",
+        };
         let fix = || {
             Fix::new(
                 Safety::Unsafe,
@@ -39,7 +46,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         report
             .add(file.at(Span::line_at(text, contract.block.start)), message)
             .subject(&text[contract.object.span])
-            .help("indent the block by two spaces to make it a sample")
-            .fix(can_spare.then(fix));
+            .help(help)
+            .fix((can_spare && !is_unfinished).then(fix));
     }
 }

@@ -1,5 +1,6 @@
 use super::prelude::*;
 use super::rewrite;
+use crate::formats::adapter::model::headings::Structure;
 use crate::formats::adapter::model::{Block, BlockKind, Lapse};
 use crate::prose;
 
@@ -13,20 +14,44 @@ pub static RULE: Rule = Rule {
           needs no proof. The fix corrects the fence or the key, and frees contracts that were \
           copied from a guide together with their `Example` prefix.",
     silent: "The block is indented, in another language or a server's reply; or it is a prefixed \
-             sample in a file that has live contracts.",
+             sample in a file that has live contracts, unless it is the only critic hop \
+             and a gate reads its verdict.",
     bad: adapter!("```\n{\"contract\": {\"type\": \"comment\"}}\n```"),
     good: adapter!(contract!(comment)),
 };
 
-pub fn check(file: &Document, report: &mut Report<'_>) {
-    let Some(adapter) = file.spec::<Adapter>() else { return };
+pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
+    for entry in &adapters.files {
+        blocks(entry.adapter.file, entry.adapter.model, report);
+        lost_hop(entry, report);
+    }
+}
+
+/// A gate that waits for a verdict shows that the prefixed hop before it was meant to run.
+fn lost_hop(Entry { adapter, lost_hop, .. }: &Entry<'_>, report: &mut Report<'_>) {
+    let Some(sample) = lost_hop else { return };
+    let is_named =
+        matches!(adapter.structure, Structure::Unbalanced { fence, .. } if fence == sample.opener);
+    let is_awaited = adapter.contracts_after(sample.span.start).iter().any(|it| it.reads_verdict);
+    if adapter.must_be_complete() && is_awaited && !is_named {
+        let message =
+            "text before the fence makes a sample of the only critic hop, so no review runs";
+        report
+            .add(adapter.file.at(sample.opener), message)
+            .subject(&adapter.file.text()[sample.content])
+            .help("start the fence on a line of its own")
+            .fix(rewrite::free_sample(adapter.file, sample));
+    }
+}
+
+fn blocks(file: &Document, adapter: &Adapter, report: &mut Report<'_>) {
     let text = file.text();
     if let Some(first) = adapter.stand_ins().next() {
         let message = format!(
             "text before the fence makes a sample of {}, so this adapter has no live one",
             prose::count(adapter.stand_ins().count(), "contract")
         );
-        let edits = rewrite::free_stand_ins(text, &adapter);
+        let edits = rewrite::free_stand_ins(text, adapter);
         report
             .add(file.at(first.opener), message)
             .parts(adapter.stand_ins().map(|it| &text[it.content]))

@@ -1,7 +1,9 @@
 use super::prelude::*;
 use super::rewrite::{self, Json, Layout};
-use crate::formats::adapter::index::Hop;
+use crate::engine::Finding;
+use crate::formats::adapter::index::{Gap, Guards, Hop};
 use crate::formats::adapter::model::Gate;
+use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "adapter/missing-verdict-gate",
@@ -10,10 +12,12 @@ pub static RULE: Rule = Rule {
     summary: "No contract stops the run when a critic says `FAIL`.",
     why: "A review is done once the critic has answered, whatever the answer. Only a later shell \
           contract that fails on anything but `PASS` keeps the agent from going on. One that is \
-          optional, only looks for the file, accepts `PASS|FAIL` or finds `PASS` anywhere in the \
-          report does not.\n\n\
-          The fix adds a step that tests line 1 of `$VERDICT_FILE`. A weak gate, and the \
-          limit on rounds, are left to the author.",
+          optional, only looks for the file, accepts `PASS|FAIL`, finds `PASS` anywhere in the \
+          report or passes only on `FAIL` does not. Nor does one that comes after a push or \
+          deployment, reads a `PASS` that the adapter wrote itself, reads another file than \
+          the hop names, or follows a review that is not required.\n\n\
+          The fix adds a step that tests line 1 of `$VERDICT_FILE`, or makes the review \
+          required. A faulty gate, and the limit on rounds, are left to the author.",
     silent: "A gate comes before the next hop to the same critic, with or without other contracts \
              between; or the adapter `inherits`, and its parent may hold the gate.",
     bad: adapter!(contract!(review)),
@@ -24,41 +28,102 @@ const GATE: &str = r#"test "$(head -n 1 "$VERDICT_FILE")" = PASS"#;
 
 pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
     for Entry { adapter, hops, .. } in adapters.files.iter().filter(|it| !it.hops.is_empty()) {
-        if adapter.header.inherits.is_some() {
-            continue;
-        }
-        let file = adapter.file;
-        let gates = adapter.contracts.iter().filter_map(|it| Some((it.cmd()?.span, it.gate?)));
-        let (sound, weak): (Vec<_>, Vec<_>) = gates.partition(|(_, gate)| *gate == Gate::Sound);
+        let (file, guards) = (adapter.file, Guards::of(adapter.model));
         // Only the first fix may carry the edits that free the stand-ins, which must go with it.
         let mut freeing = Some(rewrite::free_stand_ins(file.text(), adapter));
         for hop in hops {
-            if first_in(hop.reach, &sound, |(cmd, _)| cmd.start).is_some()
-                || first_in(hop.reach, &adapter.broken_gates, |start| *start).is_some()
-            {
+            optional_review(file, hop, report);
+            if adapter.header.inherits.is_some() {
                 continue;
             }
-            let critic = code(&hop.name.slug);
-            let message = format!("the run goes on even if the critic {critic} says `FAIL`");
-            let finding = report.add(file.at(hop.name.span), message);
-            if let Some((cmd, gate)) = first_in(hop.reach, &weak, |(cmd, _)| cmd.start) {
-                finding.related(file.at(*cmd), weakness(*gate));
-                finding.help(format!("make the gate a required {}", code(GATE)));
-                continue;
-            }
-            finding.help(format!("follow the review with a shell contract: {}", code(GATE)));
-            if let Some(mut edits) = freeing.take() {
-                freeing = edits.is_empty().then(Vec::new);
-                edits.push(add_gate(file.text(), adapter, hop));
-                finding.fix(Fix::new(Safety::Unsafe, "Add a verdict gate", file, edits));
+            for gap in guards.gaps_after(hop) {
+                let message = message(&gap, &code(&hop.name.slug));
+                let finding = report.add(file.at(hop.name.span), message);
+                explain(&gap, file, finding);
+                if let Some(cause) = own_cause(&gap) {
+                    finding.subject(format!("{} {cause}", hop.name.slug));
+                }
+                if matches!(gap, Gap::NoGate)
+                    && let Some(mut edits) = freeing.take()
+                {
+                    freeing = edits.is_empty().then(Vec::new);
+                    edits.push(add_gate(file.text(), adapter, hop));
+                    finding.fix(Fix::new(Safety::Unsafe, "Add a verdict gate", file, edits));
+                }
             }
         }
     }
 }
 
-fn first_in<T>(reach: Span, sorted: &[T], start: impl Fn(&T) -> usize) -> Option<&T> {
-    let next = sorted.get(sorted.partition_point(|it| start(it) < reach.start));
-    next.filter(|it| reach.contains(start(it)))
+fn optional_review(file: &Document, hop: &Hop<'_>, report: &mut Report<'_>) {
+    let (Some(required), false) = (hop.contract.object.get("required"), hop.contract.is_required())
+    else {
+        return;
+    };
+    let message =
+        format!("the run goes on even if the critic {} is never asked", code(&hop.name.slug));
+    let edit = Edit::replace(required.span, "true");
+    report
+        .add(file.at(required.span), message)
+        .subject(format!("{} optional", hop.name.slug))
+        .help("require the review: a gate cannot tell who wrote the verdict, or when")
+        .fix(Fix::new(Safety::Unsafe, "Require the review", file, [edit]));
+}
+
+fn message(gap: &Gap<'_>, critic: &str) -> String {
+    match gap {
+        Gap::NoGate | Gap::Weak(..) => {
+            format!("the run goes on even if the critic {critic} says `FAIL`")
+        }
+        Gap::Forged(_) => {
+            format!("the adapter writes `PASS` itself, whatever the critic {critic} says")
+        }
+        Gap::OtherFile { .. } => {
+            format!("the gate does not read the verdict of the critic {critic}")
+        }
+        Gap::Late { .. } => {
+            format!("a remote change is made even if the critic {critic} says `FAIL`")
+        }
+    }
+}
+
+/// What tells a gap from the others of its hop, so that a baseline which holds one hides no other.
+fn own_cause(gap: &Gap<'_>) -> Option<&'static str> {
+    match gap {
+        Gap::Weak(_, Gate::Inverted) => Some("inverted"),
+        Gap::NoGate | Gap::Weak(..) => None,
+        Gap::Forged(_) => Some("forged"),
+        Gap::OtherFile { .. } => Some("other file"),
+        Gap::Late { .. } => Some("late"),
+    }
+}
+
+fn explain(gap: &Gap<'_>, file: &Document, finding: &mut Finding) {
+    let command = |contract: &Contract| file.at(contract.cmd().map_or(contract.key, |it| it.span));
+    match gap {
+        Gap::NoGate => {
+            finding.help(format!("follow the review with a shell contract: {}", code(GATE)))
+        }
+        Gap::Weak(gate, kind) => finding
+            .related(command(gate), weakness(*kind))
+            .help(format!("make the gate a required {}", code(GATE))),
+        Gap::Forged(writer) => finding
+            .related(command(writer), "this writes the `PASS` that the gate then finds")
+            .help("let only the critic write the verdict"),
+        Gap::OtherFile { gate, promised } => finding
+            .related(
+                command(gate),
+                format!("this gate reads {}", prose::all_of(&gate.access.reads)),
+            )
+            .help(format!(
+                "make the gate read {}, which the critic is told to write",
+                code(promised)
+            )),
+        Gap::Late { gate, change } => finding
+            .related(file.at(*change), "this cannot be taken back")
+            .related(command(gate), "the verdict is read only here")
+            .help("move the gate before the remote change"),
+    };
 }
 
 fn weakness(gate: Gate) -> &'static str {
@@ -66,13 +131,16 @@ fn weakness(gate: Gate) -> &'static str {
         Gate::Optional => "this gate has `required: false`, so it blocks nothing",
         Gate::TakesEither => "this gate accepts `FAIL` too",
         Gate::Unanchored => "this gate finds `PASS` anywhere, also in a report that fails",
+        Gate::Inverted => "this gate passes on `FAIL`, and fails on `PASS`",
         Gate::Blind | Gate::Sound => "this gate never tests what the verdict is",
     }
 }
 
 fn add_gate(text: &str, adapter: &Adapter, hop: &Hop<'_>) -> Edit {
+    let promised = hop.contract.promised_file().filter(|it| it.starts_with('$'));
+    let verdict = promised.as_deref().unwrap_or("$VERDICT_FILE");
     let shell = vec![
-        ("cmd", Json::string(GATE)),
+        ("cmd", Json::string(&GATE.replace("$VERDICT_FILE", verdict))),
         ("interpreter", Json::string("bash")),
         ("timeout_seconds", Json::Written("5".into())),
     ];
@@ -96,7 +164,7 @@ fn add_gate(text: &str, adapter: &Adapter, hop: &Hop<'_>) -> Edit {
     Edit::insert(
         at,
         format!(
-            "\n\n{heading}Go on only if line 1 of `$VERDICT_FILE` is `PASS`. Otherwise address the \
+            "\n\n{heading}Go on only if line 1 of `{verdict}` is `PASS`. Otherwise address the \
              findings and\nrepeat the review.\n\n```json\n{json}\n```"
         ),
     )

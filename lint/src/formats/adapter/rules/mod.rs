@@ -63,7 +63,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::File(&gate_cannot_fail::RULE, gate_cannot_fail::check),
     Check::File(&gate_masks_failure::RULE, gate_masks_failure::check),
     Check::Index(&human_gate_on_mutation::RULE, human_gate_on_mutation::check),
-    Check::File(&ignored_contract::RULE, ignored_contract::check),
+    Check::Index(&ignored_contract::RULE, ignored_contract::check),
     Check::Index(&invalid_contract::RULE, invalid_contract::check),
     Check::Index(&invalid_slug::RULE, invalid_slug::check),
     Check::Index(&legacy_syntax::RULE, legacy_syntax::check),
@@ -72,10 +72,10 @@ pub(super) const CHECKS: &[Check] = &[
     Check::Index(&misspelled_key::RULE, misspelled_key::check),
     Check::File(&no_contract::RULE, no_contract::check),
     Check::File(&too_large::RULE, too_large::check),
-    Check::File(&unbalanced_fence::RULE, unbalanced_fence::check),
+    Check::Index(&unbalanced_fence::RULE, unbalanced_fence::check),
     Check::Index(&unbounded_critic_loop::RULE, unbounded_critic_loop::check),
     Check::Index(&unknown_slug::RULE, unknown_slug::check),
-    Check::File(&unproven_mutation::RULE, unproven_mutation::check),
+    Check::Index(&unproven_mutation::RULE, unproven_mutation::check),
 ];
 
 mod prelude {

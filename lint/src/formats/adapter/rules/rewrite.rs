@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::engine::{Document, Fix, Safety};
 use crate::formats::adapter::model::slug::{self, Name};
 use crate::formats::adapter::model::{Adapter, Block, Contract, Via};
 use crate::span::Span;
@@ -198,6 +199,11 @@ pub fn indent(text: &str, block: Span) -> impl Iterator<Item = Edit> {
 /// The white space between a prefixed sample's prefix and its fence.
 pub fn after_prefix(text: &str, sample: &Block) -> Span {
     Span::new(text[..sample.marker.start].trim_end().len(), sample.marker.start)
+}
+
+pub fn free_sample(file: &Document, sample: &Block) -> Fix {
+    let edit = Edit::replace(after_prefix(file.text(), sample), "\n");
+    Fix::new(Safety::Unsafe, "Make it a live contract", file, [edit])
 }
 
 /// Makes every stand-in live. One alone would turn the others back into samples.

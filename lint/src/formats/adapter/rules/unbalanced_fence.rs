@@ -6,12 +6,13 @@ use crate::formats::adapter::model::{Block, Placement};
 pub static RULE: Rule = Rule {
     id: "adapter/unbalanced-fence",
     severity: Some(Severity::Error),
-    fixes: Fixes::Safe,
+    fixes: Fixes::Mixed,
     summary: "A fence makes `train` misjudge which lines are headings.",
     why: "`train` flips between code and prose at every line that starts with three backticks. A \
           sample whose fence follows other text, or a fence left open, puts it out of step: it \
           misses a section that is there and refuses the file. The fix puts a sample's prefix on its \
-          own line and indents the sample, which keeps it from becoming a contract.",
+          own line and indents the sample, which keeps it from becoming a contract. If the sample \
+          is the adapter's only critic hop, an unsafe fix makes it live instead.",
     silent: "The fences pair up, or the adapter `inherits` or has a bundled slug.",
     bad: adapter!(contract!(comment), concat!("Example ", contract!(comment))),
     good: adapter!(
@@ -20,8 +21,14 @@ pub static RULE: Rule = Rule {
     ),
 };
 
-pub fn check(file: &Document, report: &mut Report<'_>) {
-    let Some(adapter) = file.spec::<Adapter>().filter(|it| it.must_be_complete()) else { return };
+pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
+    for entry in adapters.files.iter().filter(|it| it.adapter.must_be_complete()) {
+        check_adapter(entry, report);
+    }
+}
+
+fn check_adapter(Entry { adapter, lost_hop, .. }: &Entry<'_>, report: &mut Report<'_>) {
+    let file = adapter.file;
     let Structure::Unbalanced { fence, hidden } = adapter.structure else { return };
     let text = file.text();
     let effect = match hidden {
@@ -35,6 +42,9 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     }
     match adapter.blocks.iter().find(|it| it.opener == fence && it.placement == Placement::Prefixed)
     {
+        Some(sample) if lost_hop.is_some_and(|it| it.span == sample.span) => finding
+            .help("start the fence on a line of its own: as a sample, this leaves the adapter with no review")
+            .fix(rewrite::free_sample(file, sample)),
         Some(sample) => finding
             .help("put the prefix on a line of its own, and indent the sample so that it stays one")
             .fix(indent_sample(file, sample)),

@@ -1,6 +1,4 @@
 use super::prelude::*;
-use crate::formats::adapter::index::NearSlugs;
-use crate::formats::adapter::model::slug;
 
 pub static RULE: Rule = Rule {
     id: "adapter/unknown-slug",
@@ -11,23 +9,20 @@ pub static RULE: Rule = Rule {
           known slug. If the slug is right and lives only on the server, add it to `known-slugs` \
           under `[adapter]`.",
     silent: "The slug resembles no known one, since the server may hold it; or it differs only in a \
-             number or in a word of under five letters.",
+             number or in a word of under five letters, and the known one is not bundled.",
     bad: adapter!(contract!(forward "refine-serach")),
     good: adapter!(contract!(forward "refine-search")),
 };
 
 pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
-    let known = adapters.known_slugs().chain(slug::RENAMED.map(|(retired, _)| retired));
-    let near = std::cell::LazyCell::new(|| NearSlugs::new(known));
     for Entry { adapter, .. } in &adapters.files {
         let links = adapter.model.contracts.iter().flat_map(|it| &it.links).map(|link| &link.name);
         let names = links.filter(|name| name.scheme.is_some()).chain(adapter.model.header.names());
-        for name in
-            names.filter(|it| it.slug.len() <= slug::LONGEST && !adapters.is_known(&it.slug))
-        {
+        for name in names {
             // Only as the root of a chain does an adapter name itself.
             let is_root = adapter.header.chain_root.as_ref() == Some(name);
-            let Some(meant) = near.of(&name.slug).filter(|it| is_root || *it != adapter.slug)
+            let Some(meant) =
+                adapters.slug_meant_by(&name.slug).filter(|it| is_root || *it != adapter.slug)
             else {
                 continue;
             };

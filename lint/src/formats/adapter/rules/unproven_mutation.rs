@@ -6,9 +6,10 @@ pub static RULE: Rule = Rule {
     fixes: Fixes::None,
     summary: "A step makes a remote change, and no later contract checks the result.",
     why: "A push, release or deployment cannot be taken back. A `comment` or `user_input` contract \
-          accepts any words, so the run is rewarded whether or not the change took effect.",
-    silent: "A contract of another type follows, the sentence forbids the command, or the command \
-             has `--dry-run`.",
+          accepts any words, so the run is rewarded whether or not the change took effect. A critic's \
+          review and its verdict gate are no such proof either.",
+    silent: "Any other contract follows, the sentence forbids the command or puts it off, or the \
+             command has `--dry-run`.",
     bad: adapter!("Run `git push origin report`.", contract!(comment)),
     good: adapter!(
         "Run `git push origin report`.",
@@ -16,10 +17,22 @@ pub static RULE: Rule = Rule {
     ),
 };
 
-pub fn check(file: &Document, report: &mut Report<'_>) {
-    let Some(adapter) = file.spec::<Adapter>() else { return };
+pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
+    for entry in &adapters.files {
+        check_adapter(entry, report);
+    }
+}
+
+fn check_adapter(entry: &Entry<'_>, report: &mut Report<'_>) {
+    let (file, adapter) = (entry.adapter.file, entry.adapter.model);
+    let is_review = |it: &Contract| {
+        let reads = &it.access.reads;
+        entry.hop_of(it).is_some()
+            || (it.reads_verdict && reads.len() == 1 && !entry.hops.is_empty())
+    };
+    let proofs = adapter.contracts.iter();
     let proofs =
-        adapter.contracts.iter().filter(|it| !matches!(it.kind(), "comment" | "user_input"));
+        proofs.filter(|it| !matches!(it.kind(), "comment" | "user_input") && !is_review(it));
     // A dropped contract has its own finding, and may be the proof.
     let dropped = adapter.blocks.iter().filter(|it| it.kind.is_dropped()).map(|it| it.span.start);
     let last_proof = proofs.map(|it| it.block.start).chain(dropped).max().unwrap_or(0);

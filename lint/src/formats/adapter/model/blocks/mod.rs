@@ -137,7 +137,7 @@ pub struct Scan {
     pub faults: Vec<Fault>,
     body: usize,
     /// The prefixed samples that have a type: each one's block, and its JSON.
-    typed_samples: Vec<(usize, Node)>,
+    pub(super) typed_samples: Vec<(usize, Node)>,
 }
 
 impl Scan {
@@ -161,7 +161,7 @@ impl Scan {
     /// With no live contract, samples were surely copied from a guide, prefix and all.
     pub fn promote_stand_ins(&mut self) -> bool {
         let has_stand_ins = self.layers.is_empty() && !self.typed_samples.is_empty();
-        for (index, root) in self.typed_samples.drain(..).filter(|_| has_stand_ins) {
+        for (index, root) in self.typed_samples.extract_if(.., |_| has_stand_ins) {
             self.blocks[index].kind = BlockKind::StandIn;
             self.layers.push(Layer { span: self.blocks[index].span, root, hidden_by: None });
         }
