@@ -87,6 +87,11 @@ impl<'p> Personas<'p> {
         coverage.note(skipped.iter().map(|it| &it.file.path), "persona file", remark);
     }
 
+    /// Whether the file at `path` is a persona.
+    pub fn has(&self, path: &str) -> bool {
+        self.all.binary_search_by(|it| (*it.file.path).cmp(path)).is_ok()
+    }
+
     pub fn base_of(&self, persona: &Persona) -> Option<&Base<'p>> {
         let index = self.bases.binary_search_by(|base| base.folder.cmp(&persona.base)).ok()?;
         Some(&self.bases[index])

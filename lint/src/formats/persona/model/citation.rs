@@ -1,5 +1,6 @@
 //! One `REFERENCE — "QUOTE"` of a trace, and what kind of source it names.
 
+use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
@@ -8,7 +9,7 @@ use super::quote::Quote;
 use super::words::{self, QUOTE_MARKS, is_emphasis_or_space, is_placeholder};
 use crate::files::path;
 use crate::span::{Span, Spanned};
-use crate::text::{is_any, tail};
+use crate::text::{head, is_any, tail};
 
 const EXTENSIONS: [&str; 7] = ["md", "txt", "csv", "json", "pdf", "docx", "xlsx"];
 const RESEARCH_FOLDERS: [&str; 3] = ["research", "interview", "interviews"];
@@ -29,6 +30,8 @@ pub enum Source {
     /// An address, a metric or a person: accepted, and never checked.
     Elsewhere,
     Unacceptable(BadSource),
+    /// An id such as `[S7]` that no line defines.
+    Undefined(Spanned<String>),
 }
 
 #[derive(Clone)]
@@ -49,16 +52,20 @@ pub enum Section {
     Anchor(String),
 }
 
-/// What ids such as `S2` stand for, by [`id`].
-pub(super) type Definitions = FxHashMap<String, Source>;
+/// What the rest of a persona says about its references.
+pub(super) struct Context {
+    /// What ids such as `S2` stand for, by [`id`].
+    pub definitions: FxHashMap<String, Source>,
+    pub is_english: bool,
+}
 
 pub(super) fn id(written: &str) -> String {
     words::words(written).collect()
 }
 
 /// The citations in `value`, a slice of `prose`. Placeholders give none.
-pub(super) fn read(prose: &str, value: &str, definitions: &Definitions) -> Vec<Citation> {
-    parts(value).flat_map(|part| citations(prose, words::unemphasised(part), definitions)).collect()
+pub(super) fn read(prose: &str, value: &str, context: &Context) -> Vec<Citation> {
+    parts(value).flat_map(|part| citations(prose, words::unemphasised(part), context)).collect()
 }
 
 /// Splits at each `;` that is outside quotes and addresses, and between one quote and the file or
@@ -109,7 +116,7 @@ fn split_at_quote(part: &str) -> Option<(&str, &str)> {
     Some((&part[..from + before.len()], rest))
 }
 
-fn citations(prose: &str, part: &str, definitions: &Definitions) -> Vec<Citation> {
+fn citations(prose: &str, part: &str, context: &Context) -> Vec<Citation> {
     let nothing = &part[part.len()..];
     let (before, rest) = split_at_quote(part).unwrap_or((part, nothing));
     let (quoted, after) = rest.rsplit_once(QUOTE_MARKS).unwrap_or((rest, nothing));
@@ -126,9 +133,12 @@ fn citations(prose: &str, part: &str, definitions: &Definitions) -> Vec<Citation
         Some(reference) => {
             let found = [before, after]
                 .into_iter()
-                .map(|it| located(prose, it, definitions))
+                .map(|it| located(prose, it, context))
                 .find(|it| !it.is_empty());
-            found.unwrap_or_else(|| vec![judged(reference)])
+            // A quoted title may stand between an author and a year.
+            let whole =
+                if has_words(&before) { &format!("{reference} {after}") } else { reference };
+            found.unwrap_or_else(|| vec![judged(whole, context.is_english)])
         }
     };
     let span = Span::of(part, prose);
@@ -137,30 +147,35 @@ fn citations(prose: &str, part: &str, definitions: &Definitions) -> Vec<Citation
 }
 
 /// The source that a line of a Sources section, or a link definition, names.
-pub(super) fn defined(prose: &str, line: &str) -> Source {
-    let found = located(prose, line, &Definitions::default());
+pub(super) fn defined(prose: &str, line: &str, is_english: bool) -> Source {
+    let mut found =
+        located(prose, line, &Context { definitions: FxHashMap::default(), is_english });
+    found.retain(|it| !matches!(it, Source::Undefined(_)));
     match <[Source; 1]>::try_from(found) {
         Ok([only]) => only,
-        Err(found) if found.is_empty() => judged(line.split(QUOTE_MARKS).next().unwrap_or(line)),
+        Err(found) if found.is_empty() => {
+            judged(&line.split(QUOTE_MARKS).step_by(2).join(" "), is_english)
+        }
         Err(_) => Source::Elsewhere,
     }
 }
 
 /// The addresses, files and defined ids in a reference.
-fn located(prose: &str, reference: &str, definitions: &Definitions) -> Vec<Source> {
+fn located(prose: &str, reference: &str, context: &Context) -> Vec<Source> {
     let tokens: Vec<&str> = without_link_texts(reference).flat_map(tokens).collect();
     if tokens.iter().any(|token| is_address(token)) {
         return vec![Source::Elsewhere];
     }
     let files = tokens.iter().filter_map(|token| cited_file(prose, reference, token));
     let mut sources: Vec<Source> = files.map(Source::File).collect();
-    if sources.is_empty() && !definitions.is_empty() {
+    if sources.is_empty() {
+        let definitions = &context.definitions;
         let whole = definitions.get(&id(reference.split('§').next().unwrap_or_default()));
-        let each = tokens
-            .iter()
-            .filter(|it| has_letter_or_bracket(prose, it))
-            .filter_map(|token| definitions.get(&id(token)));
-        sources = whole.map_or_else(|| each.cloned().collect(), |source| vec![source.clone()]);
+        let each =
+            tokens.iter().filter(|it| has_letter_or_bracket(prose, it)).filter_map(|token| {
+                definitions.get(&id(token)).cloned().or_else(|| undefined(prose, token, reference))
+            });
+        sources = whole.map_or_else(|| each.collect(), |source| vec![source.clone()]);
     }
     // With several files or several sections, which goes with which is anyone's guess.
     if let [Source::File(file)] = &mut sources[..]
@@ -173,6 +188,22 @@ fn located(prose: &str, reference: &str, definitions: &Definitions) -> Vec<Sourc
         file.section = section_number(prose, reference);
     }
     sources
+}
+
+/// `token`, if it can only be the id of a source. Beside other words it may be a label for them.
+fn undefined(prose: &str, token: &str, reference: &str) -> Option<Source> {
+    let letters = token.trim_end_matches(|c: char| c.is_ascii_digit());
+    let (digits, letters) = (token.len() - letters.len(), letters.trim_end_matches(['-', '_']));
+    let span = Span::of(token, prose);
+    let is_bracketed = prose[..span.start].ends_with('[') && prose[span.end..].starts_with(']');
+    let is_id =
+        is_any(letters, &["s", "src", "source", "ref"]) || (is_bracketed && letters.len() <= 1);
+    let is_alone = || {
+        tokens(head(reference, LONGEST_PATH_BYTES))
+            .all(|it| it.ends_with(|c: char| c.is_ascii_digit()) || it == "and")
+    };
+    (is_id && (1..=3).contains(&digits) && is_alone())
+        .then(|| Source::Undefined(Spanned::of(token, prose)))
 }
 
 /// A bare number is an id only as `[2]`.

@@ -26,7 +26,7 @@ pub struct Claim {
     pub at: Span,
     pub span: Span,
     pub label: String,
-    /// It has a heading such as `P1 — Late deliveries`.
+    /// It has a heading such as `### P1 — Late deliveries`, where that can only number a pain.
     pub is_numbered: bool,
     /// It has a trace, good or bad, that is no placeholder.
     pub is_traced: bool,
@@ -160,7 +160,10 @@ impl Reader<'_> {
         let span = heading.span.join(heading.section);
         let mut claim = self.claim(ClaimShape::Section, span, self.traces_in(span).collect());
         claim.label = on_one_line(unemphasised(self.body.at(heading.title)));
-        claim.is_numbered = is_numbered_pain(self.body, heading);
+        // Elsewhere `P1` may number a persona or a priority.
+        let group = heading.parent.map(|it| &self.body.headings[it]).filter(|it| it.level > 1);
+        claim.is_numbered =
+            is_numbered_pain(self.body, heading) && group.map_or(heading.level > 2, is_about_pains);
         self.claims.push(claim);
     }
 

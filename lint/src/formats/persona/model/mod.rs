@@ -6,6 +6,7 @@ mod citation;
 mod claims;
 mod fields;
 mod frontmatter;
+mod language;
 mod quote;
 mod research;
 mod traces;

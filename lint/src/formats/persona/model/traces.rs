@@ -4,7 +4,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::body::{Body, Heading, Run, RunKind};
-use super::citation::{self, Citation, Definitions};
+use super::citation::{self, Citation, Context, Source};
+use super::language;
 use super::words::{
     self, COLONS, QUOTE_MARKS, has_any, is_emphasis_or_space, key_words, unemphasised,
 };
@@ -45,9 +46,9 @@ struct Label {
 
 impl Evidence {
     pub fn read(body: &Body<'_>) -> Self {
-        let definitions = definitions(body);
+        let context = context(body);
         let mut reader =
-            Reader { body, definitions: &definitions, traces: Vec::new(), has_schema_label: false };
+            Reader { body, context: &context, traces: Vec::new(), has_schema_label: false };
         let source_cells = source_cells(body);
         for (index, run) in body.runs.iter().enumerate() {
             let is_read = reader.traces.last().is_some_and(|it| it.span.end >= run.span.end);
@@ -66,14 +67,14 @@ impl Evidence {
             let note = notes.get(name)?;
             Some((*at, traces.partition_point(|it| it.span.start < note.start)))
         });
-        let mentions = mentions(body, &definitions, &traces);
+        let mentions = mentions(body, &context, &traces);
         Self { marks: marks.collect(), mentions, traces, has_schema_label }
     }
 }
 
 struct Reader<'a> {
     body: &'a Body<'a>,
-    definitions: &'a Definitions,
+    context: &'a Context,
     traces: Vec<Trace>,
     has_schema_label: bool,
 }
@@ -113,7 +114,7 @@ impl<'a> Reader<'a> {
         let spans = values.iter().map(|value| self.body.span_of(unemphasised(value)));
         let Some(value) = spans.reduce(Span::join) else { return };
         let citations =
-            values.iter().flat_map(|it| citation::read(prose, it, self.definitions)).collect();
+            values.iter().flat_map(|it| citation::read(prose, it, self.context)).collect();
         let span = Span::new(start, value.end.max(start));
         self.traces.push(Trace { span, value, citations, backs_a_claim: false, is_footnote });
     }
@@ -187,22 +188,22 @@ pub(super) fn lists_sources(heading: &Heading) -> bool {
         || heading.words == ["source", "trace"]
 }
 
-fn definitions(body: &Body<'_>) -> Definitions {
-    let mut definitions = Definitions::default();
+fn context(body: &Body<'_>) -> Context {
+    let is_english = language::is_english(&body.prose);
+    let mut definitions = FxHashMap::default();
     let mut define = |name: &str, line: &str| {
         definitions
             .entry(citation::id(name))
-            .or_insert_with(|| citation::defined(&body.prose, line));
+            .or_insert_with(|| citation::defined(&body.prose, line, is_english));
     };
     for heading in body.headings.iter().filter(|it| has_any(&it.words, &SOURCE_WORDS)) {
         let rows = starting_in(&body.rows, heading.section, |row| row.span.start);
         let rows = rows.iter().map(|row| body.at(row.span));
-        for line in body.lines_in(heading.section).chain(rows) {
-            let first = citation::tokens(line).next();
-            if let Some(name) =
-                first.filter(|it| it.ends_with(|c: char| c.is_ascii_digit()) && !it.contains('/'))
-            {
-                define(name, &line[Span::of(name, line).end..]);
+        // With its marker, an item of a numbered list starts with its id too.
+        let items = starting_in(&body.items, heading.section, |it| it.start).iter();
+        for line in body.lines_in(heading.section).chain(rows).chain(items.map(|it| body.at(*it))) {
+            if let Some((name, rest)) = leading_id(line) {
+                define(name, rest);
             }
         }
     }
@@ -211,22 +212,46 @@ fn definitions(body: &Body<'_>) -> Definitions {
             define(name, &line[name.len()..]);
         }
     }
-    definitions
+    // A heading, or a line below a heading of any name, may define an id too. It is not judged.
+    let rows = body.rows.iter().map(|row| body.at(row.span));
+    let runs = body.runs.iter().filter(|run| run.kind != RunKind::Cell);
+    let lines = runs.flat_map(|run| body.at(run.span).lines());
+    for (name, rest) in lines.chain(rows).filter_map(leading_id) {
+        let is_described =
+            rest.split(QUOTE_MARKS).next().is_some_and(|it| it.contains(char::is_alphabetic));
+        if is_described && name.starts_with(['S', 's', 'R', 'r']) {
+            definitions.entry(citation::id(name)).or_insert(Source::Elsewhere);
+        }
+    }
+    Context { definitions, is_english }
 }
 
-fn mentions(body: &Body<'_>, definitions: &Definitions, traces: &[Trace]) -> Vec<usize> {
+/// The `S2` that a line starts with, and the rest of it.
+fn leading_id(line: &str) -> Option<(&str, &str)> {
+    let name = citation::tokens(line).next()?;
+    let is_id = name.ends_with(|c: char| c.is_ascii_digit()) && !name.contains('/');
+    is_id.then(|| (name, &line[Span::of(name, line).end..]))
+}
+
+fn mentions(body: &Body<'_>, context: &Context, traces: &[Trace]) -> Vec<usize> {
     let is_source = |token: &str| citation::is_address(token) || citation::is_research(token);
+    let counts = |source: &Source| !matches!(source, Source::Unacceptable(_));
     let is_id = |token: &str| {
         body.prose[..body.span_of(token).start].ends_with('[')
-            && definitions.contains_key(&citation::id(token))
+            && context.definitions.get(&citation::id(token)).is_some_and(counts)
     };
     let tokens = body.runs.iter().flat_map(|run| citation::tokens(body.at(run.span)));
     let written = tokens.filter(|it| is_source(it) || is_id(it)).map(|it| body.span_of(it).start);
     let linked = body.links.iter().filter(|(target, _)| is_source(target)).map(|(_, at)| *at);
     let under_heading = body.headings.iter().filter(|it| lists_sources(it)).filter_map(|heading| {
-        let first =
-            body.runs_in(heading.section).iter().find(|run| run.kind != RunKind::Heading)?;
-        (!words::is_placeholder(body.at(first.span))).then_some(first.span.start)
+        let mut runs =
+            body.runs_in(heading.section).iter().filter(|run| run.kind != RunKind::Heading);
+        let names_source = |run: &&Run| {
+            let text = body.at(run.span);
+            !words::is_placeholder(text)
+                && counts(&citation::defined(&body.prose, text, context.is_english))
+        };
+        Some(runs.find(names_source)?.span.start)
     });
     let traced = traces.iter().map(|trace| trace.span).collect_vec();
     let found = written.chain(linked).chain(under_heading);

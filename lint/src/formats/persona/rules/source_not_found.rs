@@ -1,13 +1,13 @@
 use crate::engine::prelude::*;
 use crate::formats::persona::index::{Cited, Followed, Found, Personas, cited_as};
-use crate::formats::persona::model::{Match, can_be_cited};
+use crate::formats::persona::model::{Match, Source, can_be_cited};
 use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "persona/source-not-found",
     severity: Some(Severity::Warning),
     fixes: Fixes::Unsafe,
-    summary: "A trace cites a file that is not in the project.",
+    summary: "A trace cites a file that is not in the project, or an id such as `[S7]` that the persona does not define.",
     why: "The claim looks sourced, but nobody can read the source. If exactly one file has \
           that name, the fix points the trace at it.",
     silent: "The path leads to a file from the folder that holds `docs/`, from the project root \
@@ -49,6 +49,7 @@ Biography: Grew up on a farm
 
 pub fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
     for followed in personas.traces() {
+        undefined_ids(followed, report);
         for cited in followed.files.iter().filter(|it| matches!(it.found, Found::Missing)) {
             let path = &cited.file.path;
             let message = format!(
@@ -68,6 +69,20 @@ pub fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
                 .add(followed.persona.file.at(cited.underlined(path.span)), message)
                 .help(help)
                 .fix(namesake.and_then(|other| cite_instead(personas, followed, cited, other)));
+        }
+    }
+}
+
+fn undefined_ids(followed: &Followed<'_>, report: &mut Report<'_>) {
+    for citation in &followed.trace.citations {
+        if let Source::Undefined(id) = &citation.source {
+            let message = format!(
+                "nothing defines the source {}, so nobody can check the claim",
+                code(&id.value)
+            );
+            report
+                .add(followed.persona.file.at(id.span), message)
+                .help("correct the id, or start a line with it under `## Sources`");
         }
     }
 }

@@ -1,16 +1,17 @@
 use crate::engine::prelude::*;
-use crate::formats::persona::index::Personas;
+use crate::formats::persona::index::{Followed, Found, Personas};
 use crate::formats::persona::model::{BadSource, Source};
 
 pub static RULE: Rule = Rule {
     id: "persona/unacceptable-source",
     severity: Some(Severity::Warning),
     fixes: Fixes::None,
-    summary: "A trace names hearsay, nobody in particular, or a metric without a timeframe.",
+    summary: "A trace names no research file, URL, attributed interview, dated metric or publication.",
     why: "The schema accepts a research document, a URL, an attributed interview note, or a \
-          metric with its timeframe. Anything else gives a reader nothing to check.",
-    silent: "The trace also has an acceptable source, or the phrase is only in its quote, a path \
-          or a URL.",
+          metric with its timeframe. A named publication serves as well. Anything else gives a \
+          reader nothing to check: hearsay, a language model, a persona, \"user interviews\".",
+    silent: "The trace also has an acceptable source; the phrase is only in its quote, a path \
+          or a URL; or the source is in another language than English.",
     bad: "\
 -- docs/personas/hiker.md --
 # Hiker
@@ -41,21 +42,30 @@ Biography: Grew up on a farm
 
 pub fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
     for followed in personas.traces() {
-        let bad_sources = followed.trace.citations.iter().map(|citation| match citation.source {
-            Source::Unacceptable(bad_source) => Some(bad_source),
-            _ => None,
-        });
-        let Some(&[bad_source, ..]) = bad_sources.collect::<Option<Vec<_>>>().as_deref() else {
-            continue;
-        };
+        let Some(bad_source) = fault(personas, followed) else { continue };
+        let written = code(&followed.persona.file.text()[followed.trace.value]);
         let (cause, help) = match bad_source {
             BadSource::Hearsay(phrase) => (
                 format!("{} is not a source", code(phrase)),
                 "cite research, an interview, a URL or a dated metric, or move the claim under `## Assumptions`",
             ),
-            BadSource::Unattributed(phrase) => (
-                format!("{} names no source in particular", code(phrase)),
-                "name the document, the interview or the URL",
+            BadSource::Invented => (
+                "a language model's answer is not a source".to_owned(),
+                "cite what real users said or did, or move the claim under `## Assumptions`",
+            ),
+            BadSource::Persona => (
+                "a persona is not a source".to_owned(),
+                "cite the research that the persona rests on",
+            ),
+            BadSource::Unattributed => (
+                format!("{written} names no source in particular"),
+                "name the document or the URL, or say who was interviewed and when",
+            ),
+            BadSource::Unrecognised => (
+                format!(
+                    "{written} is no research file, URL, interview, dated metric or publication"
+                ),
+                "give a path or a URL, who was interviewed, a metric's period, or an author and a title",
             ),
             BadSource::OnlyAQuote => (
                 "the quote is attributed to nobody".to_owned(),
@@ -69,4 +79,18 @@ pub fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
         let message = format!("{cause}, so nobody can check the claim");
         report.add(followed.persona.file.at(followed.trace.value), message).help(help);
     }
+}
+
+/// What is wrong with the first source of a trace, if none of them counts.
+fn fault(personas: &Personas<'_>, followed: &Followed<'_>) -> Option<BadSource> {
+    let is_persona = |found: &Found| matches!(found, Found::File(path, _) if personas.has(path));
+    if !followed.files.iter().all(|it| is_persona(&it.found)) {
+        return None;
+    }
+    let faults = followed.trace.citations.iter().map(|citation| match citation.source {
+        Source::Unacceptable(fault) => Some(fault),
+        Source::File(_) => Some(BadSource::Persona),
+        Source::Elsewhere | Source::Undefined(_) => None,
+    });
+    faults.collect::<Option<Vec<_>>>()?.first().copied()
 }
