@@ -118,7 +118,7 @@ fn a_finding_that_moves_to_its_next_part_stays_old() {
 
 #[test]
 fn a_warning_that_became_an_error_is_new() {
-    let agent = "---\nname: a\ndescription: Guides.\nmodel_tier: tiny\n---\nGuide.\n";
+    let agent = "---\nname: a\ndescription: Guides.\nmodel_tier: capabel\n---\nGuide.\n";
     let rule = "model/unknown-tier";
     let sandbox = recorded_and_committed(&format!("-- {} --\n{agent}", agent_path("a")), rule);
     assert_eq!(sandbox.recorded("severity"), ["warning"]);

@@ -26,7 +26,7 @@ pub(crate) use header::{Flaw, Header};
 pub(crate) use layout::{Layout, Role, SKILL_FILE};
 pub use links::Link;
 pub use manifest::{Manifest, ManifestKind, component_paths};
-pub(crate) use models::ModelDoubt;
+pub(crate) use models::{ModelDoubt, doubt_about_claude_id};
 pub(crate) use naming::{agent_name_objection, is_plain_name, portable_name_objection};
 pub use plugins::{Declaration, Plugin, Plugins};
 pub(crate) use repair::{Repair, RepairKind};

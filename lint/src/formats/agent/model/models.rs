@@ -30,6 +30,11 @@ impl SpecKind {
     }
 }
 
+/// The same for an id that stands anywhere else than in an agent or skill.
+pub fn doubt_about_claude_id(text: &str, value: &Node, settings: &Settings) -> Option<ModelDoubt> {
+    doubt(text, value, SpecKind::Agent, settings, false)
+}
+
 pub(super) fn doubt(
     text: &str,
     value: &Node,

@@ -51,7 +51,8 @@ impl Assist for Tiers<'_> {
         for (name, provider) in &routing.providers {
             let mention = Mention::new(PROVIDER.symbol("", name), file.at(provider.key));
             found.push(mention.listed_as(Icon::Module, name));
-            for (tier, route) in provider.routes.iter().filter(|(tier, _)| self.is_known(tier)) {
+            let written = provider.routes.iter().filter(|(_, route)| !route.is_borrowed);
+            for (tier, route) in written.filter(|(tier, _)| self.is_known(tier)) {
                 let mention = Mention::new(TIER.symbol("", tier), file.at(route.key));
                 found.push(Mention { target: Some(file.at(route.key)), ..mention.defining() });
             }

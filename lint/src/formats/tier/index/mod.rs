@@ -3,7 +3,7 @@
 mod resolution;
 mod uses;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -19,7 +19,7 @@ use crate::formats::agent::model::tiers::{KEY, Tier, standard_tiers};
 use crate::formats::agent::model::{AgentFile, SpecKind};
 use crate::formats::tier::model::{
     BASSCLEF_CONFIGS, GITIGNORE, IgnoredState, ROUTING_FILES, Routing, RoutingFile,
-    SUBSTRATE_CONFIG, TierFile, TierMap, has_bassclef_marker,
+    SUBSTRATE_CONFIG, TierFile, TierMap, has_bassclef_marker, misspelled_provider_key,
 };
 use crate::near;
 use crate::span::Span;
@@ -36,6 +36,7 @@ pub struct Tiers<'p> {
     routing_file: Option<Setting<'p, RoutingFile>>,
     model_provider: Option<Setting<'p, Arc<Node>>>,
     pub(crate) tier_map: Option<Setting<'p, Arc<TierMap>>>,
+    in_use: OnceLock<FxHashSet<String>>,
 }
 
 /// Neither `model_tier` nor the routing file's name belongs to bassclef, so the rules first ask
@@ -129,6 +130,7 @@ impl<'p> Tiers<'p> {
             routing_file,
             model_provider,
             tier_map,
+            in_use: OnceLock::new(),
         }
     }
 
@@ -163,12 +165,48 @@ impl<'p> Tiers<'p> {
                 "not checked, as config/model-routing.yaml is not bassclef's; \
                  to check them, set `[model] enabled = true` in spec-lint.toml",
             ),
+            _ if self.has_open_vocabulary() => coverage.note(
+                self.tiered.iter().filter(|it| self.has_own_tier(**it)).map(|it| &it.file.path),
+                "model tier",
+                "not checked, as nothing shows that bassclef's tiers are meant; \
+                 to check them, set `[model] enabled = true` in spec-lint.toml",
+            ),
             _ if self.is_map_lost() || self.broken_routing_keys().is_some() => {
                 coverage.unsure.extend(self.definitions.iter().map(|it| it.file.path.clone()));
                 coverage.unsure.extend([SUBSTRATE_CONFIG.into(), BASSCLEF_CONFIGS.into()]);
             }
             _ => {}
         }
+    }
+
+    /// Whether any name may be a tier, as nothing says which tiers the project has.
+    pub(crate) fn has_open_vocabulary(&self) -> bool {
+        self.mode == Mode::Unsignalled && self.project.settings().model.tiers.is_empty()
+    }
+
+    /// Whether a file names a tier that is not known, nor a slip for one that is.
+    fn has_own_tier(&self, spec: Spec<'_, AgentFile>) -> bool {
+        let name = Written::in_frontmatter(spec, KEY).and_then(|it| it.literal());
+        name.is_some_and(|name| !self.is_known(name) && !self.is_near_known(name))
+    }
+
+    pub(crate) fn tiers_in_use(&self) -> &FxHashSet<String> {
+        self.in_use
+            .get_or_init(|| self.uses().filter_map(|it| it.tier.text).map(str::to_owned).collect())
+    }
+
+    pub(crate) fn is_near_known(&self, name: &str) -> bool {
+        let name = near::squashed(name);
+        let is_near = |tier: &str| {
+            near::within_edits(&name, &near::squashed(tier), if tier.len() > 6 { 2 } else { 1 })
+        };
+        self.known_tiers().any(is_near)
+    }
+
+    /// The key in `substrate.config.md` that was meant as `model_provider`.
+    pub(crate) fn misspelled_provider_key(&self) -> Option<(&'p Document, Span)> {
+        let file = self.project.get::<TierFile>(SUBSTRATE_CONFIG)?.file;
+        Some((file, (*self.project.derive(SUBSTRATE_CONFIG, misspelled_provider_key)?)?))
     }
 
     /// Whether the `model/` rules speak.

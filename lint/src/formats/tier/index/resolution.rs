@@ -7,7 +7,7 @@ use crate::engine::Spec;
 use crate::files::Place;
 use crate::formats::agent::model::AgentFile;
 use crate::formats::agent::model::tiers::Tier;
-use crate::formats::tier::model::Provider;
+use crate::formats::tier::model::{PROVIDERS, Provider};
 use crate::near;
 
 /// Where a tier or provider comes from.
@@ -49,6 +49,7 @@ pub enum Unresolved {
     UnknownTier,
     NoRoutingFile,
     BrokenRoutingFile,
+    NoProviders,
     NoProvider,
     UnknownProvider,
     UnreadableProvider,
@@ -102,6 +103,9 @@ impl<'p> Tiers<'p> {
             Some(_) => Unresolved::BrokenRoutingFile,
             None => Unresolved::NoRoutingFile,
         })?;
+        if routing.has_slip_for(PROVIDERS) {
+            return Err(Unresolved::NoProviders);
+        }
         let name = provider.ok_or(Unresolved::NoProvider)?.name;
         let block = routing.providers.get(name).ok_or(Unresolved::UnknownProvider)?;
         if block.is_readable { Ok(block) } else { Err(Unresolved::UnreadableProvider) }
@@ -170,6 +174,7 @@ impl fmt::Display for Unresolved {
             Self::UnknownTier => "the tier is unknown",
             Self::NoRoutingFile => "the project has no routing file",
             Self::BrokenRoutingFile => "the routing file does not parse",
+            Self::NoProviders => "the routing file has no `providers` key",
             Self::NoProvider => "no provider is set",
             Self::UnknownProvider => "the routing file has no such provider",
             Self::UnreadableProvider => {

@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 pub use ignores::IgnoredState;
 pub use marker::{BASSCLEF_CONFIGS, SUBSTRATE_CONFIG, has_bassclef_marker};
-pub use routing::{Provider, Routing, RoutingFile};
-pub use settings::TierMap;
+pub use routing::{DEFAULT_PROVIDER, PROVIDERS, Provider, Route, Routing, RoutingFile, Slip};
+pub use settings::{MODEL_PROVIDER, TierMap, misspelled_provider_key};
 
 use crate::engine::{Input, Model};
 use crate::files::path;

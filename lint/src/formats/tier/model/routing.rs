@@ -8,8 +8,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::formats::agent::model::tiers::{Tier, standard_tiers};
+use crate::near;
 use crate::span::Span;
-use crate::syntax::{Entry, Fault, Node, frontmatter, yaml};
+use crate::syntax::{Entry, Fault, Node, Style, frontmatter, yaml};
+
+pub const PROVIDERS: &str = "providers";
+pub const DEFAULT_PROVIDER: &str = "default_provider";
 
 #[derive(Clone)]
 pub enum RoutingFile {
@@ -25,6 +29,14 @@ pub struct Routing {
     pub providers: BTreeMap<String, Provider>,
     /// The tiers beside the four that some readable block maps, sorted.
     pub own_tiers: Vec<String>,
+    /// Among the two top-level keys. A misspelled `providers` is read all the same.
+    pub slips: Vec<Slip>,
+}
+
+/// A key that stands where a known one is missing.
+pub struct Slip {
+    pub key: Node,
+    pub meant: &'static str,
 }
 
 pub struct Provider {
@@ -34,12 +46,20 @@ pub struct Provider {
     pub routes: BTreeMap<String, Route>,
     /// Its block names one of the four tiers, so its shape is understood.
     pub is_readable: bool,
+    /// Among its tiers.
+    pub slips: Vec<Slip>,
+    /// It has an address of its own, behind which models may have any name.
+    pub has_address: bool,
 }
 
 pub struct Route {
     pub key: Span,
     /// `None` where the tier has a value in a shape that is not understood.
     pub model: Option<String>,
+    /// An alias repeats it, so `key` is the alias.
+    pub is_borrowed: bool,
+    /// Where `model` is written.
+    pub value: Node,
 }
 
 impl RoutingFile {
@@ -62,18 +82,23 @@ impl RoutingFile {
 impl Routing {
     fn read(root: &Node) -> Option<Self> {
         let top = merged(root);
-        let blocks = merged(&top.get("providers")?.value);
+        let slips = Slip::among(&top, [PROVIDERS, DEFAULT_PROVIDER]);
+        let meant = |key| top.get(slips.iter().find(|it| it.meant == key)?.key.as_str()?);
+        let blocks = merged(&top.get(PROVIDERS).or_else(|| meant(PROVIDERS))?.value);
         let providers: BTreeMap<String, Provider> = blocks
             .into_iter()
             .map(|(name, entry)| (name.to_owned(), Provider::read(entry)))
             .collect();
-        let default_provider = top.get("default_provider").map(|entry| &entry.value);
+        let default_provider = top.get(DEFAULT_PROVIDER).map(|entry| &entry.value);
+        // Another tool may well write `defaultProvider`, but none means `dfeault_provider`.
+        let is_typo = |key: &&Entry| !near::is_respelling(key.name(), DEFAULT_PROVIDER);
+        let has_default =
+            default_provider.is_some() || meant(DEFAULT_PROVIDER).is_some_and(is_typo);
         let is_bassclefs = |Provider { routes, .. }: &Provider| {
             let has_chat_tiers = routes.contains_key("balanced") && routes.contains_key("capable");
             let has_only_tiers =
                 !routes.is_empty() && routes.keys().all(|it| Tier::named(it).is_some());
-            routes.contains_key("cheap-fast")
-                || (default_provider.is_some() && (has_chat_tiers || has_only_tiers))
+            routes.contains_key("cheap-fast") || (has_default && (has_chat_tiers || has_only_tiers))
         };
         let mapped = providers.values().filter(|it| it.is_readable).flat_map(|it| &it.routes);
         // A block may hold settings, such as an address or a timeout, beside its tiers.
@@ -90,8 +115,34 @@ impl Routing {
                 .cloned(),
             own_tiers: own.map(|(name, _)| name.clone()).sorted().dedup().collect(),
             providers,
+            slips,
         })
     }
+
+    pub fn has_slip_for(&self, key: &str) -> bool {
+        self.slips.iter().any(|it| it.meant == key)
+    }
+}
+
+impl Slip {
+    fn among(
+        entries: &BTreeMap<&str, &Entry>,
+        known: impl IntoIterator<Item = &'static str>,
+    ) -> Vec<Self> {
+        let missing = known.into_iter().filter(|key| !entries.contains_key(key));
+        let slips = missing.filter_map(|meant| {
+            let entry = entries.values().find(|entry| is_slip_for(entry.name(), meant))?;
+            Some(Self { key: entry.key.clone(), meant })
+        });
+        slips.collect()
+    }
+}
+
+/// Whether `written` is `key` but for its case, its separators and one edit. A mark before it turns
+/// a key off.
+pub(super) fn is_slip_for(written: &str, key: &str) -> bool {
+    written.starts_with(char::is_alphabetic)
+        && near::within_edits(&near::squashed(written), &near::squashed(key), 1)
 }
 
 impl Provider {
@@ -112,6 +163,8 @@ impl Provider {
             span: entry.span(),
             routes: routes.collect(),
             is_readable: names_a_tier(&tiers),
+            slips: Slip::among(&tiers, standard_tiers()),
+            has_address: block.keys().any(|key| key.ends_with("url") || key.ends_with("endpoint")),
         }
     }
 }
@@ -125,7 +178,12 @@ impl Route {
             .map_or(&entry.value, |it| &it.value);
         let model = value.as_text().map(str::trim).filter(|it| !it.is_empty());
         let is_mapped = model.is_some() || !value.items().is_empty() || !value.entries().is_empty();
-        is_mapped.then(|| Self { key: entry.key.span, model: model.map(str::to_owned) })
+        is_mapped.then(|| Self {
+            key: entry.key.span,
+            model: model.map(str::to_owned),
+            is_borrowed: entry.key.style == Style::Borrowed,
+            value: value.clone(),
+        })
     }
 }
 

@@ -2,11 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::routing::is_slip_for;
 use crate::formats::agent::model::tiers::KEY;
 use crate::near;
 use crate::span::Span;
 use crate::syntax::markdown::Regions;
 use crate::syntax::{Entry, Fault, Node, ScalarKind, Style, Value, json};
+
+pub const MODEL_PROVIDER: &str = "model_provider";
 
 /// The value of the first `model_provider:` line of `substrate.config.md`, which is Markdown with
 /// loose `key: value` lines.
@@ -24,6 +27,19 @@ pub(super) fn model_provider(text: &str) -> Option<Node> {
         span: Span::of(name, text),
         style: Style::Plain,
     })
+}
+
+/// The key of a line that was meant to set `model_provider`, in a text where none does.
+pub fn misspelled_provider_key(text: &str) -> Option<Span> {
+    let keys = text.lines().filter_map(|line| Some(line.split_once(':')?.0));
+    let mut keys = keys.filter(|key| is_slip_for(key, MODEL_PROVIDER)).peekable();
+    keys.peek()?;
+    let regions = Regions::of(text, 0);
+    let keys: Vec<Span> =
+        keys.map(|key| Span::of(key, text)).filter(|it| !regions.in_comment(it.start)).collect();
+    // With a space, it is the start of a sentence.
+    let is_set = keys.iter().any(|key| &text[*key] == MODEL_PROVIDER);
+    keys.into_iter().find(|key| !is_set && !text[*key].contains(' '))
 }
 
 /// The `model_tier` object of `.claude/bassclef-configs.jsonc`.

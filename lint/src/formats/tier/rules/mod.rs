@@ -2,6 +2,7 @@
 
 mod embedding_tier;
 mod ignored_session_state;
+mod invalid_routing;
 mod misplaced_tier;
 mod pinned_model;
 mod tier_model_conflict;
@@ -13,7 +14,8 @@ mod unmapped_tier;
 
 use crate::engine::{Fix, Safety, Spec};
 use crate::formats::agent::model::AgentFile;
-use crate::formats::tier::index::Written;
+use crate::formats::tier::index::{Tiers, Written};
+use crate::formats::tier::model::Slip;
 use crate::near;
 use crate::prose::code;
 use crate::syntax::edit;
@@ -23,6 +25,7 @@ type Check = crate::engine::Check<super::Layout>;
 pub(super) const CHECKS: &[Check] = &[
     Check::Index(&embedding_tier::RULE, embedding_tier::check),
     Check::Index(&ignored_session_state::RULE, ignored_session_state::check),
+    Check::Index(&invalid_routing::RULE, invalid_routing::check),
     Check::Index(&misplaced_tier::RULE, misplaced_tier::check),
     Check::Index(&pinned_model::RULE, pinned_model::check),
     Check::Index(&tier_model_conflict::RULE, tier_model_conflict::check),
@@ -56,6 +59,13 @@ impl<'a> Candidates<'a> {
         let respelled = respelled.map(|it| (it, Safety::safe_if(near::is_respelling(word, it))));
         respelled.or_else(|| Some((mistyped()?, Safety::Unsafe)))
     }
+}
+
+/// Whether a key that resembles one of the four tiers is a tier of the project's own.
+fn is_own_tier(tiers: &Tiers<'_>, slip: &Slip) -> bool {
+    let name = slip.key.as_str();
+    tiers.project.settings().model.tiers.iter().any(|it| Some(it.as_str()) == name)
+        || tiers.tiers_in_use().contains(name.unwrap_or_default())
 }
 
 /// The unsafe fix that adds `entry`, a `key: value` line, after `key` in the frontmatter.

@@ -1,6 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::model::tiers::Tier;
-use crate::formats::tier::index::{Holder, Tiers, Written};
+use crate::formats::tier::index::{Holder, Mode, Tiers, Written};
 
 pub static RULE: Rule = Rule {
     id: "model/tier-model-conflict",
@@ -9,9 +9,12 @@ pub static RULE: Rule = Rule {
     summary: "`model` and `model_tier` lead to different model families.",
     why: "Claude Code reads only `model` and bassclef routes by `model_tier`, so the model \
           depends on which of them starts the agent.",
-    silent: "Only the versions differ, or either family is unknown, as with `inherit` or another \
+    silent: "Nothing shows that the project uses bassclef. \
+          Only the versions differ, or either family is unknown, as with `inherit` or another \
           vendor's model.",
     bad: "\
+-- substrate.config.md --
+model_provider: anthropic
 -- .claude/agents/scout.md --
 ---
 name: scout
@@ -32,6 +35,9 @@ model: opus
 };
 
 pub fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
+    if tiers.mode != Mode::Signalled {
+        return;
+    }
     for spec in tiers.linted() {
         let Some(used) = tiers.tier_of(spec).filter(|it| it.holder != Holder::TierMap) else {
             continue;

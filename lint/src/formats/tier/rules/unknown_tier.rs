@@ -10,8 +10,9 @@ pub static RULE: Rule = Rule {
     fixes: Fixes::Mixed,
     summary: "A `model_tier` is not `cheap-fast`, `balanced`, `capable`, `embedding` or a tier of \
           the project.",
-    why: "No provider maps it, so no model can be chosen. It is only a warning where nothing \
-          shows that the project uses bassclef. The fix writes the tier that was meant, and is \
+    why: "No provider maps it, so no model can be chosen. Where nothing shows that the project \
+          uses bassclef, it is a warning, and only for a near miss unless `[model] tiers` is set. \
+          The fix writes the tier that was meant, and is \
           safe if only case or separators differ and the project is known to use bassclef.",
     silent: "The name is in `[model] tiers` or mapped in the routing file; the value is a \
           template; or the routing file is some other tool's.",
@@ -38,6 +39,9 @@ pub fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
     for used in tiers.uses().filter(|it| !it.tier.is_template) {
         let name = used.tier.text;
         if name.is_some_and(|name| tiers.is_known(name)) {
+            continue;
+        }
+        if tiers.has_open_vocabulary() && !name.is_some_and(|it| tiers.is_near_known(it)) {
             continue;
         }
         let cause = match name {

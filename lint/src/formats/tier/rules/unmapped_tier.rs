@@ -42,6 +42,11 @@ pub fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
         else {
             continue;
         };
+        // `model/invalid-routing` names the misspelled key.
+        let slips = &routing.providers[provider.name].slips;
+        if slips.iter().any(|it| it.meant == tier && !super::is_own_tier(tiers, it)) {
+            continue;
+        }
         let (name, tier) = (code(provider.name), code(tier));
         let message = format!(
             "the provider {name} has no {tier} model, so none can be chosen for {}",
