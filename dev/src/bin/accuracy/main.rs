@@ -1,6 +1,7 @@
 //! Measures what spec-lint misses, by planting defects, and what upsets it, by rewriting files
 //! without changing their meaning. It works in memory and prints the tables of `docs/accuracy.md`.
 
+mod guards;
 mod plant;
 mod project;
 mod recall;

@@ -42,12 +42,13 @@ pub fn defects(file: &File, rng: &mut Rng) -> Vec<Defect> {
         planter.persona();
     }
     planter.gates();
+    planter.guards(file);
     planter.defects
 }
 
-struct Planter<'a> {
-    text: &'a str,
-    rng: &'a mut Rng,
+pub struct Planter<'a> {
+    pub text: &'a str,
+    pub rng: &'a mut Rng,
     defects: Vec<Defect>,
 }
 
@@ -55,7 +56,7 @@ fn under<'n>(map: &'n Node, keys: &'static [&str]) -> impl Iterator<Item = &'n N
     keys.iter().filter_map(|key| map.get(key))
 }
 
-fn pattern(source: &str) -> Regex {
+pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a valid pattern")
 }
 
@@ -167,7 +168,7 @@ impl Planter<'_> {
     }
 
     /// Drops, doubles, swaps or replaces a letter, outside any `{{placeholder}}`.
-    fn misspell(&mut self, kind: &'static str, span: Span) {
+    pub fn misspell(&mut self, kind: &'static str, span: Span) {
         let written = &self.text[span];
         let is_typed =
             |at: usize| written[..at].matches("{{").count() == written[..at].matches("}}").count();
@@ -190,7 +191,7 @@ impl Planter<'_> {
         });
     }
 
-    fn add(&mut self, kind: &'static str, edit: Edit) {
+    pub fn add(&mut self, kind: &'static str, edit: Edit) {
         self.defects.push(Defect { kind, subject: self.text[edit.span].to_owned(), edit });
     }
 }
