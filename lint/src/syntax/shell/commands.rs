@@ -23,6 +23,7 @@ pub(super) struct Inventory {
     pub is_opaque: bool,
     /// It has an `if`, a `case` or a loop.
     pub branches: bool,
+    pub defines_functions: bool,
 }
 
 impl Inventory {
@@ -63,6 +64,7 @@ impl Walk<'_> {
                 self.redirects(redirects);
             }
             ast::Command::Function(function) => {
+                self.found.defines_functions = true;
                 self.compound(&function.body.0);
                 self.redirects(&function.body.1);
             }

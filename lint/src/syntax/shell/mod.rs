@@ -1,13 +1,16 @@
-//! Bash, parsed and never run: which commands a text holds, and whether it can fail.
+//! Bash, parsed and never run: which commands a text holds, and whether it can fail and can pass.
 //! Runtimes judge a check by its exit status alone, without `-e` or `pipefail`.
 
 mod commands;
+mod obstacle;
 mod parsed;
+mod sentence;
 mod unwinding;
 mod verdict;
 
 use std::ops::Range;
 
+pub use obstacle::Obstacle;
 use parsed::Parsed;
 
 /// Ranges are bytes of the text that was parsed.
@@ -22,7 +25,7 @@ pub struct Script {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// It does not parse, or uses something (`exit 1`, `set -e`, a heredoc) that hides its status.
+    /// It is beyond our parser, or uses something (`exit 1`, `set -e`, a heredoc) that hides its status.
     Opaque,
     /// `tail`, if there is one, is what to delete so that the rest can fail.
     AlwaysPasses {
@@ -30,6 +33,7 @@ pub enum Verdict {
     },
     /// It can fail, but not because of these tests, whose status the next command overwrites.
     MasksFailure(Vec<MaskedTest>),
+    NeverPasses(Obstacle),
     CanFail,
 }
 
@@ -60,14 +64,29 @@ pub struct Word {
 
 impl Script {
     pub fn parse(text: &str) -> Self {
-        let Some(parsed) = Parsed::new(text) else {
-            return Self { verdict: Verdict::Opaque, commands: Vec::new(), is_parsed: false };
-        };
-        let inventory = commands::Inventory::of(&parsed);
-        Self {
-            verdict: verdict::judge(&parsed, &inventory),
-            commands: inventory.commands,
-            is_parsed: true,
+        let script = Self::as_written(text);
+        // Whatever is filled in for a placeholder, it is no longer `<a>` or `{{a}}`.
+        if matches!(script.verdict, Verdict::NeverPasses(_))
+            && let Some(filled) = obstacle::with_placeholders_filled(text)
+            && !matches!(Self::as_written(&filled).verdict, Verdict::NeverPasses(_))
+        {
+            return Self { verdict: Verdict::Opaque, ..script };
+        }
+        script
+    }
+
+    fn as_written(text: &str) -> Self {
+        match Parsed::read(text) {
+            Ok(parsed) => {
+                let inventory = commands::Inventory::of(&parsed);
+                let verdict = verdict::judge(&parsed, &inventory);
+                Self { verdict, commands: inventory.commands, is_parsed: true }
+            }
+            Err(obstacle) => {
+                let obstacle = obstacle.filter(|it| !it.is_in_doubt(text));
+                let verdict = obstacle.map_or(Verdict::Opaque, Verdict::NeverPasses);
+                Self { verdict, commands: Vec::new(), is_parsed: false }
+            }
         }
     }
 }

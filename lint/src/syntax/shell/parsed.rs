@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use brush_parser::ast::{CompoundListItem, Program, SourceLocation};
-use brush_parser::{ParserOptions, SourceSpan, Token};
+use brush_parser::{ParseError, ParserOptions, SourceSpan, Token, TokenizerError};
 
+use super::Obstacle;
 use super::unwinding::unwinding;
 
 const LONGEST_TEXT: usize = 64 << 10;
@@ -25,24 +26,34 @@ pub(super) struct Parsed<'t> {
 
 impl<'t> Parsed<'t> {
     pub fn new(text: &'t str) -> Option<Self> {
+        Self::read(text).ok()
+    }
+
+    /// The error is `None` where the text may be sound, and the parser could not be trusted with it.
+    pub fn read(text: &'t str) -> Result<Self, Option<Obstacle>> {
         let expansions = text.split('$').skip(1).filter(|rest| rest.starts_with(OPENERS));
         if text.len() > LONGEST_TEXT || expansions.count() > MOST_EXPANSIONS {
-            return None;
+            return Err(None);
         }
         let options = ParserOptions::default();
         // The tokenizer never stops if the text ends on the line of a `<<''`. Of these two line
         // breaks, a backslash can take only one.
         let ended = if text.contains("<<") { &format!("{text}\n\n") } else { text };
         let tokens = unwinding(|| {
-            brush_parser::uncached_tokenize_str(ended, &options.tokenizer_options()).ok()
-        })?;
+            Some(brush_parser::uncached_tokenize_str(ended, &options.tokenizer_options()))
+        });
+        let tokens = tokens.ok_or(None)?.map_err(unclosed)?;
         let depth = nesting(&tokens);
         if depth > DEEPEST_NESTING || tokens.len() << depth > MOST_WORK {
-            return None;
+            return Err(None);
         }
-        let program = unwinding(|| brush_parser::parse_tokens(&tokens, &options).ok())?;
+        let program = unwinding(|| Some(brush_parser::parse_tokens(&tokens, &options)));
+        let program = program.ok_or(None)?.map_err(|error| match error {
+            ParseError::ParsingAtEndOfInput => Obstacle::Unfinished,
+            _ => Obstacle::Syntax,
+        })?;
         let offsets = (!text.is_ascii()).then(|| text.char_indices().map(|(at, _)| at).collect());
-        Some(Self { text, program, tokens, offsets })
+        Ok(Self { text, program, tokens, offsets })
     }
 
     /// The items of the top-level list.
@@ -77,6 +88,20 @@ impl<'t> Parsed<'t> {
         let last = self.tokens.iter().rfind(|token| token.to_str() != "\n");
         last.map_or(0, |token| self.range(token.location()).end)
     }
+}
+
+fn unclosed(error: TokenizerError) -> Option<Obstacle> {
+    let opener = match error {
+        TokenizerError::UnterminatedSingleQuote(_) => "single quote",
+        TokenizerError::UnterminatedDoubleQuote(_) => "double quote",
+        TokenizerError::UnterminatedBackquote(_) => "backtick",
+        TokenizerError::UnterminatedCommandSubstitution
+        | TokenizerError::UnterminatedExpansion
+        | TokenizerError::UnterminatedVariable => "`$(` or `${`",
+        // Bash gets by with a backslash at the end, and with a here-document that is left open.
+        _ => return None,
+    };
+    Some(Obstacle::Unclosed(opener))
 }
 
 fn is_joint(token: &Token) -> bool {

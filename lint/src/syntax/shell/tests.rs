@@ -22,6 +22,7 @@ fn these_always_pass() {
         "bash -c 'a || exit 0'",
         "a\n# done\necho 'exit 1'\n",
         "X=1 echo set > log",
+        "find out -name '*.png' -exec test -s {} \\;",
     ] {
         assert!(matches!(verdict(text), Verdict::AlwaysPasses { .. }), "{text}");
     }
@@ -42,6 +43,10 @@ fn these_can_fail() {
         "bash -ec 'a; true'",
         "bash -c \"$x; true\"",
         "x=1",
+        "find out/a.png",
+        "find out -maxdepth 0 -type d",
+        "find . -name a | grep -q .",
+        "find . -name a -exec test -s {} +",
         "true &",
         "if a; then true; fi",
         "cd x; make",
@@ -63,11 +68,62 @@ fn these_are_opaque() {
         "echo \"$(exit 3)\"",
         "cat <<E\nx\nE\ntrue",
         ". ./env; true",
-        "a || (",
         "if a; then 'exit' 2; fi; true",
         "builtin exit 1; true",
     ] {
         assert_eq!(verdict(text), Verdict::Opaque, "{text}");
+    }
+}
+
+#[test]
+fn these_never_pass() {
+    let sentence = |word: &str| Obstacle::Sentence(word.to_owned());
+    for (text, obstacle) in [
+        ("grep -q \"a b.md", Obstacle::Unclosed("double quote")),
+        ("grep -q 'a {{name}}.md", Obstacle::Unclosed("single quote")),
+        ("bash -c 'test -n \"a'", Obstacle::Unclosed("double quote")),
+        ("if a; then b", Obstacle::Unfinished),
+        ("grep 'a$' b &&", Obstacle::Unfinished),
+        ("a; fi; b", Obstacle::Syntax),
+        ("[-s a] && b", Obstacle::JoinedBracket("[-s".to_owned())),
+        ("[ -s a] || { echo no; exit 1; }; b", Obstacle::MissingBracket),
+        ("[ -s a && -s b ]", Obstacle::MissingBracket),
+        ("grep -q TODO a && exit 1", Obstacle::EndsInFailure),
+        ("Tests pass", sentence("Tests")),
+        ("all links work", sentence("all")),
+        ("out/a.md exists and is long", sentence("out/a.md")),
+        ("Die Tabelle ist fertig.", sentence("Die")),
+        ("таблица уже готова", sentence("таблица")),
+    ] {
+        assert_eq!(verdict(text), Verdict::NeverPasses(obstacle), "{text}");
+    }
+}
+
+#[test]
+fn these_may_pass() {
+    for text in [
+        "pack <crate> --size <size>",
+        "[-s a] || b",
+        "[-s a]; b",
+        "! [-s a]",
+        "a && exit 0; exit 1",
+        "a && exit; false",
+        "a && exit 1 || b",
+        "if a; then exit 1; fi",
+        "Check() { a; }; Check the file",
+        "R CMD check pkg",
+        "Rscript lint all",
+        "make all and more",
+        "redis-cli exists key",
+        "./проверка a b",
+        "a \\",
+        "cat <<E\nleft open",
+        "x=$(case a in a) b;; esac)",
+        "x=$(a # it's\n)",
+        "select x in a; do b; done",
+        "for x in a; { b; }",
+    ] {
+        assert!(!matches!(verdict(text), Verdict::NeverPasses(_)), "{text}");
     }
 }
 

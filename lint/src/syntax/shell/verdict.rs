@@ -9,12 +9,17 @@ use itertools::Itertools;
 
 use super::commands::{self, Inventory};
 use super::parsed::Parsed;
-use super::{Command, MaskedTest, Verdict};
+use super::{Command, MaskedTest, Verdict, obstacle};
 
 /// At the end of a pipeline these read standard input, and succeed whatever it holds.
 const FILTERS: [&str; 7] = ["wc", "cat", "head", "tail", "tee", "tr", "cut"];
+const FIND_TESTS: &str =
+    "-name -iname -path -ipath -regex -iregex -type -size -empty -newer -mtime -mmin";
 
 pub(super) fn judge(parsed: &Parsed<'_>, inventory: &Inventory) -> Verdict {
+    if let Some(obstacle) = obstacle::of(parsed, inventory) {
+        return Verdict::NeverPasses(obstacle);
+    }
     if inventory.is_opaque {
         return Verdict::Opaque;
     }
@@ -126,10 +131,23 @@ fn command_passes(command: &Command) -> bool {
                 format.text.replace("%%", "").replace("%s", "").contains('%');
             format.is_literal && !format.text.starts_with('-') && !has_other_conversion
         }
+        ("find", _) => command.is_bare_search(),
         ("bash" | "sh", [flag, script]) => {
             flag.text == "-c" && script.is_literal && always_passes(&script.text) == Some(true)
         }
         _ => false,
+    }
+}
+
+impl Command {
+    /// Whether it is a `find` that exits with 0 even if nothing matches its tests.
+    pub fn is_bare_search(&self) -> bool {
+        let words = || self.arguments().iter().map(|it| it.text.as_str());
+        self.name() == "find"
+            && words().any(|it| FIND_TESTS.split(' ').any(|test| test == it))
+            // These pass on another program's status, or ask about the named path alone.
+            && !words().any(|it| matches!(it, "+" | "-delete"))
+            && !words().tuple_windows().any(|(flag, value)| flag == "-maxdepth" && value == "0")
     }
 }
 

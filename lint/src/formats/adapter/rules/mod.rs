@@ -37,6 +37,7 @@ mod gate_cannot_fail;
 mod gate_masks_failure;
 mod human_gate_on_mutation;
 mod ignored_contract;
+mod impossible_gate;
 mod invalid_contract;
 mod invalid_slug;
 mod legacy_syntax;
@@ -64,6 +65,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::File(&gate_masks_failure::RULE, gate_masks_failure::check),
     Check::Index(&human_gate_on_mutation::RULE, human_gate_on_mutation::check),
     Check::Index(&ignored_contract::RULE, ignored_contract::check),
+    Check::File(&impossible_gate::RULE, impossible_gate::check),
     Check::Index(&invalid_contract::RULE, invalid_contract::check),
     Check::Index(&invalid_slug::RULE, invalid_slug::check),
     Check::Index(&legacy_syntax::RULE, legacy_syntax::check),

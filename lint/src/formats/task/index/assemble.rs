@@ -32,7 +32,11 @@ impl<'p> Playbook<'p> {
 
     pub(super) fn of_lone_tasks(id: usize, files: Vec<Spec<'p, ConvergeFile>>) -> Self {
         let (folder, root, tasks) = Default::default();
-        Self::unlinked(id, Home { folder, root, tasks, is_in_converge: false }, files)
+        Self::unlinked(
+            id,
+            Home { folder, root, tasks, is_in_converge: false, workflow: None },
+            files,
+        )
     }
 
     fn unlinked(id: usize, home: Home, files: Vec<Spec<'p, ConvergeFile>>) -> Self {
@@ -137,7 +141,8 @@ impl<'p> Playbook<'p> {
     }
 
     fn discover(&mut self) {
-        if self.dialect == Dialect::Wbs || !self.home.is_in_converge || !self.has_sound_manifest() {
+        let finds_all = self.dialect == Dialect::Wbs || self.home.workflow.is_some();
+        if finds_all || !self.home.is_in_converge || !self.has_sound_manifest() {
             return;
         }
         // A parent's folder is the shorter, so it is decided first.

@@ -24,8 +24,7 @@ pub struct Dependency<'p> {
     pub(super) targets: Rc<[TaskId]>,
     /// Whether the dialect takes it into account.
     pub is_read: bool,
-    /// The same number for all the edges of one cycle.
-    pub cycle: Option<usize>,
+    pub is_in_cycle: bool,
     pub(crate) is_unknown: bool,
     /// The task that an unknown name probably stands for, if depending on it closes no cycle.
     pub(crate) guess: Option<TaskId>,
@@ -61,12 +60,7 @@ pub(super) struct Names<'p> {
 impl<'p> Playbook<'p> {
     pub(super) fn resolve_dependencies(&mut self) {
         self.names = self.names();
-        let spawned = self
-            .tasks
-            .iter()
-            .flat_map(|it| &it.own.contract.spawns)
-            .filter_map(|it| it.id.as_deref());
-        let spawned: FxHashSet<&str> = spawned.collect();
+        let spawned: FxHashSet<&str> = self.spawned_ids().collect();
         let template_tags = self.templates().flat_map(|it| &it.own.contract.tags).map(|it| &**it);
         let template_tags: FxHashSet<&str> = template_tags.collect();
         let guesses = Guesses::default();
@@ -93,7 +87,7 @@ impl<'p> Playbook<'p> {
                         name,
                         targets,
                         is_read,
-                        cycle: None,
+                        is_in_cycle: false,
                         is_unknown: false,
                         guess: None,
                     };

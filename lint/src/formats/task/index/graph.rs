@@ -42,6 +42,11 @@ impl Waits {
         self.0.edge_count()
     }
 
+    /// In the order that they were added.
+    pub fn all(&self) -> impl Iterator<Item = Wait> {
+        self.0.raw_edges().iter().map(|it| (it.source().index(), it.target().index()))
+    }
+
     pub fn awaited_by(&self, waiter: usize) -> impl Iterator<Item = usize> {
         self.0.neighbors(NodeIndex::new(waiter)).map(NodeIndex::index)
     }

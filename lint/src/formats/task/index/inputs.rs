@@ -54,7 +54,7 @@ impl<'p> Playbooks<'p> {
             playbook.tasks.iter().flat_map(|it| it.inputs()).filter(is_unproduced).collect_vec();
         // What a spawner's children produce is often written only in its prompt.
         let named = NamedPaths::new(inputs.iter().map(Port::path));
-        let mut is_named = vec![false; inputs.len()];
+        let mut is_named = self.written_outside(playbook, inputs.iter().map(Port::path));
         let spawners = self.beside(playbook).flat_map(|it| &it.tasks).filter(|it| it.is_spawner());
         let mut seen: FxHashMap<&str, u8> = FxHashMap::default();
         for spawner in spawners.take_while(|_| !inputs.is_empty()) {

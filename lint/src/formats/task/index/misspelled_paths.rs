@@ -47,10 +47,10 @@ impl MisspelledPath<'_> {
 type Slot<'p> = (&'p str, &'p str);
 
 /// The distinct words that paths have in each slot, each with the first place that has it.
-struct Slots<'p, T>(FxHashMap<Slot<'p>, Vec<(&'p str, T)>>);
+pub(super) struct Slots<'p, T>(FxHashMap<Slot<'p>, Vec<(&'p str, T)>>);
 
 impl<'p, T: Copy> Slots<'p, T> {
-    fn new(paths: impl Iterator<Item = (&'p str, T)>) -> Self {
+    pub fn new(paths: impl Iterator<Item = (&'p str, T)>) -> Self {
         let mut slots: FxHashMap<Slot<'p>, Vec<_>> = FxHashMap::default();
         for (path, value) in paths.unique_by(|(path, _)| *path) {
             for word in path_words(path) {
@@ -61,7 +61,7 @@ impl<'p, T: Copy> Slots<'p, T> {
     }
 
     /// The only other word that fits where `path` has `word`, and is one slip from it.
-    fn near(&self, path: &'p str, word: &'p str) -> Option<(&'p str, T)> {
+    pub fn near(&self, path: &'p str, word: &'p str) -> Option<(&'p str, T)> {
         let others = self.0.get(&around(path, word)).filter(|it| it.len() <= FAMILY)?;
         let is_near = |other: &str| {
             other != word
@@ -158,7 +158,8 @@ impl<'p> Search<'_, 'p> {
     fn in_task(&self, task: &Task<'p>) -> Vec<MisspelledPath<'p>> {
         let own =
             Own { task, sides: OnceCell::new(), named: OnceCell::new(), words: OnceCell::new() };
-        let ports = task.inputs().map(|it| (it, false)).chain(task.outputs().map(|it| (it, true)));
+        let read = task.inputs().chain(task.reviewed()).map(|it| (it, false));
+        let ports = read.chain(task.outputs().map(|it| (it, true)));
         let misspelled_paths = ports.filter_map(|(port, is_output)| {
             let mut unique =
                 path_words(port.path().text()).filter(|it| self.uses.get(it) == Some(&1));
@@ -231,7 +232,7 @@ impl<'p> Search<'_, 'p> {
 }
 
 /// `plan-a` and `plan-b`, `en` and `es`, and `.js` and `.ts` differ on purpose.
-fn could_be_typo(path: &str, word: &str, meant: &str) -> bool {
+pub(super) fn could_be_typo(path: &str, word: &str, meant: &str) -> bool {
     let is_real = |word: &str| EXTENSIONS.split(' ').any(|it| it == word);
     // In other scripts, a short word has too many real neighbours.
     let shortest = if word.is_ascii() { 3 } else { 5 };
@@ -243,11 +244,11 @@ fn could_be_typo(path: &str, word: &str, meant: &str) -> bool {
 }
 
 /// A check names `maps/**/*.svg` as `maps`.
-fn before_globs(path: &str) -> &str {
+pub(super) fn before_globs(path: &str) -> &str {
     path.find(['*', '?']).map_or(path.trim_end_matches('/'), |at| path::parent(&path[..at]))
 }
 
-fn is_extension(path: &str, word: &str) -> bool {
+pub(super) fn is_extension(path: &str, word: &str) -> bool {
     std::ptr::eq(path::extension(path), word)
 }
 
@@ -256,7 +257,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Its words, other than the names of variables.
-fn path_words(path: &str) -> impl Iterator<Item = &str> {
+pub(super) fn path_words(path: &str) -> impl Iterator<Item = &str> {
     let path = if path.len() > LONGEST_PATH { &path[..0] } else { path };
     let variables = paths::variables(path).chain(std::iter::once(path.len()..path.len()));
     variables

@@ -5,14 +5,16 @@
 //! connects a task's [`Task::inputs`] to the [`Task::outputs`] of others.
 
 mod assemble;
+mod automation;
 mod closure;
 mod dependencies;
 mod dialect;
 mod disk;
 mod flow;
 mod graph;
-
 mod inputs;
+mod knots;
+mod misspelled_checks;
 mod misspelled_paths;
 mod naming;
 mod order;
@@ -20,6 +22,7 @@ mod orphans;
 mod playbook;
 mod resources;
 mod task;
+mod template_edges;
 mod templates;
 #[cfg(test)]
 mod tests;
@@ -33,7 +36,7 @@ use itertools::Itertools;
 pub(crate) use dependencies::Dependency;
 pub use dialect::{Dialect, Evidence};
 pub(crate) use flow::Flow;
-
+pub(crate) use knots::Knot;
 pub use order::{Edge, EdgeKind};
 pub use playbook::Playbook;
 pub use task::{Part, Port, Task, TaskId};

@@ -59,6 +59,10 @@ impl<'s, 'p> Search<'_, 's, 'p> {
             };
             self.read_words((playbook, None), mentions.iter().chain(checks.mentions()));
         }
+        let workflow = playbook.home.workflow.iter().map(|it| it.to_string());
+        for file in workflow.chain(self.index.ci_files(playbook)) {
+            self.read_file((playbook, None), &file);
+        }
         for task in &playbook.tasks {
             let reader = (playbook, Some(task));
             self.read_words(reader, task.mentions());

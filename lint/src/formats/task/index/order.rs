@@ -73,7 +73,7 @@ impl<'p> Playbook<'p> {
                 } else {
                     EdgeKind::Ignored
                 };
-                let is_in_cycle = it.cycle.is_some()
+                let is_in_cycle = it.is_in_cycle
                     && (bare[it.task.task] == bare[before.task]
                         || with_waits[self.start(it.task)] == with_waits[before.task]);
                 Edge { before, after: it.task, kind, is_in_cycle }
@@ -134,6 +134,7 @@ impl<'p> Playbook<'p> {
                     || self.is_ancestor(*unread, task))
         };
         !self.has_sound_manifest()
+            || self.home.workflow.is_some()
             || self.is_too_tangled()
             || self.unread.len() > MOST_UNREAD
             || self.unread.iter().any(may_hide_edges)
@@ -178,6 +179,7 @@ impl<'p> Playbook<'p> {
     pub(super) fn build_order(&mut self) {
         let declared = self.judge_declared();
         let follows_folders = match self.dialect {
+            _ if self.home.workflow.is_some() => false,
             Dialect::Wbs | Dialect::Chained => true,
             Dialect::Listed => false,
             Dialect::Plain => self.static_dependencies().next().is_none(),
@@ -226,25 +228,28 @@ impl<'p> Playbook<'p> {
         waits
     }
 
+    /// The two graphs of [`Declared`]. The last waits of each are those that come with it, each
+    /// with the position of its dependency.
+    pub(super) fn declared_graphs(&self) -> [(Waits, Vec<(usize, Wait)>); 2] {
+        [(Waits::new(self.tasks.len()), false), (self.families(), true)].map(
+            |(mut graph, as_waits)| {
+                let added = self.add_declared(&mut graph, |_| true, as_waits);
+                (graph, added)
+            },
+        )
+    }
+
     /// Marks the edges that are in a cycle, and drops the guesses that would close one.
     fn judge_declared(&mut self) -> Declared {
-        let (mut bare, mut with_waits) = (Waits::new(self.tasks.len()), self.families());
-        let added = [
-            self.add_declared(&mut bare, |_| true, false),
-            self.add_declared(&mut with_waits, |_| true, true),
-        ];
-        let mut first_number = 0;
-        for (graph, added) in
-            [&bare, &with_waits].into_iter().zip(added).filter(|(_, added)| !added.is_empty())
-        {
+        let graphs = self.declared_graphs();
+        for (graph, added) in graphs.iter().filter(|(_, added)| !added.is_empty()) {
             let component = graph.components();
-            for (dependency, (waiter, awaited)) in added {
-                if component[waiter] == component[awaited] {
-                    self.dependencies[dependency].cycle = Some(first_number + component[waiter]);
-                }
+            for &(dependency, (waiter, awaited)) in added {
+                self.dependencies[dependency].is_in_cycle |=
+                    component[waiter] == component[awaited];
             }
-            first_number += component.len();
         }
+        let [(bare, _), (with_waits, _)] = graphs;
         let mut declared = Declared { bare, with_waits };
         let guessed =
             self.dependencies.iter().enumerate().filter(|(_, it)| self[it.task].is_static());

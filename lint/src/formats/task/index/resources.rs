@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Playbook, Playbooks};
+use super::disk::FilesOnDisk;
+use super::{Playbook, Playbooks, Port};
 use crate::files::path;
 use crate::formats::task::model::ScriptUse;
 use crate::formats::task::model::paths::PathPattern;
@@ -76,6 +77,17 @@ impl<'p> Playbooks<'p> {
             scripts
         });
         scripts.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether `path`, which may be a glob, is there or will be, seen from `folder`.
+    pub(crate) fn may_exist(&self, playbook: &Playbook<'p>, folder: &str, path: &str) -> bool {
+        let disk = FilesOnDisk::new(self.project.tree(), &"".into());
+        let Some(file) = path::resolve(folder, path) else { return false };
+        let from_root = path::below(&file, &playbook.home.root).map(PathPattern::parse);
+        // `{{dir}}/**/*.md` overlaps nearly anything.
+        let is_specific = |it: Port<'p>| !it.path().text().starts_with(['{', '$', '<']);
+        disk.has(&PathPattern::parse(&file))
+            || from_root.is_some_and(|it| self.flow(playbook).producers(&it).any(is_specific))
     }
 
     /// Whether some task's outputs cover `file`, a path in the linter's project.

@@ -122,9 +122,15 @@ impl<'p> Task<'p> {
         outputs.chain(self.ports(self.own.file, self.own.contract.artifact.as_slice()))
     }
 
-    /// Its inputs, then its materials.
+    /// What a gateway shows to a person.
+    pub(crate) fn reviewed(&self) -> impl Iterator<Item = Port<'p>> + use<'p> {
+        self.ports(self.own.file, self.own.contract.reviewed.as_slice())
+    }
+
+    /// Its inputs, its materials, and what it has a person review.
     pub fn readings(&self) -> impl Iterator<Item = Port<'p>> + use<'p> {
-        self.inputs().chain(self.ports(self.own.file, &self.own.contract.materials.entries))
+        let materials = self.ports(self.own.file, &self.own.contract.materials.entries);
+        self.inputs().chain(materials).chain(self.reviewed())
     }
 
     fn ports(

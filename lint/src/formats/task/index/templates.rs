@@ -56,7 +56,14 @@ impl<'p> Playbook<'p> {
                 .map(|(_, it)| &*it.name)
                 .chain(it.own.contract.other_keys.iter().map(|it| &**it))
         });
-        declared.chain(self.vars()).chain(BUILT_IN_VARS).collect()
+        // A template that uses a var was given it, and hands it on.
+        let used = spawner.model.into_iter().flat_map(|it| &it.placeholders).map(|it| &*it.name);
+        declared.chain(used).chain(self.vars()).chain(BUILT_IN_VARS).collect()
+    }
+
+    /// What the children of its spawns will be called, as far as that is written.
+    pub(super) fn spawned_ids(&self) -> impl Iterator<Item = &'p str> {
+        self.tasks.iter().flat_map(Task::spawns).filter_map(|it| it.id.as_deref())
     }
 }
 
@@ -96,6 +103,13 @@ impl<'p> Playbooks<'p> {
             || reference.starts_with(['/', '~'])
             || path::resolve(spawner.folder(), reference).is_none()
             || places.iter().any(is_template)
+            || places.iter().any(|it| self.is_produced_template(playbook, it))
+    }
+
+    fn is_produced_template(&self, playbook: &Playbook<'p>, folder: &str) -> bool {
+        let Some(folder) = path::below(folder, &playbook.home.root) else { return false };
+        let file = paths::PathPattern::parse(&path::join(folder, TASK_FILE));
+        self.flow(playbook).producers(&file).any(|it| it.path().text().contains("templates/"))
     }
 }
 

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::fields::Fields;
 use super::paths::{self, ProsePath, Voice};
 use crate::files::path;
+use crate::prose::code;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 use crate::syntax::shell::{Command, Script, Verdict, Word};
@@ -31,6 +32,13 @@ pub struct CheckCommand {
     /// The command if it starts on the line of its key, else the key.
     pub span: Span,
     pub verdict: Verdict,
+    /// It stands in its list with no `id` and `cmd` around it.
+    pub is_bare: bool,
+    pub ends_in_search: bool,
+    /// Its paths may start elsewhere than at the project root.
+    pub changes_folder: bool,
+    /// The first path that it uses in one person's home.
+    pub personal_path: Option<String>,
     /// Those that must exist for it to run.
     pub scripts: Vec<ScriptUse>,
     pub mentions: Vec<ProsePath>,
@@ -102,7 +110,8 @@ impl Checks {
                 }
                 Some(cmd) => {
                     bare.push(item);
-                    self.commands.push(CheckCommand::new(None, cmd, item.span));
+                    let command = CheckCommand::new(None, cmd, item.span);
+                    self.commands.push(CheckCommand { is_bare: true, ..command });
                 }
                 None => self.flaws.push((item.span, CheckFlaw::NotAMapping(item.describe()))),
             }
@@ -189,9 +198,36 @@ fn wrap(text: &str, list: &Node, item: &Node, id: &str) -> Option<Vec<Edit>> {
 impl CheckCommand {
     fn new(id: Option<Text>, cmd: Text, span: Span) -> Self {
         let script = Script::parse(&cmd);
-        let scripts = scripts(&cmd, &script.commands);
-        let mentions = paths::mentions(&cmd, Voice::Command).collect();
-        Self { id, cmd, span, verdict: script.verdict, scripts, mentions }
+        let changes_folder = script.commands.iter().any(|it| matches!(it.name(), "cd" | "pushd"));
+        Self {
+            scripts: if changes_folder { Vec::new() } else { scripts(&cmd, &script.commands) },
+            mentions: paths::mentions(&cmd, Voice::Command).collect(),
+            is_bare: false,
+            ends_in_search: script.commands.last().is_some_and(Command::is_bare_search),
+            personal_path: script.commands.iter().find_map(personal_path),
+            verdict: script.verdict,
+            changes_folder,
+            id,
+            cmd,
+            span,
+        }
+    }
+
+    /// "the check `id`", for messages.
+    pub(crate) fn describe(&self) -> String {
+        self.id.as_deref().map_or("this check".to_owned(), |id| format!("the check {}", code(id)))
+    }
+
+    /// Stands for it in a fingerprint.
+    pub(crate) fn subject(&self) -> &str {
+        self.id.as_deref().unwrap_or(&self.cmd)
+    }
+
+    /// Where to report `range` of the command in `text`: there if that is on its first line.
+    pub(crate) fn place_of(&self, text: &str, range: Range<usize>) -> Span {
+        let first_line = Span::line_at(text, self.span.start);
+        let part = self.cmd.span_of(text, range);
+        part.filter(|it| first_line.contains(it.start)).unwrap_or(self.span)
     }
 }
 
@@ -202,15 +238,23 @@ impl ScriptUse {
 }
 
 fn scripts(cmd: &str, commands: &[Command]) -> Vec<ScriptUse> {
-    if commands.iter().any(|it| matches!(it.name(), "cd" | "pushd")) {
-        return Vec::new();
-    }
     // A path that comes twice is tested or made first, so it need not be there beforehand.
     let is_guarded =
         |word: &&Word| cmd.matches(word.text.trim_start_matches("./")).nth(1).is_some();
     let run = commands.iter().filter_map(script_run_by).take(MOST_SCRIPTS);
     let run = run.filter(|word| !is_guarded(word));
     run.map(|it| ScriptUse { path: it.text.clone(), range: it.range.clone() }).collect()
+}
+
+fn personal_path(command: &Command) -> Option<String> {
+    let operands = command.words.iter().filter(|it| !it.text.starts_with('-'));
+    // What is searched for, printed or sent to another machine is no file here.
+    let not_files = match command.name() {
+        "grep" | "egrep" | "rg" | "sed" | "awk" => 2,
+        "echo" | "printf" | "docker" | "podman" | "kubectl" | "ssh" | "git" => return None,
+        _ => 0,
+    };
+    operands.skip(not_files).map(|it| &it.text).find(|it| paths::is_personal(it)).cloned()
 }
 
 fn script_run_by(command: &Command) -> Option<&Word> {

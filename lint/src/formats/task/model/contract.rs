@@ -23,8 +23,11 @@ pub struct Contract {
     pub inputs: Paths,
     pub outputs: Paths,
     pub materials: Paths,
-    /// What a `handoff` has a person review.
+    pub references: Paths,
+    /// What a `handoff` has the task make for a person to review.
     pub artifact: Option<PathEntry>,
+    /// The artifact of a gateway, which does no work, and so shows what another task made.
+    pub reviewed: Option<PathEntry>,
     pub dependencies: Vec<Dependency>,
     pub tags: Vec<Text>,
     pub skills: Vec<Text>,
@@ -99,6 +102,10 @@ impl Contract {
         let skills = skills.into_iter().flat_map(Text::all).collect_vec();
         let scripts = [fields.at("wbs", "path"), fields.at("executor", "path")];
         let mode = fields.get("mode").and_then(mode);
+        let artifact = fields.at("handoff", "artifact").and_then(Text::new).map(PathEntry::new);
+        let only_reviews = mode.as_ref().is_some_and(|it| it.value == Mode::Gateway)
+            && ["generate", "skill"].iter().all(|key| fields.at("handoff", key).is_none());
+        let (artifact, reviewed) = if only_reviews { (None, artifact) } else { (artifact, None) };
         let is_other = |key: &str| {
             !fields::is_known_key(key) && !misspellings.iter().any(|it| *it.key == *key)
         };
@@ -126,7 +133,9 @@ impl Contract {
             inputs: Paths::read(&fields, "inputs"),
             outputs: Paths::read(&fields, "outputs"),
             materials: Paths::read(&fields, "materials"),
-            artifact: fields.at("handoff", "artifact").and_then(Text::new).map(PathEntry::new),
+            references: Paths::read(&fields, "references"),
+            artifact,
+            reviewed,
             dependencies: dependencies.into_iter().flatten().collect(),
             tags: Text::all(fields.get("tags")).collect(),
             checks: Checks::of_task(&fields, text),

@@ -9,6 +9,7 @@ use crate::text::is_any;
 
 pub const TASK_FILE: &str = "TASK.md";
 const MANIFESTS: [&str; 2] = ["playbook.yml", "playbook.yaml"];
+const WORKFLOWS: [&str; 3] = ["workflow.js", "workflow.mjs", "workflow.ts"];
 const TEMPLATE_FOLDERS: [&str; 4] = ["templates", "seeds", "seed", "wbs"];
 
 /// The playbook that a file belongs to.
@@ -20,6 +21,8 @@ pub struct Home {
     /// The folder of its top-level tasks.
     pub tasks: FilePath,
     pub is_in_converge: bool,
+    /// The script that calls its tasks, in an order of its own.
+    pub workflow: Option<FilePath>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,7 +150,9 @@ impl Layout {
 impl Home {
     fn at(folder: &str, tree: &Tree) -> Self {
         let (converge, tasks) = (converge_folder(folder), path::join(folder, "tasks"));
+        let mut workflows = WORKFLOWS.iter().map(|name| path::join(folder, name));
         Self {
+            workflow: workflows.find(|it| tree.entry(it).is_some()).map(FilePath::from),
             folder: folder.into(),
             root: converge.map_or("", path::parent).into(),
             tasks: if tree.entry(&tasks).is_some() { tasks.into() } else { folder.into() },

@@ -20,6 +20,9 @@ pub struct Manifest {
     pub skills: Vec<Text>,
     /// Its own and its goals'.
     pub checks: Checks,
+    pub unchecked_goals: Vec<UncheckedGoal>,
+    /// It has a key by which a script supplies the tasks.
+    pub has_task_source: bool,
     /// Of everything but `tasks`.
     pub mentions: Vec<ProsePath>,
     /// The words of its comments, sorted.
@@ -60,6 +63,10 @@ impl Manifest {
                 .map(|it| it.items().iter().filter_map(|it| Listing::new(it, text)).collect()),
             vars: ["inputs", "variables", "vars"].into_iter().flat_map(keys_of).collect(),
             skills: keys_of("skills").collect(),
+            unchecked_goals: goals.clone().filter_map(UncheckedGoal::of).collect(),
+            has_task_source: ["seed", "seeds", "wbs", "workflow"]
+                .iter()
+                .any(|key| root.get(key).is_some_and(|it| !it.is_null())),
             checks: Checks::of_lists(goals.chain([&root]).filter_map(|it| it.get("checks")), text),
             mentions: rest
                 .filter_map(Node::as_str)
@@ -130,20 +137,25 @@ pub struct Var {
     pub name: Text,
     pub is_required: bool,
     pub description: Option<Text>,
+    /// How many lines of text its value has.
+    pub lines: usize,
 }
 
 impl Var {
     pub(super) fn of_template(vars: &Node) -> Vec<Self> {
-        let keys = vars
-            .entries()
-            .iter()
-            .map(|it| (&it.key, it.value.is_null() || it.value.as_str() == Some("")));
-        let vars = keys.chain(vars.items().iter().map(|name| (name, false)));
-        vars.filter_map(|(name, is_required)| {
-            Some(Self { name: Text::new(name)?, is_required, description: None })
+        let keys = vars.entries().iter().map(|it| {
+            (&it.key, it.value.is_null() || it.value.as_str() == Some(""), lines_of(&it.value))
+        });
+        let vars = keys.chain(vars.items().iter().map(|name| (name, false, 0)));
+        vars.filter_map(|(name, is_required, lines)| {
+            Some(Self { name: Text::new(name)?, is_required, description: None, lines })
         })
         .collect()
     }
+}
+
+fn lines_of(value: &Node) -> usize {
+    value.as_str().map_or(0, |it| it.trim().lines().count())
 }
 
 pub struct Params {
@@ -164,7 +176,8 @@ impl Params {
             let is_required = it.value.get("required").and_then(Node::as_bool) == Some(true)
                 && it.value.get("default").is_none_or(Node::is_null);
             let description = it.value.get("description").and_then(Text::new);
-            Some(Var { name: Text::new(&it.key)?, is_required, description })
+            let lines = it.value.get("default").map_or(0, lines_of);
+            Some(Var { name: Text::new(&it.key)?, is_required, description, lines })
         });
         Self { vars: vars.collect(), params: params.cloned() }
     }
@@ -190,6 +203,7 @@ impl Params {
 
 pub struct Goal {
     pub checks: Checks,
+    pub(crate) unchecked: Option<UncheckedGoal>,
     pub(crate) mentions: Vec<ProsePath>,
 }
 
@@ -199,7 +213,29 @@ impl Goal {
         let root = parsed.and_then(|it| input.record(it, "the goal cannot be loaded"));
         Self {
             checks: Checks::of_lists(root.as_ref().and_then(|it| it.get("checks")), input.text),
+            unchecked: root.as_ref().and_then(UncheckedGoal::of),
             mentions: paths::mentions(input.text, Voice::Prose).collect(),
         }
+    }
+}
+
+/// A goal with nothing to tell whether it is met.
+pub struct UncheckedGoal {
+    pub id: Option<Text>,
+    /// Its `id`, or else its first key.
+    pub span: Span,
+}
+
+impl UncheckedGoal {
+    fn of(goal: &Node) -> Option<Self> {
+        let first_key = goal.entries().first()?.key.span;
+        // Earlier runtimes measured a goal by `metric` or `dod`.
+        let mut measures =
+            ["checks", "tests", "metric", "dod"].iter().filter_map(|it| goal.get(it));
+        if measures.any(|it| !it.one_or_many().is_empty()) {
+            return None;
+        }
+        let id = goal.get("id");
+        Some(Self { id: id.and_then(Text::new), span: id.map_or(first_key, |it| it.span) })
     }
 }

@@ -8,12 +8,14 @@ mod layout;
 mod manifest;
 pub(crate) mod paths;
 mod spawn;
+mod spawn_command;
+mod spawn_file;
 mod task;
 mod validation;
 
 pub(crate) use body::{Body, Placeholder};
 pub use checks::Checks;
-pub(crate) use checks::{CheckFlaw, ScriptUse};
+pub(crate) use checks::{CheckCommand, CheckFlaw, ScriptUse};
 pub use contract::Mode;
 pub(crate) use contract::{Contract, PathEntry, Sign};
 pub(crate) use fields::Misspelling;
@@ -21,7 +23,7 @@ pub(crate) use layout::Layout;
 pub use layout::TaskKind;
 pub(crate) use layout::{Home, Role, TASK_FILE, is_reserved_folder};
 pub use manifest::Goal;
-pub(crate) use manifest::{Listing, Manifest, Params, Var};
+pub(crate) use manifest::{Listing, Manifest, Params, UncheckedGoal, Var};
 pub(crate) use spawn::Spawn;
 pub(crate) use task::TaskFile;
 pub(crate) use validation::{FieldFlaw, MANIFEST_SCHEMA, PARAMS_SCHEMA, TASK_SCHEMA};
@@ -59,6 +61,14 @@ impl ConvergeFile {
                 manifest.listings.iter().flatten().map(|it| &it.contract).collect()
             }
             _ => Vec::new(),
+        }
+    }
+
+    pub(crate) fn unchecked_goals(&self) -> &[UncheckedGoal] {
+        match &self.content {
+            Content::Manifest(manifest) => &manifest.unchecked_goals,
+            Content::Goal(goal) => goal.unchecked.as_slice(),
+            _ => &[],
         }
     }
 

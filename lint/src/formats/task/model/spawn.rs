@@ -1,26 +1,23 @@
 //! The places where a task makes a child from a template: its keys, and the fences of its body.
 
-use std::cell::LazyCell;
-
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::fields::Fields;
-use super::paths;
+use super::{paths, spawn_command, spawn_file};
 use crate::span::{Span, Spanned};
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::markdown::{Fence, Regions};
-use crate::syntax::shell::{Script, Word};
+use crate::syntax::shell::Script;
 use crate::syntax::{Node, Text};
 
-const COMMAND: &str = "converge spawn template";
 const LONGEST_VALUE: usize = 4096;
 
 pub struct Spawn {
     /// With the shell variables that are known put in.
     pub template: Spanned<String>,
-    /// The `id` of a `spawns` entry.
-    pub id: Option<Text>,
+    /// What the child will be called. It may hold variables.
+    pub id: Option<String>,
     /// The vars that it passes, at the place to report one that is missing. `None` if they
     /// cannot all be known. Each name's span is without quotes.
     pub vars: Option<Spanned<Vec<Spanned<String>>>>,
@@ -44,7 +41,8 @@ impl Spawn {
                 && vars.is_none_or(Node::is_map)
                 && !names.iter().any(|it| paths::has_variable(it));
             let vars = is_known.then(|| Spanned::new(names, template.span));
-            Some(Self { template, id: entry.get("id").and_then(Text::new), vars })
+            let id = entry.get("id").and_then(Node::as_text).map(str::to_owned);
+            Some(Self { template, id, vars })
         });
         single.into_iter().chain(entries).collect()
     }
@@ -70,24 +68,27 @@ impl Spawn {
 
 fn in_fence(text: &str, fence: &Fence) -> Vec<Spawn> {
     let content = &text[fence.content];
-    let is_shell = matches!(&*fence.language, "bash" | "sh" | "shell");
-    let constants =
-        LazyCell::new(|| if is_shell { Constants::of(content) } else { Constants::default() });
-    let mentions_plan = text[fence.span].contains("spawn.yml");
-    let mut spawns = Vec::new();
-    for line in logical_lines(content).map(str::trim).filter(|it| !it.starts_with('#')) {
-        if line.contains(COMMAND) {
-            spawns.extend(commands(text, line, &constants));
-        } else if let Some(rest) = line.trim_start_matches("- ").strip_prefix("template: ")
-            && mentions_plan
-        {
-            let name = rest.split(" #").next().unwrap_or_default().trim().trim_matches(['"', '\'']);
-            let template = Spanned::new(constants.put_into(name), Span::of(name, text));
-            let is_name = !name.is_empty() && !name.contains([' ', '%', '\\', '|', '`']);
-            spawns.extend(is_name.then_some(Spawn { template, id: None, vars: None }));
-        }
+    if !content.contains(spawn_command::START) && !text[fence.span].contains(spawn_file::NAME) {
+        return Vec::new();
     }
+    let is_shell = matches!(&*fence.language, "bash" | "sh" | "shell");
+    let constants = if is_shell { Constants::of(content) } else { Constants::default() };
+    let lines = logical_lines(content).filter(|it| !it.trim_start().starts_with('#')).collect();
+    let fence = SpawnFence { text, whole: &text[fence.span], lines, is_shell, constants };
+    let mut spawns = fence.commands();
+    spawns.extend(fence.files());
+    spawns.retain(|it| !it.template.contains(['%', '`']) && !it.template.contains("..."));
     spawns
+}
+
+/// A fence that may spawn. Its strings are slices of `text`, the file.
+pub(super) struct SpawnFence<'t> {
+    pub text: &'t str,
+    pub whole: &'t str,
+    /// Without comments.
+    pub lines: Vec<&'t str>,
+    pub is_shell: bool,
+    pub constants: Constants<'t>,
 }
 
 /// Lines, with those that end in `\` joined to the next. A fence is read line by line because
@@ -98,71 +99,9 @@ fn logical_lines(content: &str) -> impl Iterator<Item = &str> {
     ends.scan(0, |start, end| content.get(std::mem::replace(start, end + 1)..end))
 }
 
-fn commands(text: &str, line: &str, constants: &Constants<'_>) -> Vec<Spawn> {
-    let span = Span::of(line, text);
-    let place = |word: &Word| Span::from(word.range.clone()).shifted(span.start);
-    let mut spawns = Vec::new();
-    for command in Script::parse(line).commands {
-        spawns.extend(from_words(text, &command.words, place, constants));
-        // A seed often prints its commands for the runtime to run.
-        for printed in command.words.iter().filter(|word| word.text.starts_with(COMMAND)) {
-            let inner = Script::parse(&printed.text).commands;
-            spawns.extend(
-                inner
-                    .iter()
-                    .filter_map(|it| from_words(text, &it.words, |_| place(printed), constants)),
-            );
-        }
-    }
-    // More flags may be added to a command that is only a part of its line.
-    if !line.starts_with(COMMAND) {
-        spawns.iter_mut().for_each(|it| it.vars = None);
-    }
-    spawns.retain(|it| !it.template.contains(['%', '`']) && !it.template.contains("..."));
-    spawns
-}
-
-fn from_words(
-    text: &str,
-    words: &[Word],
-    place: impl Fn(&Word) -> Span,
-    constants: &Constants<'_>,
-) -> Option<Spawn> {
-    let start =
-        words.windows(3).position(|it| it.iter().map(|it| &it.text).eq(COMMAND.split(' ')))?;
-    let (mut template, mut vars, mut is_known) = (None, Vec::new(), true);
-    let mut rest = words[start + 3..].iter().peekable();
-    while let Some(word) = rest.next() {
-        let is_value = |next: &&Word| word.text.starts_with('-') && !next.text.starts_with("--");
-        let (flag, value) = match word.text.split_once('=') {
-            Some((flag, value)) => (flag, Some((value, word))),
-            None => (&*word.text, rest.next_if(is_value).map(|it| (&*it.text, it))),
-        };
-        let value = value.map(|(value, word)| Spanned::new(constants.put_into(value), place(word)));
-        match (flag, value) {
-            ("--path", value) => template = value,
-            ("--var", Some(pair)) => match pair.split_once('=') {
-                Some((name, _)) if !name.contains(['$', '`', '{', '<']) => {
-                    let key = text[pair.span].find(&format!("{name}="));
-                    is_known &= key.is_some();
-                    let start = pair.span.start + key.unwrap_or_default();
-                    vars.push(Spanned::new(name.to_owned(), Span::new(start, start + name.len())));
-                }
-                _ => is_known = false,
-            },
-            _ => {
-                is_known &=
-                    flag.starts_with('-') && !flag.contains(['$', '`']) && !flag.contains("var")
-            }
-        }
-    }
-    let at = place(&words[start]).join(place(&words[start + 2]));
-    Some(Spawn { template: template?, id: None, vars: is_known.then(|| Spanned::new(vars, at)) })
-}
-
 /// The shell variables that a fence assigns exactly once, to a literal.
 #[derive(Default)]
-struct Constants<'t>(FxHashMap<&'t str, String>);
+pub(super) struct Constants<'t>(FxHashMap<&'t str, String>);
 
 impl<'t> Constants<'t> {
     fn of(content: &'t str) -> Self {
@@ -186,7 +125,7 @@ impl<'t> Constants<'t> {
         Self(logical_lines(content).filter_map(constant).collect())
     }
 
-    fn put_into(&self, text: &str) -> String {
+    pub fn put_into(&self, text: &str) -> String {
         let (mut filled, mut from) = (String::new(), 0);
         for variable in paths::variables(text) {
             let name =

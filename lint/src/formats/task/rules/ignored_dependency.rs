@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
         of the TASK.md, and `dependencies` is not read; there the fix copies the edge to where \
         it is read.",
     silent: "The named task is upstream anyway, is the task's own parent or child, or is in a cycle \
-        with it.",
+        with it. Also where a `workflow.js` gives the order.",
     bad: "\
 -- .converge/playbooks/guide/tasks/map/TASK.md --
 ---
@@ -39,9 +39,7 @@ mode: task
 
 pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
     for playbook in &index.playbooks {
-        for dependency in
-            playbook.dependencies.iter().filter(|it| !it.is_read && it.cycle.is_none())
-        {
+        for dependency in playbook.dependencies.iter().filter(|it| !it.is_read && !it.is_in_cycle) {
             let task = &playbook[dependency.task];
             if !task.is_ordered() || playbook.may_wait_for_more(task.id) {
                 continue;

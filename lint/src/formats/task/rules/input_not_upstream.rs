@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
         place that the dialect reads, unless that would close a cycle.",
     silent: "The file is already in the project or holds a variable; one of its producers is \
         upstream; or a template, the root task, a task that never runs or another playbook \
-        produces it.",
+        produces it. Also where a `workflow.js` gives the order.",
     bad: "\
 -- .converge/playbooks/guide/playbook.yml --
 tasks:

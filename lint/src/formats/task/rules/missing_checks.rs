@@ -5,8 +5,9 @@ pub static RULE: Rule = Rule {
     id: "task/missing-checks",
     severity: Some(Severity::Warning),
     fixes: Fixes::None,
-    summary: "A task does work but has no checks.",
-    why: "The runtime only looks whether the outputs exist, so an empty or wrong file passes.",
+    summary: "A task that does work, or a goal, has no checks.",
+    why: "The runtime only looks whether the outputs exist, so an empty or wrong file passes. \
+        A goal is met when all its checks pass, so one with none tells nothing.",
     silent: "The task is a container, spawner or gateway, or has `converge`, `handoff` or \
         `auto-converge`.",
     bad: "\
@@ -40,5 +41,17 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             .add(task.outputs_key().unwrap_or_else(|| task.place()), message)
             .subject(task.subject())
             .help("add `checks`, each with an `id` and a `cmd` that fails until the work is right");
+    }
+    for spec in index.playbooks.iter().flat_map(|it| &it.files) {
+        for goal in spec.unchecked_goals() {
+            let name = goal.id.as_deref().map(|id| format!("the goal {}", code(id)));
+            let message = format!(
+                "leaky contract (acceptance): {} has no checks, so nothing tells whether it is met",
+                name.as_deref().unwrap_or("this goal")
+            );
+            report.add(spec.file.at(goal.span), message).help(
+                "add `checks`, each with an `id` and a `cmd` that fails until the goal is met",
+            );
+        }
     }
 }

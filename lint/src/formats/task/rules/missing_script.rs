@@ -2,7 +2,6 @@ use crate::engine::prelude::*;
 use crate::files::{Place, path};
 use crate::formats::task::index::{Playbook, Playbooks};
 use crate::formats::task::model::{TaskKind, paths};
-use crate::span::Span;
 use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
@@ -12,7 +11,8 @@ pub static RULE: Rule = Rule {
     summary: "A check, `wbs` or `executor` runs a script that does not exist.",
     why: "The check can never pass, however good the work is. A script is looked for from the \
         project root, the playbook and the task's folder. The fix uses the playbook's only \
-        script of that name.",
+        script of that name. It is only info for a goal's script outside the playbook, which \
+        spawned tasks may yet write.",
     silent: "A task produces the script; it is git-ignored or under `dist`, `build` or \
         `node_modules`; its path holds a variable; or the command changes folder or tests for \
         the script first.",
@@ -32,6 +32,7 @@ test -s map.svg
 
 pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
     for playbook in &index.playbooks {
+        let has_spawner = playbook.tasks.iter().any(|it| it.is_spawner());
         for spec in &playbook.files {
             let (file, text) = (spec.file, spec.file.text());
             for check in spec.checks().flat_map(|it| &it.commands) {
@@ -40,11 +41,6 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                     .iter()
                     .filter(|it| is_missing(index, playbook, file, &playbook.home.root, &it.path))
                 {
-                    let first_line = Span::line_at(text, check.span.start);
-                    let word = check
-                        .cmd
-                        .span_of(text, script.range.clone())
-                        .filter(|it| first_line.contains(it.start));
                     let replace = |found: &str| {
                         check.cmd.replace(
                             text,
@@ -54,8 +50,11 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                     };
                     let missing = Missing {
                         file,
-                        place: file.at(word.unwrap_or(check.span)),
+                        place: file.at(check.place_of(text, script.range.clone())),
                         path: &script.path,
+                        may_be_built: has_spawner
+                            && spec.task().is_none()
+                            && !script.path.contains(".converge/"),
                     };
                     missing.report(index, playbook, "this check can never pass", replace, report);
                 }
@@ -69,7 +68,8 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                                 .or(path::below(found, &playbook.home.root))?,
                         )
                     };
-                    let missing = Missing { file, place: file.at(script.span()), path: script };
+                    let place = file.at(script.span());
+                    let missing = Missing { file, place, path: script, may_be_built: false };
                     missing.report(index, playbook, "the task cannot run", replace, report);
                 }
             }
@@ -97,6 +97,8 @@ struct Missing<'a> {
     file: &'a Document,
     place: Place,
     path: &'a str,
+    /// A goal runs it, and the playbook spawns work whose outputs are not known.
+    may_be_built: bool,
 }
 
 impl Missing<'_> {
@@ -114,6 +116,9 @@ impl Missing<'_> {
         );
         let finding = report.add(self.place, message).subject(self.path);
         let [found] = index.scripts_named(playbook, path::name(self.path)) else {
+            if self.may_be_built {
+                finding.severity(Severity::Info);
+            }
             finding.help("add the script, or correct its path from the project root");
             return;
         };

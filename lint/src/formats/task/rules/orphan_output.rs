@@ -16,7 +16,8 @@ pub static RULE: Rule = Rule {
         goal.",
     silent: "The output is the playbook's final result, an edit of an input, part of a `handoff`, \
         or repeated by an ancestor. It is read through `inputs` or `materials`, or named by a \
-        goal, the manifest, or another task's prompt, checks, vars, skill or script. Also \
+        goal, the manifest, a CI job, or another task's prompt, checks, vars, skill or \
+        script. A gateway reviews it. Also \
         while a TASK.md or the manifest of the playbook does not parse.",
     bad: "\
 -- .converge/playbooks/guide/tasks/01-survey/TASK.md --

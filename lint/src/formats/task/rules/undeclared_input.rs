@@ -2,14 +2,17 @@ use itertools::Itertools;
 
 use crate::engine::prelude::*;
 use crate::formats::task::index::Playbooks;
+use crate::formats::task::model::paths;
+use crate::span::Span;
 
 pub static RULE: Rule = Rule {
     id: "task/undeclared-input",
-    severity: Some(Severity::Info),
+    severity: Some(Severity::Warning),
     fixes: Fixes::Unsafe,
     summary: "A task's prompt uses a file from an earlier task that its `inputs` do not list.",
     why: "The runtime does not make sure that the file exists, and the contract hides a \
-        hand-off. The fix adds the input.",
+        hand-off. The fix adds the input. It is only info, with no fix, if the prompt tests \
+        whether the file exists, calls it optional, or says to leave it alone.",
     silent: "The task has children, its inputs or outputs cover the file, or the prompt does not \
         give the whole path.",
     bad: "\
@@ -56,11 +59,16 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                     code(path),
                     code(playbook[output.task].name)
                 );
-                report
-                    .add(task.own.file.at(mention.span), message)
-                    .related(output.place(), "produced here")
-                    .help("add it to `inputs`")
-                    .fix(super::add_input(task, path));
+                let finding = report.add(task.own.file.at(mention.span), message);
+                finding.related(output.place(), "produced here");
+                let start = Span::line_at(task.own.file.text(), mention.span.start).start;
+                if paths::is_dispensable(&task.own.file.text()[start..], path) {
+                    finding
+                        .severity(Severity::Info)
+                        .help("if the task needs it, add it to `inputs`");
+                } else {
+                    finding.help("add it to `inputs`").fix(super::add_input(task, path));
+                }
             }
         }
     }

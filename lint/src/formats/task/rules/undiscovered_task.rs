@@ -16,9 +16,9 @@ pub static RULE: Rule = Rule {
         an entry, which the fix adds. A child needs a folder name that starts with two or \
         three digits and `-` or, except in the `listed` dialect, a `tasks/` folder around it. \
         The file must be named `TASK.md`, in that case. In the `plain` dialect, whose runtime \
-        is unknown, a folder that may not be found is only info.",
+        is unknown, a folder that may not be found is a warning.",
     silent: "A comment in the manifest holds the task's name, its parent is not found either, the \
-        dialect is `wbs`, or the playbook is outside `.converge`.",
+        dialect is `wbs`, or the playbook has a `workflow.js` or is outside `.converge`.",
     bad: "\
 -- .converge/playbooks/guide/playbook.yml --
 tasks:
@@ -141,5 +141,5 @@ fn outcome(playbook: &Playbook<'_>) -> &'static str {
 }
 
 fn severity(playbook: &Playbook<'_>) -> Severity {
-    if playbook.dialect == Dialect::Plain { Severity::Info } else { Severity::Error }
+    if playbook.dialect == Dialect::Plain { Severity::Warning } else { Severity::Error }
 }

@@ -1,5 +1,6 @@
 use crate::engine::prelude::*;
-use crate::formats::task::index::Playbooks;
+use crate::formats::task::index::{Playbook, Playbooks};
+use crate::formats::task::model::paths;
 use crate::near::Guesses;
 
 pub static RULE: Rule = Rule {
@@ -9,8 +10,10 @@ pub static RULE: Rule = Rule {
     summary: "A dependency names no task, or a tag that no task has.",
     why: "The task does not wait for what its author meant. Dependencies go by folder name, \
         never by a frontmatter `id`. The fix is safe when one task has that `id`, and \
-        otherwise uses the one folder that differs by a slip or by its number.",
-    silent: "The name holds a variable or is the id of a `tasks` or `spawns` entry, or a template \
+        otherwise uses the one folder that differs by a slip or by its number. A template's \
+        tasks get their ids at run time, so there it is a warning, and only for a slip from an \
+        id that the playbook has.",
+    silent: "The name holds a variable or is the id of a `tasks` entry or a spawn, or a template \
         has the tag.",
     bad: "\
 -- .converge/playbooks/guide/tasks/01-survey/TASK.md --
@@ -33,6 +36,7 @@ depends_on: [01-survey]
 pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
     let guesses = Guesses::default();
     for playbook in &index.playbooks {
+        check_templates(playbook, report);
         for dependency in playbook.dependencies.iter().filter(|it| it.is_unknown) {
             let (name, task) = (dependency.name, code(playbook[dependency.task].name));
             if let Some(tag) = dependency.tag() {
@@ -68,6 +72,22 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                 false => (Safety::Unsafe, did_you_mean(meant.name)),
             };
             finding.help(help).fix(super::respell(safety, dependency.file, name, meant.name));
+        }
+    }
+}
+
+fn check_templates(playbook: &Playbook<'_>, report: &mut Report<'_>) {
+    for edge in playbook.misspelled_template_edges() {
+        let file = edge.template.own.file;
+        let message = format!(
+            "no task or spawn has the id {}, so what is made from {} cannot wait for it",
+            code(&**edge.name),
+            code(edge.template.name)
+        );
+        let finding = report.add(file.at(edge.name.span()), message);
+        finding.severity(Severity::Warning).help(did_you_mean(edge.meant));
+        if !paths::has_variable(edge.meant) {
+            finding.fix(super::respell(Safety::Unsafe, file, edge.name, edge.meant));
         }
     }
 }

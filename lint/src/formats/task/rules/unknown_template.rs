@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     fixes: Fixes::Unsafe,
     summary: "A task spawns from a template that does not exist.",
     why: "The spawn fails, so those children never run. It is read from `spawn`, `spawns`, and \
-        the `converge spawn template` commands and `spawn.yml` files in fenced blocks. The fix \
+        the `converge spawn` commands and `spawn.yml` files in fenced blocks. The fix \
         uses the one template that differs by a slip.",
     silent: "The reference is in prose, or holds a variable whose value is not known.",
     bad: "\

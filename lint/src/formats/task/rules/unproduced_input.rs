@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     why: "A task with a missing input is blocked. The fix uses the one output that differs by a \
         slip, or that has the same file name.",
     silent: "The path holds a variable, is git-ignored, lies outside the project or in the \
-        runtime's journal or inventory, or is named in the body of another spawner. Also while \
+        runtime's journal or inventory, is named in the body of another spawner, or is written \
+        by one of the project's CI jobs or scripts. Also while \
         a TASK.md or the manifest of the playbook does not parse.",
     bad: "\
 -- .converge/playbooks/guide/tasks/01-survey/TASK.md --

@@ -3,6 +3,7 @@
 mod affixes;
 mod glob;
 mod mention;
+mod need;
 mod pattern;
 mod set;
 #[cfg(test)]
@@ -10,5 +11,6 @@ mod tests;
 
 pub use glob::Glob;
 pub use mention::{NamedPaths, ProsePath, Voice, mentions, needs_no_quotes, occurrences, word_at};
-pub use pattern::{Change, PathPattern, has_variable, variables};
+pub use need::is_dispensable;
+pub use pattern::{Change, PathPattern, has_variable, is_personal, variables};
 pub use set::PathSet;

@@ -87,6 +87,22 @@ impl PathPattern {
     }
 }
 
+/// Whether `path` lies in the home folder of a named person.
+pub fn is_personal(path: &str) -> bool {
+    const SHARED: &str = "Shared Public app ci coder jenkins jovyan linuxbrew node runner ubuntu \
+        user vscode";
+    let mut names = path.split(['/', '\\']);
+    let (Some(root), Some("Users" | "home"), Some(user)) =
+        (names.next(), names.next(), names.next())
+    else {
+        return false;
+    };
+    (root.is_empty() || (root.len() == 2 && root.ends_with(':')))
+        && user.starts_with(char::is_alphabetic)
+        && !has_variable(user)
+        && !SHARED.split(' ').any(|it| it == user)
+}
+
 pub fn has_variable(text: &str) -> bool {
     variables(text).next().is_some()
 }
