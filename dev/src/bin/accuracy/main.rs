@@ -3,6 +3,7 @@
 
 mod guards;
 mod plant;
+mod playbook;
 mod project;
 mod recall;
 mod rewrite;

@@ -9,6 +9,7 @@ use spec_lint_core::span::Span;
 use spec_lint_core::syntax::edit::{self, Edit};
 use spec_lint_core::syntax::{Node, Style};
 
+use crate::playbook::Playbooks;
 use crate::project::{File, unmask};
 
 const OTHER_QUOTES: [&str; 3] = [
@@ -24,7 +25,7 @@ pub struct Defect {
     pub subject: String,
 }
 
-pub fn defects(file: &File, rng: &mut Rng) -> Vec<Defect> {
+pub fn defects(file: &File, playbooks: &Playbooks<'_>, rng: &mut Rng) -> Vec<Defect> {
     let mut planter = Planter { text: &file.text, rng, defects: Vec::new() };
     if let Some((_, root)) = file.yaml() {
         if file.is("task") || file.is("template") || file.path.contains("playbook.y") {
@@ -43,6 +44,16 @@ pub fn defects(file: &File, rng: &mut Rng) -> Vec<Defect> {
     }
     planter.gates();
     planter.guards(file);
+    planter.playbook(file, playbooks);
+    for root in file.contracts() {
+        let shell = root.get("contract").and_then(|it| it.get("shell"));
+        let interpreter = shell.and_then(|it| it.get("interpreter")).and_then(Node::as_str);
+        if let (Some(command), None | Some("bash" | "sh")) =
+            (shell.and_then(|it| it.get("cmd")), interpreter)
+        {
+            planter.break_command(command);
+        }
+    }
     planter.defects
 }
 
@@ -52,7 +63,7 @@ pub struct Planter<'a> {
     defects: Vec<Defect>,
 }
 
-fn under<'n>(map: &'n Node, keys: &'static [&str]) -> impl Iterator<Item = &'n Node> {
+pub fn under<'n>(map: &'n Node, keys: &'static [&str]) -> impl Iterator<Item = &'n Node> {
     keys.iter().filter_map(|key| map.get(key))
 }
 
@@ -144,16 +155,19 @@ impl Planter<'_> {
     }
 
     fn drop_each(&mut self, kind: &'static str, list: &Node) {
+        (0..list.one_or_many().len()).for_each(|index| self.drop_one(kind, list, index));
+    }
+
+    pub fn drop_one(&mut self, kind: &'static str, list: &Node, index: usize) {
         let items = list.one_or_many();
-        for (index, item) in items.iter().enumerate() {
-            let span = match (list.is_list() && list.style == Style::Block, items.get(index + 1)) {
-                (true, _) => item.span.whole_lines(self.text),
-                (false, Some(next)) => Span::new(item.span.start, next.span.start),
-                (false, None) => item.span,
-            };
-            let subject = unmask(item.as_text().unwrap_or(&self.text[item.span]));
-            self.defects.push(Defect { kind, edit: Edit::delete(span), subject });
-        }
+        let item = &items[index];
+        let span = match (list.is_list() && list.style == Style::Block, items.get(index + 1)) {
+            (true, _) => item.span.whole_lines(self.text),
+            (false, Some(next)) => Span::new(item.span.start, next.span.start),
+            (false, None) => item.span,
+        };
+        let subject = unmask(item.as_text().unwrap_or(&self.text[item.span]));
+        self.defects.push(Defect { kind, edit: Edit::delete(span), subject });
     }
 
     fn or_true(&mut self, command: &Node) {

@@ -119,7 +119,7 @@ impl File {
 /// Two letters of the same length in bytes stand for the braces of a template's `{{name}}`.
 const MASKS: [(&str, &str); 2] = [("{{", "ǁ"), ("}}", "ǂ")];
 
-fn mask(text: &str) -> String {
+pub fn mask(text: &str) -> String {
     static PLACEHOLDER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\{\{([\w .]+)\}\}").expect("a valid pattern"));
     PLACEHOLDER.replace_all(text, format!("{}${{1}}{}", MASKS[0].1, MASKS[1].1)).into_owned()

@@ -8,6 +8,7 @@ use spec_lint_core::engine::Severity;
 use spec_lint_core::workspace::Diagnostic;
 
 use crate::plant::{self, Defect};
+use crate::playbook::Playbooks;
 use crate::project::{File, Project};
 
 #[derive(Default)]
@@ -21,9 +22,11 @@ impl Tally {
     pub fn measure(&mut self, project: &mut Project, seed: u64) {
         let old: HashSet<_> =
             project.lint().iter().map(|it| (it.fingerprint(), it.severity)).collect();
-        for file in project.files() {
-            for defect in plant::defects(&file, &mut Rng::with_seed(seed ^ file.text.len() as u64))
-            {
+        let files = project.files();
+        let playbooks = Playbooks::of(&files);
+        for file in &files {
+            let rng = &mut Rng::with_seed(seed ^ file.text.len() as u64);
+            for defect in plant::defects(file, &playbooks, rng) {
                 let mut text = file.text.clone();
                 text.replace_range(defect.edit.span.range(), &defect.edit.text);
                 let start = defect.edit.span.start;
@@ -33,7 +36,7 @@ impl Tally {
                 let found = project.lint_with(&[(&file.path, text)]);
                 let new = found.iter().filter(|it| !old.contains(&(it.fingerprint(), it.severity)));
                 let severity =
-                    new.filter(|it| points_to(it, &file, &defect)).map(|it| it.severity).max();
+                    new.filter(|it| points_to(it, file, &defect)).map(|it| it.severity).max();
                 if !is_caught(severity) {
                     let (line, verdict) = (
                         file.text[..start].matches('\n').count() + 1,

@@ -45,7 +45,10 @@ fn yaml(file: &File, writer: Writer) -> Option<String> {
     let hashes = |text: &str| text.matches('#').count();
     let in_values: usize = root.descendants().filter_map(Node::as_text).map(hashes).sum();
     let has_comments = hashes(&file.text[span.range()]) != in_values;
+    // The tree keeps no `!tag`, so writing it out would drop one.
+    let has_tag = file.text[span.range()].contains(": !");
     if has_comments
+        || has_tag
         || root.entries().is_empty()
         || root.descendants().any(|it| it.style == Style::Borrowed)
     {
