@@ -7,6 +7,7 @@ use codespan_reporting::term::termcolor::WriteColor;
 use spec_lint_core::config::{FailOn, Selection};
 use spec_lint_core::engine::Severity;
 use spec_lint_core::limits;
+use spec_lint_core::rules::Catalog;
 use spec_lint_core::workspace::{Diagnostic, Workspace};
 
 use crate::args::{CheckArgs, commands_hint};
@@ -28,6 +29,7 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     let mut opener = Opener::new(args.config.as_deref(), selection)?;
     opener.staged = Staged::of(args.staged, args.flag_for_disk())?;
     let mut projects = open(&opener, args)?;
+    check_selection(args, &projects)?;
     projects.iter_mut().for_each(|project| _ = project.workspace.refresh());
     let mut summary = Summary::default();
     if let Some(file) = &args.write_baseline {
@@ -100,6 +102,20 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     let last = unwritten.pop();
     unwritten.iter().for_each(|failure| terminal.complain(failure));
     last.map_or(Ok(verdict), Err)
+}
+
+/// Each project declares rules of its own, and one that knows a name is enough.
+fn check_selection(args: &CheckArgs, projects: &[Project]) -> Result<(), Failure> {
+    let catalogs = projects.iter().map(|it| Catalog::of(&it.options.config.settings));
+    for selector in args.select.iter().chain(&args.ignore) {
+        if !catalogs.clone().any(|it| it.knows(selector))
+            && let Some(Err(unknown)) =
+                catalogs.clone().next().map(|it| it.selector(selector.name()))
+        {
+            return Err(Failure::new(unknown.to_string()));
+        }
+    }
+    Ok(())
 }
 
 fn open(opener: &Opener, args: &CheckArgs) -> Result<Vec<Project>, Failure> {

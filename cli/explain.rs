@@ -4,43 +4,51 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 use serde_json::{Value, json};
-use spec_lint_core::engine::Rule;
-use spec_lint_core::rules::{self, Selector};
+use spec_lint_core::engine::AnyRule;
+use spec_lint_core::rules::Catalog;
+use spec_lint_core::settings::Settings;
 
 use crate::args::RuleArgs;
-use crate::output::TextOrJson;
-use crate::output::write_json;
+use crate::failure::Failure;
+use crate::output::{TextOrJson, write_json};
+use crate::terminal::Terminal;
 
-pub fn write(args: &RuleArgs, out: &mut dyn Write) -> io::Result<()> {
-    let listed =
-        rules::all().filter(|rule| args.selector.is_none_or(|it| it.matches(rule))).collect_vec();
-    match (args.selector, args.format) {
-        (Some(Selector::Rule(rule)), TextOrJson::Text) => {
-            write!(out, "# {}\n\n{}", rule.id, rule.explanation())
-        }
-        (Some(Selector::Rule(rule)), TextOrJson::Json) => {
-            let mut described = describe(rule);
-            described["explanation"] = rule.explanation().into();
-            write_json(&described, out)
-        }
-        (_, TextOrJson::Json) => write_json(&listed.into_iter().map(describe).collect_vec(), out),
-        (_, TextOrJson::Text) => {
-            let width = listed.iter().map(|rule| rule.id.len()).max().unwrap_or(0);
-            writeln!(out, "{:width$}  default  fix     finds", "rule")?;
-            listed.iter().try_for_each(|rule| {
-                writeln!(
-                    out,
-                    "{:width$}  {:7}  {:6}  {}",
-                    rule.id,
-                    rule.default_level(),
-                    rule.fixes,
-                    rule.summary
-                )
-            })
-        }
-    }
+pub fn run(args: &RuleArgs, terminal: Terminal) -> Result<(), Failure> {
+    let settings = Settings::default();
+    let catalog = Catalog::of(&settings);
+    let Some(selector) = &args.selector else {
+        return terminal.print(|out| list(&catalog.all(), args.format, out));
+    };
+    catalog.selector(selector.name()).map_err(|unknown| Failure::new(unknown.to_string()))?;
+    let rules = catalog.rules(selector).collect_vec();
+    terminal.print(|out| match selector.is_group() {
+        true => list(&rules, args.format, out),
+        false => explain(&rules[0], args.format, out),
+    })
 }
 
-fn describe(rule: &Rule) -> Value {
-    json!({"id": rule.id, "severity": rule.default_level(), "fix": rule.fixes, "summary": rule.summary})
+fn explain(rule: &AnyRule, format: TextOrJson, out: &mut dyn Write) -> io::Result<()> {
+    if matches!(format, TextOrJson::Text) {
+        return write!(out, "# {}\n\n{}", rule.id(), rule.explanation());
+    }
+    let mut described = describe(rule);
+    described["explanation"] = rule.explanation().into();
+    write_json(&described, out)
+}
+
+fn list(rules: &[AnyRule], format: TextOrJson, out: &mut dyn Write) -> io::Result<()> {
+    if matches!(format, TextOrJson::Json) {
+        return write_json(&rules.iter().map(describe).collect_vec(), out);
+    }
+    let width = rules.iter().map(|rule| rule.id().len()).max().unwrap_or(0);
+    writeln!(out, "{:width$}  default  fix     finds", "rule")?;
+    for rule in rules {
+        let (id, level, fixes) = (rule.id(), rule.default_level(), rule.fixes());
+        writeln!(out, "{id:width$}  {level:7}  {fixes:6}  {}", rule.summary())?;
+    }
+    Ok(())
+}
+
+fn describe(rule: &AnyRule) -> Value {
+    json!({"id": rule.id(), "severity": rule.default_level(), "fix": rule.fixes(), "summary": rule.summary()})
 }

@@ -59,7 +59,7 @@ fn run(command: Command, terminal: Terminal) -> Result<Verdict, Failure> {
         Command::Report(report) => return report::run(&report, terminal),
         Command::Server { .. } => return Ok(serve()),
         Command::Graph(args) => graph::run(&args, terminal)?,
-        Command::Rule(args) => terminal.print(|out| explain::write(&args, out))?,
+        Command::Rule(args) => explain::run(&args, terminal)?,
         Command::Completions { shell } => terminal.print(|out| write_completions(shell, out))?,
     }
     Ok(Verdict::Passed)

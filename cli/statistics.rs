@@ -11,8 +11,8 @@ use spec_lint_core::engine::{Safety, Severity};
 use crate::output::{Format, Results, write_json};
 
 #[derive(Serialize)]
-struct Row {
-    rule: &'static str,
+struct Row<'a> {
+    rule: &'a str,
     /// The highest among its findings.
     severity: Severity,
     count: usize,
@@ -44,10 +44,10 @@ pub fn write(
 }
 
 /// The most frequent first.
-fn rows(results: &Results<'_>, allowed: Safety) -> Vec<Row> {
+fn rows<'a>(results: &'a Results<'_>, allowed: Safety) -> Vec<Row<'a>> {
     let mut rows = BTreeMap::new();
     for diagnostic in results.found.iter().map(|it| &it.diagnostic) {
-        let (rule, severity) = (diagnostic.rule.id, diagnostic.severity);
+        let (rule, severity) = (diagnostic.rule.id(), diagnostic.severity);
         let row = rows.entry(rule).or_insert(Row { rule, severity, count: 0, fixable: 0 });
         row.severity = row.severity.max(severity);
         row.count += 1;

@@ -18,7 +18,7 @@ pub struct Summary {
     pub recorded: Option<String>,
     /// What `--verbose` adds.
     pub listing: Vec<String>,
-    kinds: BTreeMap<&'static str, usize>,
+    kinds: BTreeMap<String, usize>,
     notes: Vec<String>,
     /// The named files that were not linted, by the reason.
     named_in_vain: BTreeMap<&'static str, Vec<String>>,
@@ -41,7 +41,7 @@ impl Summary {
             new_findings.iter().map(|it| &it.location.path).collect();
         let mut unparsed = 0;
         for (path, kinds) in workspace.specs() {
-            *self.kinds.entry(kinds[0]).or_default() += 1;
+            *self.kinds.entry(kinds[0].to_owned()).or_default() += 1;
             if verbose {
                 self.listing.push(format!("read {} as {}", project.shown(path), kinds.join(", ")));
             }

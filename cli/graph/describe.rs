@@ -52,7 +52,7 @@ struct Sketch<'a, 'p> {
     playbooks: &'a Playbooks<'p>,
     playbook: &'a Playbook<'p>,
     /// By rule and place. Marks come from findings, so suppressions and levels hold for them too.
-    findings: HashMap<(&'static str, Place), Severity>,
+    findings: HashMap<(&'a str, Place), Severity>,
     arrows: BTreeMap<(TaskId, TaskId), (ArrowKind, Vec<String>)>,
     /// Where the arrows of the run order lead.
     next: HashMap<TaskId, HashSet<TaskId>>,
@@ -66,11 +66,11 @@ impl<'a, 'p> Sketch<'a, 'p> {
     fn new(
         playbooks: &'a Playbooks<'p>,
         playbook: &'a Playbook<'p>,
-        diagnostics: &[Diagnostic],
+        diagnostics: &'a [Diagnostic],
     ) -> Self {
         let findings = diagnostics.iter().map(|it| {
             (
-                (it.rule.id, Place { path: it.location.path.clone(), span: it.location.span }),
+                (it.rule.id(), Place { path: it.location.path.clone(), span: it.location.span }),
                 it.severity,
             )
         });
@@ -87,7 +87,7 @@ impl<'a, 'p> Sketch<'a, 'p> {
         }
     }
 
-    fn finding(&self, rule: &'static str, place: Place) -> Option<Severity> {
+    fn finding(&self, rule: &'a str, place: Place) -> Option<Severity> {
         self.findings.get(&(rule, place)).copied()
     }
 

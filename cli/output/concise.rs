@@ -20,7 +20,7 @@ pub fn write(results: &Results<'_>, out: &mut dyn WriteColor) -> io::Result<()> 
             Severity::Info => Color::Green,
         };
         out.set_color(ColorSpec::new().set_fg(Some(colour)).set_bold(true))?;
-        write!(out, "{}[{}]", diagnostic.severity, diagnostic.rule.id)?;
+        write!(out, "{}[{}]", diagnostic.severity, diagnostic.rule.id())?;
         out.reset()?;
         writeln!(out, " {}", one_line(&diagnostic.message))?;
     }

@@ -47,7 +47,7 @@ fn annotation(found: &Found<'_>, results: &Results<'_>) -> String {
         "::{command} file={},{},title={}::{}",
         property(&place(&it.location.path)),
         position(it.location.range),
-        property(&format!("spec-lint ({})", it.rule.id)),
+        property(&format!("spec-lint ({})", it.rule.id())),
         data(&lines.map(|line| one_line(&line)).join("\n")),
     )
 }
@@ -79,7 +79,7 @@ pub fn append_summary(file: &Path, results: &Results<'_>, summary: &[String]) ->
     for (listed, Found { project, diagnostic: it, .. }) in worst_first(results).enumerate() {
         let path = markdown_text(&results.in_repository(project, &it.location.path));
         let (line, message) = (it.location.range.start.line, markdown_text(&it.message));
-        let row = format!("| {} | {path}:{line} | `{}` | {message} |\n", it.severity, it.rule.id);
+        let row = format!("| {} | {path}:{line} | `{}` | {message} |\n", it.severity, it.rule.id());
         if page.len() + row.len() > SUMMARY_BYTES {
             page += &format!(
                 "\nThe log has {}.\n",

@@ -18,7 +18,7 @@ pub fn write(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
         };
         json!({
             "description": printable(&it.message),
-            "check_name": it.rule.id,
+            "check_name": it.rule.id(),
             "fingerprint": results.fingerprint(found).to_string(),
             "severity": severity,
             "location": {

@@ -17,7 +17,7 @@ struct Document<D> {
 
 #[derive(Serialize)]
 struct Diagnostic<'a> {
-    rule: &'static str,
+    rule: &'a str,
     severity: Severity,
     #[serde(flatten)]
     place: Place,
@@ -80,7 +80,7 @@ fn diagnostic<'a>(found: &'a Found<'_>, results: &Results<'_>) -> Diagnostic<'a>
             .collect(),
     });
     Diagnostic {
-        rule: it.rule.id,
+        rule: it.rule.id(),
         severity: it.severity,
         place: place(&it.location),
         message: &it.message,

@@ -47,7 +47,7 @@ fn describe(found: &Found<'_>, files: &mut Shown) -> diagnostic::Diagnostic<usiz
         Severity::Info => diagnostic::Severity::Note,
     };
     let mut described = diagnostic::Diagnostic::new(severity)
-        .with_code(it.rule.id)
+        .with_code(it.rule.id())
         .with_message(one_line(&it.message));
     let related = it
         .related

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
-use spec_lint_core::engine::{Rule, Severity};
+use spec_lint_core::engine::{AnyRule, Severity};
 use spec_lint_core::prose::printable;
 use spec_lint_core::workspace::{Location, Patch, Range};
 
@@ -33,10 +33,10 @@ struct Run<R> {
 }
 
 pub fn write(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let rules = results.found.iter().map(|found| found.diagnostic.rule);
-    let rules = rules.unique_by(|rule| rule.id).sorted_by_key(|rule| rule.id).collect_vec();
+    let rules = results.found.iter().map(|found| &found.diagnostic.rule);
+    let rules = rules.unique_by(|rule| rule.id()).sorted_by_key(|rule| rule.id()).collect_vec();
     let described = results.found.iter().map(|found| {
-        let index = rules.partition_point(|rule| rule.id < found.diagnostic.rule.id);
+        let index = rules.partition_point(|rule| rule.id() < found.diagnostic.rule.id());
         Placed { results, found }.result(index)
     });
     let about = json!({
@@ -52,16 +52,16 @@ pub fn write(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
     write_json(&Log { schema: SCHEMA, version: "2.1.0", runs }, out)
 }
 
-fn descriptor(rule: &Rule) -> Value {
+fn descriptor(rule: &AnyRule) -> Value {
     let explanation = rule.explanation();
     json!({
-        "id": rule.id,
-        "shortDescription": {"text": rule.summary},
-        "fullDescription": {"text": rule.summary},
+        "id": rule.id(),
+        "shortDescription": {"text": rule.summary()},
+        "fullDescription": {"text": rule.summary()},
         "help": {"text": explanation, "markdown": explanation},
         "defaultConfiguration": {
-            "enabled": rule.severity.is_some(),
-            "level": level(rule.severity.unwrap_or(Severity::Warning)),
+            "enabled": rule.severity().is_some(),
+            "level": level(rule.severity().unwrap_or(Severity::Warning)),
         },
         "properties": {"tags": [rule.group()]},
     })
@@ -92,7 +92,7 @@ impl Placed<'_> {
             })
         });
         json!({
-            "ruleId": it.rule.id,
+            "ruleId": it.rule.id(),
             "ruleIndex": rule_index,
             "level": level(it.severity),
             "message": {"text": self.message()},

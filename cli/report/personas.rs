@@ -56,7 +56,10 @@ struct Row {
 pub fn run(scope: &Scope, terminal: Terminal) -> Result<(), Failure> {
     // The table is the standard's, so rules that the project has turned off still count.
     let needed = rules::all().filter(|rule| ["persona", "syntax"].contains(&rule.group()));
-    let selection = Selection { select: needed.map(Selector::Rule).collect(), ignore: Vec::new() };
+    let selection = Selection {
+        select: needed.map(|rule| Selector::from(rule.id)).collect(),
+        ignore: Vec::new(),
+    };
     let projects = Opener::new(scope.config.as_deref(), selection)?.open(&scope.paths)?;
     let mut rows = projects.iter().flat_map(rows).collect_vec();
     rows.sort_by(|a, b| (a.legacy, &a.path).cmp(&(b.legacy, &b.path)));
@@ -92,7 +95,7 @@ fn rows(project: &Project) -> Vec<Row> {
 
 impl Row {
     fn new(path: String, persona: Spec<'_, Persona>, found: &[Diagnostic]) -> Self {
-        let has = |rule: &str| found.iter().any(|it| it.rule.id == rule);
+        let has = |rule: &str| found.iter().any(|it| it.rule.id() == rule);
         let is_read = !persona.file.is_broken();
         let column =
             |fails: bool, status| is_read.then_some(if fails { status } else { Status::Pass });
@@ -104,8 +107,8 @@ impl Row {
             column(has("persona/slug-mismatch") || fields.slug.is_none(), Status::Fail),
         ];
         let errors = found.iter().filter(|it| {
-            it.rule.id == "persona/duplicate-slug"
-                || (it.rule.group() == "syntax" && it.rule.severity == Some(Severity::Error))
+            it.rule.id() == "persona/duplicate-slug"
+                || (it.rule.group() == "syntax" && it.rule.severity() == Some(Severity::Error))
         });
         let errors = errors.map(|it| it.message.clone()).collect_vec();
         let worst = columns.into_iter().flatten().max().filter(|_| errors.is_empty());

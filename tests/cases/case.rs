@@ -92,7 +92,8 @@ impl Case {
             return fixed.files[word(1)] == self.project.files[word(1)];
         }
         let (rule, place) = (word(1), word(2));
-        assert!(rule.is_empty() || rule.parse::<rules::Selector>().is_ok(), "no such rule: {rule}");
+        let is_known = rules::Catalog::of(&self.project.config().settings).knows(&rule.into());
+        assert!(rule.is_empty() || is_known, "no such rule: {rule}");
         let mut matching = select(found, rule, place);
         match word(0) {
             "expect" => matching.any(|it| ["", &it.severity.to_string()].contains(&word(3))),
@@ -126,7 +127,7 @@ fn select<'a>(
     let [path, line, column] = std::array::from_fn(|_| parts.next().unwrap_or_default());
     found.iter().filter(move |it| {
         let start = it.location.range.start;
-        [it.rule.id, it.rule.group()].contains(&rule)
+        [it.rule.id(), it.rule.group()].contains(&rule)
             && ["", &it.location.path].contains(&path)
             && ["", &start.line.to_string()].contains(&line)
             && ["", &start.column.to_string()].contains(&column)

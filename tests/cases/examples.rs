@@ -12,7 +12,7 @@ use crate::project::{Project, describe};
 pub fn bad(rule: &'static Rule) -> Project {
     let mut bad = Project::parse(rule.bad);
     bad.selection.select =
-        rules::all().map(|it| Selector::Group(it.group())).chain([Selector::Rule(rule)]).collect();
+        rules::all().map(|it| it.group()).chain([rule.id]).map(Selector::from).collect();
     bad
 }
 

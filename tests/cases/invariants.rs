@@ -57,7 +57,7 @@ fn fixes_are_sound(project: &Project, found: &[Diagnostic]) {
     for (diagnostic, fix) in found.iter().flat_map(|it| it.fixes.iter().map(move |fix| (it, fix))) {
         let about = describe([diagnostic]);
         let declared = matches!(
-            (diagnostic.rule.fixes, fix.safety),
+            (diagnostic.rule.fixes(), fix.safety),
             (Fixes::Mixed, _) | (Fixes::Safe, Safety::Safe) | (Fixes::Unsafe, Safety::Unsafe)
         );
         assert!(declared, "the rule does not declare such a fix:{about}");
@@ -77,7 +77,7 @@ fn fixes_are_sound(project: &Project, found: &[Diagnostic]) {
             fix.edits.iter().map(|edit| comments(&source.text()[edit.location.span])).sum();
         let added: usize = fix.edits.iter().map(|edit| comments(&edit.text)).sum();
         assert!(
-            removed <= added || diagnostic.rule.id == "syntax/unused-suppression",
+            removed <= added || diagnostic.rule.id() == "syntax/unused-suppression",
             "the fix drops a comment:{about}"
         );
         let whole = Span::new(0, source.text().len());
@@ -95,12 +95,13 @@ fn findings_can_be_suppressed(project: &Project, found: &[Diagnostic]) {
         let Some(patch) = workspace.suppression_for(diagnostic) else { continue };
         let patched = project.patched(&patch);
         let after = patched.lint();
-        let count =
-            |found: &[Diagnostic], rule: &str| found.iter().filter(|it| it.rule.id == rule).count();
-        let is_hidden = count(&after, diagnostic.rule.id) < count(found, diagnostic.rule.id);
+        let count = |found: &[Diagnostic], rule: &str| {
+            found.iter().filter(|it| it.rule.id() == rule).count()
+        };
+        let is_hidden = count(&after, diagnostic.rule.id()) < count(found, diagnostic.rule.id());
         let others_stay =
-            found.iter().chain(&after).map(|it| it.rule.id).all(|rule| {
-                rule == diagnostic.rule.id || count(&after, rule) == count(found, rule)
+            found.iter().chain(&after).map(|it| it.rule.id()).all(|rule| {
+                rule == diagnostic.rule.id() || count(&after, rule) == count(found, rule)
             });
         let file = &patched.files[&*diagnostic.location.path];
         assert!(

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use spec_lint_core::config::{Config, Selection};
-use spec_lint_core::files::{CONFIG_FILE, Overlay, Source};
+use spec_lint_core::files::{Overlay, Root};
 use spec_lint_core::rules;
 use spec_lint_core::workspace::{Diagnostic, Options, Patch, Replacement, Workspace};
 
@@ -38,14 +38,15 @@ impl Project {
         project
     }
 
+    pub fn config(&self) -> Config {
+        let files = Overlay::from_iter(self.files.clone());
+        Config::in_files(&Root::at("/project"), &files).unwrap()
+    }
+
     /// Reports on `named`, or on everything.
     pub fn open(&self, named: Option<&str>) -> Workspace {
-        let config = self
-            .files
-            .get(CONFIG_FILE)
-            .map(|text| Config::parse(Source::new(text.clone()).text()).unwrap());
         let options = Options {
-            config: config.unwrap_or_default(),
+            config: self.config(),
             selection: self.selection.clone(),
             named: named.into_iter().map(Into::into).collect(),
             ..Options::default()
@@ -67,7 +68,11 @@ pub fn describe<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> St
         let (path, start) = (&it.location.path, it.location.range.start);
         format!(
             "\n  {} {path}:{}:{} {}: {}",
-            it.rule.id, start.line, start.column, it.severity, it.message
+            it.rule.id(),
+            start.line,
+            start.column,
+            it.severity,
+            it.message
         )
     });
     lines.collect()

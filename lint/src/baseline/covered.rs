@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::config::Levels;
 use crate::engine::Document;
 use crate::files::path;
-use crate::rules::Selector;
+use crate::rules::{Catalog, Selector};
 use crate::workspace::{Options, Workspace};
 
 /// What one run checked of one project.
@@ -22,9 +22,11 @@ impl Covered<'_> {
     /// Whether the run would have reported a finding of `rule` in `path` if any run could.
     pub(super) fn has(self, path: &str, rule: &str) -> bool {
         let Self { options, workspace, .. } = self;
-        let is_on = match rule.parse() {
-            Ok(Selector::Rule(rule)) => {
-                Levels { config: &options.config, selection: &options.selection }.is_on(rule, path)
+        let selector = Selector::from(rule);
+        let known = Catalog::of(&options.config.settings).rules(&selector).next();
+        let is_on = match known {
+            Some(rule) if selector.names(&rule) => {
+                Levels { config: &options.config, selection: &options.selection }.is_on(&rule, path)
             }
             _ => options.selection.select.is_empty(),
         };

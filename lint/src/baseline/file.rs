@@ -135,7 +135,7 @@ impl Baseline {
             self.entries.extend(diagnostics.iter().map(|it| Entry {
                 project: self.origin.project.clone(),
                 path: path.clone(),
-                rule: it.rule.id.to_owned(),
+                rule: it.rule.id().to_owned(),
                 fingerprint: it.identity.in_file(&path),
                 severity: Some(it.severity),
                 parts: it.parts.clone(),

@@ -220,7 +220,7 @@ fn context(diagnostic: &Diagnostic, source: &Source, lines_before: usize) -> u64
     let first = source.line(range.start.line.saturating_sub(1 + lines_before)).unwrap_or_default();
     let start = first.start.max(span.start.saturating_sub(CONTEXT_BYTES));
     let lead = source.text().as_bytes().get(start..span.start).unwrap_or_default();
-    let words = format!("{} {} {}", diagnostic.rule.id, diagnostic.severity, diagnostic.message);
+    let words = format!("{} {} {}", diagnostic.rule.id(), diagnostic.severity, diagnostic.message);
     xxh3_64(&[words.as_bytes(), lead].concat())
 }
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Config, RuleLevels};
-use crate::engine::{Finding, Rule, Severity};
+use crate::engine::{AnyRule, Finding, Severity};
 use crate::rules::Selector;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -23,15 +23,15 @@ pub struct Selection {
 }
 
 impl Selection {
-    fn names(&self, rule: &'static Rule) -> bool {
-        self.select.contains(&Selector::Rule(rule))
+    fn names(&self, rule: &AnyRule) -> bool {
+        self.select.iter().any(|it| it.names(rule))
     }
 
     /// An id overrules a group, and at equal precision `--ignore` wins.
-    fn allows(&self, rule: &'static Rule) -> bool {
+    fn allows(&self, rule: &AnyRule) -> bool {
         let any = |selectors: &[Selector]| selectors.iter().any(|it| it.matches(rule));
         let is_selected = self.select.is_empty() || any(&self.select);
-        !self.ignore.contains(&Selector::Rule(rule))
+        !self.ignore.iter().any(|it| it.names(rule))
             && (self.names(rule) || is_selected && !any(&self.ignore))
     }
 }
@@ -44,7 +44,7 @@ pub struct Levels<'a> {
 
 impl Levels<'_> {
     /// Whether the rule is on for any file.
-    pub fn runs(self, rule: &'static Rule) -> bool {
+    pub fn runs(self, rule: &AnyRule) -> bool {
         let by_override = |(_, levels): &(_, RuleLevels)| {
             level_in(levels, rule).is_some_and(|it| it != Level::Off)
         };
@@ -53,15 +53,15 @@ impl Levels<'_> {
                 || self.config.overrides.iter().any(by_override))
     }
 
-    pub fn is_on(self, rule: &'static Rule, path: &str) -> bool {
+    pub fn is_on(self, rule: &AnyRule, path: &str) -> bool {
         self.selection.allows(rule) && self.for_file(rule, path) != Some(Level::Off)
     }
 
     /// `None` where the finding's rule is off.
     pub fn severity(self, finding: &Finding) -> Option<Severity> {
-        let own = finding.severity.or(finding.rule.severity).unwrap_or(Severity::Warning);
-        match self.for_file(finding.rule, &finding.place.path) {
-            _ if !self.selection.allows(finding.rule) => None,
+        let own = finding.severity.or(finding.rule.severity()).unwrap_or(Severity::Warning);
+        match self.for_file(&finding.rule, &finding.place.path) {
+            _ if !self.selection.allows(&finding.rule) => None,
             None => Some(own),
             Some(Level::Error) => Some(Severity::Error),
             Some(Level::Warning) => Some(Severity::Warning),
@@ -71,27 +71,25 @@ impl Levels<'_> {
     }
 
     /// `None` leaves the severity to the rule.
-    fn for_file(self, rule: &'static Rule, path: &str) -> Option<Level> {
+    fn for_file(self, rule: &AnyRule, path: &str) -> Option<Level> {
         let mut overrides = self.config.overrides.iter().rev();
         let overridden = overrides
             .find_map(|(files, levels)| level_in(levels, rule).filter(|_| files.matches(path)));
         overridden.or_else(|| self.for_project(rule))
     }
 
-    fn for_project(self, rule: &'static Rule) -> Option<Level> {
+    fn for_project(self, rule: &AnyRule) -> Option<Level> {
         let level =
-            level_in(&self.config.rules, rule).or(rule.severity.is_none().then_some(Level::Off));
+            level_in(&self.config.rules, rule).or(rule.severity().is_none().then_some(Level::Off));
         level.filter(|level| *level != Level::Off || !self.selection.names(rule))
     }
 }
 
 /// A group's level does not turn on a rule that is off by default.
-fn level_in(levels: &RuleLevels, rule: &'static Rule) -> Option<Level> {
-    let applies = |(selector, level): &&(Selector, Level)| match selector {
-        Selector::Rule(_) => selector.matches(rule),
-        Selector::Group(_) => {
-            selector.matches(rule) && (rule.severity.is_some() || *level == Level::Off)
-        }
+fn level_in(levels: &RuleLevels, rule: &AnyRule) -> Option<Level> {
+    let applies = |(selector, level): &&(Selector, Level)| {
+        selector.names(rule)
+            || selector.matches(rule) && (rule.severity().is_some() || *level == Level::Off)
     };
     levels.iter().rev().find(applies).map(|(_, level)| *level)
 }

@@ -3,9 +3,9 @@
 use super::SCHEMA;
 use crate::near;
 use crate::prose::code;
-use crate::rules::Selector;
 use crate::span::Span;
 use crate::syntax;
+use crate::text::is_slug;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mistake {
@@ -40,7 +40,7 @@ fn toml_advice(text: &str, at: Span) -> Option<String> {
     let line = Span::line_at(text, at.start);
     let key = text[line].split_once('=')?.0.trim();
     let is_in_table = text[..line.start].lines().any(|it| it.starts_with('['));
-    if key.contains('/') && key.parse::<Selector>().is_ok() {
+    if key.split_once('/').is_some_and(|(group, name)| is_slug(group) && is_slug(name)) {
         Some(format!("put the rule id in quotes: `\"{key}\"`"))
     } else if is_in_table && ["exclude", "fail-on", "baseline"].contains(&key) {
         Some(format!("move `{key}` above the first table"))

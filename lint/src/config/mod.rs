@@ -18,7 +18,7 @@ pub use mistake::Mistake;
 
 use crate::engine::Severity;
 use crate::prose::code;
-use crate::rules::Selector;
+use crate::rules::{Catalog, Selector};
 use crate::schema::Schema;
 use crate::settings::{
     AdapterSettings, AgentSettings, Globs, ModelSettings, PersonaSettings, Settings, TaskSettings,
@@ -88,30 +88,34 @@ impl Config {
         let written: Written =
             toml::from_str(text).map_err(|error| Mistake::explain(text, &error))?;
         let Written { task, agent, model, persona, adapter, .. } = written;
+        let settings = Settings { task, agent, model, persona, adapter };
+        let catalog = Catalog::of(&settings);
         let overrides =
-            written.overrides.into_iter().map(|it| Ok((it.files, rule_levels(it.rules)?)));
+            written.overrides.into_iter().map(|it| Ok((it.files, rule_levels(it.rules, catalog)?)));
         Ok(Self {
             exclude: written.exclude,
             fail_on: written.fail_on,
             baseline: written.baseline,
-            settings: Arc::new(Settings { task, agent, model, persona, adapter }),
-            rules: rule_levels(written.rules)?,
+            rules: rule_levels(written.rules, catalog)?,
             overrides: overrides.collect::<Result<_, Mistake>>()?,
+            settings: Arc::new(settings),
         })
     }
 }
 
-fn rule_levels(written: BTreeMap<Spanned<String>, Level>) -> Result<RuleLevels, Mistake> {
-    let parsed =
-        written.into_iter().map(|(name, level)| match name.get_ref().parse::<Selector>() {
-            Ok(selector) => Ok((selector, level)),
-            Err(unknown) => Err(Mistake {
-                span: name.span().into(),
-                message: format!("{} is not a rule or group", code(name.get_ref())),
-                help: Some(unknown.hint()),
-            }),
-        });
+fn rule_levels(
+    written: BTreeMap<Spanned<String>, Level>,
+    catalog: Catalog<'_>,
+) -> Result<RuleLevels, Mistake> {
+    let parsed = written.into_iter().map(|(name, level)| match catalog.selector(name.get_ref()) {
+        Ok(selector) => Ok((selector, level)),
+        Err(unknown) => Err(Mistake {
+            span: name.span().into(),
+            message: format!("{} is not a rule or group", code(name.get_ref())),
+            help: Some(unknown.hint()),
+        }),
+    });
     let mut levels = parsed.collect::<Result<RuleLevels, Mistake>>()?;
-    levels.sort_by_key(|(selector, _)| matches!(selector, Selector::Rule(_)));
+    levels.sort_by_key(|(selector, _)| !selector.is_group());
     Ok(levels)
 }

@@ -1,5 +1,6 @@
 //! Which files a format took for its own, and which it passed over.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::Document;
@@ -7,7 +8,7 @@ use crate::files::FilePath;
 
 #[derive(Default, PartialEq)]
 pub struct Coverage {
-    pub claims: Vec<(FilePath, &'static str)>,
+    pub claims: Vec<(FilePath, Cow<'static, str>)>,
     pub notes: Vec<Note>,
     /// Files in which rules are silent only until another file parses again, so that their
     /// suppressions are not called unused meanwhile.
@@ -24,8 +25,8 @@ pub struct Note {
 impl Coverage {
     /// Counts `file` as linted. `kind` is a singular noun whose plural adds `s`. A file's
     /// findings, `syntax/` included, are shown only if some format claims it.
-    pub fn claim(&mut self, file: &Document, kind: &'static str) {
-        self.claims.push((file.path.clone(), kind));
+    pub fn claim(&mut self, file: &Document, kind: impl Into<Cow<'static, str>>) {
+        self.claims.push((file.path.clone(), kind.into()));
     }
 
     /// Tells the user, in the summary, that rules stayed off for `files`, and the remedy.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Document, Rule};
+use super::{AnyRule, Document};
 use crate::files::{FilePath, Place};
 use crate::syntax::edit::Edit;
 
@@ -63,7 +63,7 @@ impl Fix {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
-    pub rule: &'static Rule,
+    pub rule: AnyRule,
     pub place: Place,
     pub message: String,
     pub help: Option<String>,
@@ -118,18 +118,18 @@ impl Finding {
 
 /// Collects the findings of one rule.
 pub struct Report<'a> {
-    rule: &'static Rule,
+    rule: AnyRule,
     findings: &'a mut Vec<Finding>,
 }
 
 impl<'a> Report<'a> {
-    pub(crate) fn new(rule: &'static Rule, findings: &'a mut Vec<Finding>) -> Self {
-        Self { rule, findings }
+    pub(crate) fn new(rule: impl Into<AnyRule>, findings: &'a mut Vec<Finding>) -> Self {
+        Self { rule: rule.into(), findings }
     }
 
     pub fn add(&mut self, place: Place, message: impl Into<String>) -> &mut Finding {
         self.findings.push_mut(Finding {
-            rule: self.rule,
+            rule: self.rule.clone(),
             place,
             message: message.into(),
             help: None,

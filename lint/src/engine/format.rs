@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 
-use super::{Assist, Coverage, Document, Finding, Input, Model, Project, Report, Rule};
+use super::{AnyRule, Assist, Coverage, Document, Finding, Input, Model, Project, Report, Rule};
 use crate::files::FilePath;
 
 /// Implemented by a format's layout: what it must know of the tree to tell files by their paths.
@@ -56,7 +56,7 @@ pub(crate) enum Check<F: Format> {
 pub(crate) type FormatId = TypeId;
 
 /// Whether a rule is to run.
-pub(crate) type IsOn<'a> = &'a dyn Fn(&'static Rule) -> bool;
+pub(crate) type IsOn<'a> = &'a dyn Fn(&AnyRule) -> bool;
 
 pub(crate) struct AnyFormat {
     pub id: FormatId,
@@ -93,9 +93,9 @@ fn check_file<F: Format>(file: &Document, is_on: IsOn<'_>, findings: &mut Vec<Fi
     }
     for check in F::CHECKS {
         if let Check::File(rule, check) = check
-            && is_on(rule)
+            && is_on(&AnyRule::BuiltIn(rule))
         {
-            check(file, &mut Report::new(rule, findings));
+            check(file, &mut Report::new(*rule, findings));
         }
     }
 }
@@ -108,9 +108,9 @@ fn check_index<'p, F: Format>(
     let index = F::index(project);
     for check in F::CHECKS {
         if let Check::Index(rule, check) = check
-            && is_on(rule)
+            && is_on(&AnyRule::BuiltIn(rule))
         {
-            check(&index, &mut Report::new(rule, findings));
+            check(&index, &mut Report::new(*rule, findings));
         }
     }
     let mut coverage = Coverage::default();

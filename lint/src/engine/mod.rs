@@ -24,7 +24,7 @@ pub use mention::{Mention, MentionRole, Rename, Search, Symbol, SymbolKind};
 pub use names::Names;
 pub use project::Project;
 pub(crate) use project::Reads;
-pub use rule::{Fixes, Rule};
+pub use rule::{AnyRule, DeclaredRule, Fixes, Rule};
 pub(crate) use store::Store;
 
 /// What nearly every rule file needs.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Fixes, Rule};
+use crate::engine::{AnyRule, Fixes};
 use crate::files::path;
 use crate::span::Span;
 
@@ -16,24 +16,26 @@ pub fn files_of(example: &str) -> Vec<(&str, &str)> {
     bounded.map(|((path, header), (_, next))| (path, &example[header.end..next.start])).collect()
 }
 
-impl Rule {
+impl AnyRule {
     /// Everything but the title.
     pub fn explanation(&self) -> String {
-        let fix = match self.fixes {
+        let fix = match self.fixes() {
             Fixes::None => "none",
             Fixes::Safe => "safe",
             Fixes::Unsafe => "unsafe",
             Fixes::Mixed => "safe or unsafe",
         };
-        format!(
-            "{}\n\nDefault: {}. Fix: {fix}.\n\n**Why.** {}\n\n**Silent when.** {}\n\n**Bad**\n\n{}\n**Good**\n\n{}",
-            self.summary,
-            self.default_level(),
-            self.why,
-            self.silent,
-            listing(self.bad),
-            listing(self.good),
-        )
+        let details = match self {
+            Self::BuiltIn(rule) => format!(
+                "**Why.** {}\n\n**Silent when.** {}\n\n**Bad**\n\n{}\n**Good**\n\n{}",
+                rule.why,
+                rule.silent,
+                listing(rule.bad),
+                listing(rule.good),
+            ),
+            Self::Declared(rule) => rule.declaration.clone(),
+        };
+        format!("{}\n\nDefault: {}. Fix: {fix}.\n\n{details}", self.summary(), self.default_level())
     }
 }
 
@@ -68,10 +70,10 @@ pub fn reference() -> Vec<(String, String)> {
         let mut page = format!("{GENERATED}\n\n# `{group}` rules\n");
         overview +=
             &format!("\n## {group}\n\n| Rule | Default | Fix | Finds |\n|---|---|---|---|\n");
-        for rule in rules {
+        for rule in rules.map(AnyRule::from) {
             let (id, anchor, summary) =
-                (rule.id, rule.id.replace('/', ""), rule.summary.replace('|', "\\|"));
-            let (level, fixes) = (rule.default_level(), rule.fixes);
+                (rule.id(), rule.id().replace('/', ""), rule.summary().replace('|', "\\|"));
+            let (level, fixes) = (rule.default_level(), rule.fixes());
             overview +=
                 &format!("| [`{id}`]({group}.md#{anchor}) | {level} | {fixes} | {summary} |\n");
             page += &format!("\n## {id}\n\n{}", rule.explanation());

@@ -1,18 +1,20 @@
 //! The rules of all formats together, and those that every format shares.
 
+mod catalog;
 mod explain;
 mod selector;
 pub(crate) mod syntax;
 
 use std::sync::LazyLock;
 
+pub use catalog::{Catalog, UnknownRule};
 pub use explain::{files_of, reference};
 pub use selector::Selector;
 
-use crate::engine::{Document, Finding, IsOn, Report, Rule};
+use crate::engine::{AnyRule, Document, Finding, IsOn, Report, Rule};
 use crate::formats;
 
-/// By group, in the order of the formats and with the shared group last, then by id.
+/// The built-in rules: by group, in the order of the formats and with the shared group last, then by id.
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     static ALL: LazyLock<Vec<&Rule>> = LazyLock::new(|| {
         let mut rules: Vec<&Rule> = formats::ALL.iter().flat_map(|it| (it.rules)()).collect();
@@ -33,8 +35,8 @@ pub(crate) fn check_file(file: &Document, is_on: IsOn<'_>) -> Vec<Finding> {
     for format in formats::ALL {
         (format.check_file)(file, is_on, &mut findings);
     }
-    for (rule, check) in syntax::CHECKS.iter().filter(|(rule, _)| is_on(rule)) {
-        check(file, &mut Report::new(rule, &mut findings));
+    for (rule, check) in syntax::CHECKS.iter().filter(|(rule, _)| is_on(&AnyRule::BuiltIn(rule))) {
+        check(file, &mut Report::new(*rule, &mut findings));
     }
     findings
 }

@@ -1,55 +1,36 @@
 //! A rule id or a group, as flags, settings and suppressions name them.
 
-use std::str::FromStr;
+use crate::engine::AnyRule;
 
-use crate::engine::Rule;
-use crate::near;
-use crate::prose::code;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Selector {
-    Rule(&'static Rule),
-    Group(&'static str),
-}
+/// Only a project's [`super::Catalog`] can tell whether it names anything.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selector(String);
 
 impl Selector {
-    pub fn matches(self, rule: &Rule) -> bool {
-        match self {
-            Self::Rule(named) => named == rule,
-            Self::Group(group) => rule.group() == group,
-        }
+    pub fn name(&self) -> &str {
+        &self.0
     }
 
-    pub fn rules(self) -> impl Iterator<Item = &'static Rule> {
-        super::all().filter(move |rule| self.matches(rule))
+    pub fn group(&self) -> &str {
+        self.0.split_once('/').map_or(&self.0, |(group, _)| group)
     }
-}
 
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{} is not a rule or group; {}", code(.0), self.hint())]
-pub struct UnknownRule(String);
+    pub fn is_group(&self) -> bool {
+        !self.0.contains('/')
+    }
 
-impl UnknownRule {
-    pub fn hint(&self) -> String {
-        let without_group = super::all()
-            .map(|rule| rule.id)
-            .find(|id| id.rsplit('/').next() == self.0.rsplit('/').next());
-        let names = super::all().flat_map(|rule| [rule.id, rule.group()]);
-        let nearest = without_group.or_else(|| near::nearest(&self.0, names)).unwrap_or_default();
-        format!("the nearest valid name is {}", code(nearest))
+    /// Whether it is the rule's very id.
+    pub fn names(&self, rule: &AnyRule) -> bool {
+        self.0 == rule.id()
+    }
+
+    pub fn matches(&self, rule: &AnyRule) -> bool {
+        self.names(rule) || self.0 == rule.group()
     }
 }
 
-impl FromStr for Selector {
-    type Err = UnknownRule;
-
-    fn from_str(name: &str) -> Result<Self, UnknownRule> {
-        let name = name.trim();
-        let named = super::all().find_map(|rule| {
-            (name.eq_ignore_ascii_case(rule.id).then_some(Self::Rule(rule))).or_else(|| {
-                name.eq_ignore_ascii_case(rule.group()).then(|| Self::Group(rule.group()))
-            })
-        });
-        named.ok_or_else(|| UnknownRule(name.to_owned()))
+impl From<&str> for Selector {
+    fn from(name: &str) -> Self {
+        Self(name.trim().to_ascii_lowercase())
     }
 }

@@ -6,13 +6,13 @@ use std::num::ParseIntError;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::engine::{Rule, Safety, Severity};
+use crate::engine::{AnyRule, Safety, Severity};
 use crate::files::{FilePath, Position};
 use crate::span::Span;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
-    pub rule: &'static Rule,
+    pub rule: AnyRule,
     pub severity: Severity,
     pub location: Location,
     pub message: String,

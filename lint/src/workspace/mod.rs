@@ -244,10 +244,10 @@ impl Workspace {
     }
 
     /// Each real file that was linted and is reported on, with what it was read as.
-    pub fn specs(&self) -> Vec<(&FilePath, Vec<&'static str>)> {
+    pub fn specs(&self) -> Vec<(&FilePath, Vec<&str>)> {
         let claims = self.outcomes.values().map(|outcome| &outcome.coverage.claims).kmerge();
         let unreadable = self.tree().unreadable().map(|path| (path, "unreadable path"));
-        let claims = claims.map(|(path, kind)| (path, *kind)).merge(unreadable);
+        let claims = claims.map(|(path, kind)| (path, &**kind)).merge(unreadable);
         let reported = claims.filter(|(path, _)| self.reports_on(path)).chunk_by(|(path, _)| *path);
         let specs =
             reported.into_iter().map(|(path, claims)| (path, claims.map(|it| it.1).collect()));

@@ -10,8 +10,8 @@ use super::{Diagnostic, Fingerprint, Location, Patch, Range, Related, Replacemen
 use crate::engine::{Document, Finding, Fix, Report, Safety, Severity};
 use crate::files::{FilePath, Place, Source};
 use crate::parallel;
-use crate::rules::Selector;
 use crate::rules::syntax::{unreadable_file, unused_suppression};
+use crate::rules::{Catalog, Selector};
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 use crate::syntax::suppression::Commented;
@@ -44,16 +44,16 @@ impl Workspace {
         let spellings = self.tree().spellings(path).into_iter().filter(|it| self.is_claimed(it));
         let mut findings =
             spellings.flat_map(|path| self.findings_in(&path).collect_vec()).collect_vec();
-        findings.retain(|it| !file.is_unreadable() || *it.rule == unreadable_file::RULE);
+        findings.retain(|it| !file.is_unreadable() || it.rule == &unreadable_file::RULE);
         findings.sort_by_key(|it| it.place.span.start);
 
         let mut locator = Locator::new(self);
         let mut about_suppressions = Vec::new();
         self.suppress(file, &mut findings, &mut about_suppressions, &mut locator);
         findings.extend(&about_suppressions);
-        findings.sort_by_key(|it| (it.place.span.start, it.rule.id, it.place.span.end));
+        findings.sort_by_key(|it| (it.place.span.start, it.rule.id(), it.place.span.end));
         findings.dedup_by(|later, first| {
-            (later.rule, later.place.span) == (first.rule, first.place.span)
+            (&later.rule, later.place.span) == (&first.rule, first.place.span)
                 && (later.place.path != first.place.path || later.message == first.message)
         });
 
@@ -87,24 +87,22 @@ impl Workspace {
                 .rules
                 .iter()
                 .filter(|_| suppression.misworded.is_none())
-                .filter_map(|name| name.parse::<Selector>().ok())
+                .map(|name| Selector::from(name.as_str()))
                 .collect_vec();
             for at in covered.clone() {
-                hidden[at] |= selectors.iter().any(|it| it.matches(findings[at].rule));
+                hidden[at] |= selectors.iter().any(|it| it.matches(&findings[at].rule));
             }
             let rules_here =
-                findings[covered].iter().map(|it| it.rule).unique_by(|it| it.id).collect_vec();
-            if selectors.contains(&Selector::Rule(&unused_suppression::RULE)) {
+                findings[covered].iter().map(|it| &it.rule).unique_by(|it| it.id()).collect_vec();
+            if selectors.iter().any(|it| it.name() == unused_suppression::RULE.id) {
                 hidden_unused.push(suppression.covers);
             }
-            let is_needed = |selector: Selector| {
-                let is_off = |rule| !self.options.levels().is_on(rule, &file.path);
-                let could_hide_elsewhere = match selector {
-                    Selector::Rule(rule) => is_off(rule),
-                    Selector::Group(_) => {
-                        selector.rules().any(|rule| rule.severity.is_some() && is_off(rule))
-                    }
-                };
+            let is_needed = |selector: &Selector| {
+                let could_hide_elsewhere =
+                    Catalog::of(&file.settings).rules(selector).any(|rule| {
+                        (selector.names(&rule) || rule.severity().is_some())
+                            && !self.options.levels().is_on(&rule, &file.path)
+                    });
                 rules_here.iter().any(|rule| selector.matches(rule))
                     || could_hide_elsewhere
                     || file.is_broken()
@@ -152,9 +150,9 @@ impl Workspace {
         let file = self.document(path).filter(|file| !file.is_broken())?;
         let source = self.source(path)?;
         let edit = Commented::new(path, source.text(), &file.reading)
-            .insertion(diagnostic.rule.id, span.start);
+            .insertion(diagnostic.rule.id(), span.start);
         let reach = if edit.text.contains("ignore-file") { "in this file" } else { "here" };
-        let title = format!("Ignore `{}` {reach}", diagnostic.rule.id);
+        let title = format!("Ignore `{}` {reach}", diagnostic.rule.id());
         self.patch(&Fix::new(Safety::Safe, title, file, [edit]))
     }
 }
@@ -207,7 +205,7 @@ impl<'w> Locator<'w> {
             })
         });
         Some(Diagnostic {
-            rule: finding.rule,
+            rule: finding.rule.clone(),
             severity,
             message: finding.message.clone(),
             help: finding.help.clone(),
@@ -227,9 +225,9 @@ impl<'w> Locator<'w> {
         let subject = &subject[..subject.floor_char_boundary(IDENTIFYING_BYTES)];
         let words = words(subject);
         let earlier =
-            self.identities.entry(Fingerprint::of(&[finding.rule.id, &words])).or_default();
+            self.identities.entry(Fingerprint::of(&[finding.rule.id(), &words])).or_default();
         *earlier += 1;
-        Some(Fingerprint::of(&[finding.rule.id, &words, &earlier.to_string()]))
+        Some(Fingerprint::of(&[finding.rule.id(), &words, &earlier.to_string()]))
     }
 
     fn patch(&mut self, fix: &Fix) -> Option<Patch> {
@@ -277,6 +275,6 @@ fn words(text: &str) -> String {
 }
 
 fn parts(finding: &Finding) -> Vec<Fingerprint> {
-    let each = finding.parts.iter().map(|part| Fingerprint::of(&[finding.rule.id, &words(part)]));
+    let each = finding.parts.iter().map(|part| Fingerprint::of(&[finding.rule.id(), &words(part)]));
     each.sorted().collect()
 }

@@ -28,13 +28,16 @@ const GRANTING_KEYS: [&str; 11] = [
 pub fn hold(before: &Workspace, after: &Workspace, finding: &Diagnostic, fix: &Patch) {
     let count = |workspace: &Workspace| {
         let found = workspace.diagnostics(&finding.location.path);
-        found.iter().filter(|it| (it.rule, &it.message) == (finding.rule, &finding.message)).count()
+        found
+            .iter()
+            .filter(|it| (&it.rule, &it.message) == (&finding.rule, &finding.message))
+            .count()
     };
     let path = &fix.edits[0].location.path;
     let (old, new) = (before.source(path).unwrap(), after.source(path).unwrap());
     let (old, new) = (old.text(), new.text());
     let promise = |holds: bool, otherwise: &str| {
-        let (rule, message, title) = (finding.rule.id, &finding.message, &fix.title);
+        let (rule, message, title) = (finding.rule.id(), &finding.message, &fix.title);
         assert!(
             holds,
             "{otherwise}: {title}, for {rule}: {message}\n{path}:\n{old}\nbecame:\n{new}"

@@ -70,7 +70,7 @@ fn at_selection(file: &File<'_>, params: &CodeActionParams) -> Vec<CodeAction> {
     // One for each rule: each parses the file again, and their titles would be the same.
     let suppressions = findings
         .iter()
-        .unique_by(|it| it.rule.id)
+        .unique_by(|it| it.rule.id())
         .filter_map(|it| quick_fix(it, &view.project.workspace.suppression_for(it)?));
     // Quick-fix menus leave out other kinds, and beside a finding these are ways to deal with it.
     let kind =

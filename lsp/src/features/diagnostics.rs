@@ -21,7 +21,7 @@ pub fn of_finding(view: &View<'_>, finding: &workspace::Diagnostic) -> Diagnosti
     });
     let range = view.range(&finding.location.path, finding.location.span);
     Diagnostic {
-        code: Some(NumberOrString::String(finding.rule.id.into())),
+        code: Some(NumberOrString::String(finding.rule.id().into())),
         related_information: (!finding.related.is_empty()).then(|| related.collect()),
         ..plain(range, finding.severity, &finding.message, finding.help.as_deref())
     }

@@ -15,10 +15,11 @@ static DECORATION: LazyLock<Regex> =
 pub fn hover(file: &File<'_>, offset: usize) -> Option<Hover> {
     let answers = file.ask(|format, document| format.hover(document, offset));
     let findings = file.view.project.diagnostics(&file.path).into_iter();
+    let reasons = findings
+        .filter(|it| it.location.span.contains(offset))
+        .unique_by(|it| it.rule.id().to_owned());
     let reasons =
-        findings.filter(|it| it.location.span.contains(offset)).unique_by(|it| it.rule.id);
-    let reasons =
-        reasons.map(|it| (it.location.span, format!("**`{}`**: {}", it.rule.id, it.rule.why)));
+        reasons.map(|it| (it.location.span, format!("**`{}`**: {}", it.rule.id(), it.rule.why())));
     let (spans, parts): (Vec<_>, Vec<_>) =
         answers.into_iter().map(|it| (it.span, it.markdown)).chain(reasons).unzip();
     let span = spans.into_iter().filter(|span| span.touches(offset)).min_by_key(|span| span.len());

@@ -45,7 +45,7 @@ impl Tally {
 fn outline(diagnostics: &[Diagnostic]) -> Vec<String> {
     diagnostics
         .iter()
-        .map(|it| format!("{} {} {}", it.location.path, it.rule.id, it.severity))
+        .map(|it| format!("{} {} {}", it.location.path, it.rule.id(), it.severity))
         .sorted()
         .collect()
 }

@@ -1,6 +1,6 @@
 use crate::engine::prelude::*;
 use crate::near;
-use crate::rules::{self, Selector};
+use crate::rules::{Catalog, Selector};
 use crate::span::{Span, Spanned};
 use crate::syntax::edit::Edit;
 use crate::syntax::suppression::{Suppression, Wording};
@@ -45,7 +45,7 @@ pub(crate) fn check(
     file: &Document,
     text: &str,
     suppression: &Suppression,
-    is_needed: impl Fn(Selector) -> bool,
+    is_needed: impl Fn(&Selector) -> bool,
     report: &mut Report<'_>,
 ) {
     if let Some(wording) = &suppression.misworded {
@@ -65,8 +65,8 @@ pub(crate) fn check(
     }
     for (index, name) in names.iter().enumerate() {
         let place = file.at(name.span);
-        let finding = match name.parse::<Selector>() {
-            Ok(selector) if is_needed(selector) => continue,
+        let finding = match Catalog::of(&file.settings).selector(name) {
+            Ok(selector) if is_needed(&selector) => continue,
             Ok(_) => {
                 report.add(place, format!("there is no {} finding here to hide", code(&name.value)))
             }
@@ -90,11 +90,11 @@ pub(crate) fn check(
 fn respelling(
     file: &Document,
     name: &Spanned<String>,
-    is_needed: impl Fn(Selector) -> bool,
+    is_needed: impl Fn(&Selector) -> bool,
 ) -> Option<Fix> {
-    let meant = near::near_miss(name, rules::all().flat_map(|rule| [rule.id, rule.group()]))?;
-    let edit = is_needed(meant.parse().ok()?).then(|| Edit::replace(name.span, meant));
-    Some(Fix::new(Safety::Unsafe, format!("Write {}", code(meant)), file, edit))
+    let meant = Catalog::of(&file.settings).near_miss(name)?;
+    let edit = is_needed(&meant).then(|| Edit::replace(name.span, meant.name()));
+    Some(Fix::new(Safety::Unsafe, format!("Write {}", code(meant.name())), file, edit))
 }
 
 fn misworded(
@@ -102,11 +102,12 @@ fn misworded(
     text: &str,
     suppression: &Suppression,
     wording: &Wording,
-    is_needed: impl Fn(Selector) -> bool,
+    is_needed: impl Fn(&Selector) -> bool,
     report: &mut Report<'_>,
 ) {
     let names = &suppression.rules;
-    if !is_meant_to_suppress(wording, names) {
+    let catalog = Catalog::of(&file.settings);
+    if !is_meant_to_suppress(wording, names, catalog) {
         return;
     }
     let meant = wording.meant();
@@ -115,7 +116,8 @@ fn misworded(
     let finding = report.add(file.at(wording.span), message);
     finding.help(format!("write {}, with a rule id or group", code(format!("{meant} RULE"))));
     let (Some(first), Some(last)) = (names.first(), names.last()) else { return };
-    if wording.verb != "enable" && names.iter().all(|name| name.parse().is_ok_and(&is_needed)) {
+    let would_hide = |name: &Spanned<String>| catalog.selector(name).is_ok_and(|it| is_needed(&it));
+    if wording.verb != "enable" && names.iter().all(would_hide) {
         let head =
             Edit::replace(Span::new(wording.span.start, first.span.start), format!("{meant} "));
         let end = last.span.end;
@@ -127,15 +129,19 @@ fn misworded(
 }
 
 /// Tells `spec-lint: disable agent` from `spec-lint: passes` and `spec-lint ignores this key`.
-fn is_meant_to_suppress(wording: &Wording, names: &[Spanned<String>]) -> bool {
+fn is_meant_to_suppress(
+    wording: &Wording,
+    names: &[Spanned<String>],
+    catalog: Catalog<'_>,
+) -> bool {
     let verb = wording.verb.split(['-', '_']).next().unwrap_or_default();
     let is_known = VERBS.contains(&verb);
-    match names.first().map(|name| name.parse::<Selector>()) {
+    match names.first().map(|name| catalog.selector(name)) {
         None => is_known,
         Some(Err(_)) => is_known && (wording.has_colon || names[0].contains('/')),
         Some(Ok(selector)) => {
             let is_typo = !verb.ends_with('s') && near::near_miss(verb, VERBS).is_some();
-            is_known || is_typo || (wording.has_colon && matches!(selector, Selector::Rule(_)))
+            is_known || is_typo || (wording.has_colon && !selector.is_group())
         }
     }
 }
