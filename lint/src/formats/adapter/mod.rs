@@ -6,12 +6,12 @@ mod model;
 mod rules;
 
 use crate::engine::{Check, Coverage, Format, Input, Project};
-use crate::files::FilePath;
+use crate::files::{FilePath, path};
 
 pub(super) struct Layout;
 
 impl Format for Layout {
-    type Role = model::Role;
+    type Role = ();
     type Model = model::Adapter;
     type Index<'p> = index::Adapters<'p>;
 
@@ -21,12 +21,14 @@ impl Format for Layout {
         Self
     }
 
+    /// Batch training passes over every `README.md`.
     fn role(&self, path: &FilePath) -> Option<Self::Role> {
-        model::role_of(path)
+        (path::is_markdown(path) && !path::name(path).eq_ignore_ascii_case("README.md"))
+            .then_some(())
     }
 
-    fn parse(input: &mut Input<'_>, role: &Self::Role) -> Option<Self::Model> {
-        model::parse(input, role)
+    fn parse(input: &mut Input<'_>, _role: &()) -> Option<Self::Model> {
+        model::parse(input)
     }
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
@@ -34,6 +36,8 @@ impl Format for Layout {
     }
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
-        index.cover(coverage);
+        for entry in &index.files {
+            coverage.claim(entry.adapter.file, "adapter");
+        }
     }
 }

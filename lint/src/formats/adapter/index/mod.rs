@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Coverage, Project, Spec};
+use crate::engine::{Project, Spec};
 use crate::formats::adapter::model::{Adapter, Block, Contract, Dialect, slug};
 use crate::near;
 use crate::settings::AdapterSettings;
@@ -85,12 +85,6 @@ impl<'p> Adapters<'p> {
             by_slug,
             critics,
             near: OnceLock::new(),
-        }
-    }
-
-    pub(crate) fn cover(&self, coverage: &mut Coverage) {
-        for entry in &self.files {
-            coverage.claim(entry.adapter.file, "adapter");
         }
     }
 

@@ -21,7 +21,7 @@ use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use crate::engine::{Input, Model};
-use crate::files::{FilePath, path};
+use crate::files::path;
 pub(crate) use crate::settings::AdapterDialect as Dialect;
 use crate::span::{self, Span, Spanned};
 use crate::syntax::frontmatter;
@@ -126,15 +126,7 @@ impl Adapter {
     }
 }
 
-#[derive(PartialEq)]
-pub struct Role;
-
-/// Batch training passes over every `README.md`.
-pub(super) fn role_of(path: &FilePath) -> Option<Role> {
-    (path::is_markdown(path) && !path::name(path).eq_ignore_ascii_case("README.md")).then_some(Role)
-}
-
-pub(crate) fn parse(input: &mut Input<'_>, _role: &Role) -> Option<Adapter> {
+pub(crate) fn parse(input: &mut Input<'_>) -> Option<Adapter> {
     let text = input.text;
     let is_included = input.settings.adapter.include.matches(input.path);
     if !is_included && !shows_a_sign(text) {

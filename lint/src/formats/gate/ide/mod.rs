@@ -28,10 +28,8 @@ impl Assist for Gates<'_> {
     }
 
     fn complete(&self, file: &Document, offset: usize) -> Vec<Completion> {
-        let found = self.find(&file.path);
-        found
-            .map(|(root, file)| complete::at(self.project.tree(), root, file, offset))
-            .unwrap_or_default()
+        let Some((root, file)) = self.find(&file.path) else { return Vec::new() };
+        complete::at(self.project.tree(), root, file, offset)
     }
 
     fn outline(&self, file: &Document) -> Vec<Outline> {
@@ -41,15 +39,11 @@ impl Assist for Gates<'_> {
 
 fn outline(gate: &Gate) -> Outline {
     let (kind, id) = (&gate.kind().name, gate.id().map(|id| &id.value));
-    let phase = gate.attributes.literal("phase");
-    Outline {
-        kind: Icon::Event,
-        name: id.map_or("gate without an id", |id| id).to_owned(),
-        detail: Some(
-            phase.map_or(format!("{kind} gate"), |it| format!("{kind} gate, phase {}", it.value)),
-        ),
-        span: gate.closer().map_or(gate.head(), |closer| gate.head().join(closer.span)),
-        name_span: id.map_or(gate.opener.span, |id| id.span),
-        children: Vec::new(),
-    }
+    let detail = match gate.attributes.literal("phase") {
+        Some(phase) => format!("{kind} gate, phase {}", phase.value),
+        None => format!("{kind} gate"),
+    };
+    let span = gate.closer().map_or(gate.head(), |closer| gate.head().join(closer.span));
+    let (name, name_span) = id.map_or(("gate without an id", gate.opener.span), |id| (id, id.span));
+    Outline::new(Icon::Event, name, span, name_span).with_detail(detail)
 }

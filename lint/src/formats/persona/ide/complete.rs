@@ -91,7 +91,7 @@ fn in_trace<'p>(
             .map(|file| cited_as(persona, file, typed.ends_with("](")));
         return paths.map(|path| Completion::name(Icon::File, path, word)).collect();
     };
-    let headings = cited.found.research().into_iter().flat_map(|it| it.headings());
+    let headings = cited.found.research().into_iter().flat_map(|it| &it.sections.headings);
     let sections = headings.filter_map(|heading| {
         let label = match typed.trim_end().chars().next_back()? {
             '#' => heading.anchor.clone(),

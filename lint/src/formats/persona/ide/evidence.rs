@@ -67,7 +67,7 @@ fn mention_at(personas: &Personas<'_>, path: &str, offset: usize) -> Option<Ment
         let quoted = passage(&cited, research)
             .filter(|(found, _)| *found <= Match::Paraphrase)
             .and_then(|it| it.1);
-        quoted.or_else(|| Some(research.heading(cited.file.section.as_ref()?)?.span))
+        quoted.or_else(|| Some(research.sections.heading(cited.file.section.as_ref()?)?.span))
     });
     let target = span.map(|span| Place { path: path.clone(), span });
     Some(Mention {
@@ -88,7 +88,7 @@ pub(super) fn hover<'p>(
     let markdown = match research.as_deref().map(|it| (it, passage(&cited, it))) {
         None => format!("{file} exists. Only Markdown and text files are opened."),
         Some((research, None)) => {
-            let heading = cited.file.section.as_ref().and_then(|it| research.heading(it));
+            let heading = cited.file.section.as_ref().and_then(|it| research.sections.heading(it));
             let start = Span::new(heading.map_or(0, |it| it.span.end), research.text().len());
             let title =
                 heading.map(|it| format!(", {}", markdown_text(&it.title))).unwrap_or_default();

@@ -25,6 +25,7 @@ pub(super) struct Body<'t> {
     pub links: Vec<(String, usize)>,
 }
 
+#[derive(Default)]
 pub(super) struct Heading {
     pub level: usize,
     pub span: Span,
@@ -148,9 +149,8 @@ impl Reader<'_> {
                     level,
                     span,
                     title,
-                    words: Vec::new(),
                     section,
-                    parent: None,
+                    ..Heading::default()
                 });
                 self.end_run(RunKind::Heading);
             }

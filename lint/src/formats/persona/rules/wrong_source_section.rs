@@ -61,10 +61,10 @@ pub fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
             };
             let quote = cited.citation.quote.as_ref();
             let message = match &section.value {
-                Section::Anchor(anchor) if research.lacks(section) => {
+                Section::Anchor(anchor) if research.sections.lacks(section) => {
                     format!("{} has no heading or id {}", code(path), code(format!("#{anchor}")))
                 }
-                Section::Number(number) if research.lacks(section) => {
+                Section::Number(number) if research.sections.lacks(section) => {
                     format!("{} has no section {}", code(path), code(format!("§{number}")))
                 }
                 Section::Number(number)
@@ -78,7 +78,7 @@ pub fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
             let finding =
                 report.add(file.at(at), format!("{message}, so the trace leads a reader astray"));
             let Some(heading) = quote.and_then(|quote| research.section_with(quote)) else {
-                let first = research.headings().iter().take(MOST_HEADINGS_SHOWN);
+                let first = research.sections.headings.iter().take(MOST_HEADINGS_SHOWN);
                 let headings = prose::one_of(first.map(|it| &it.title));
                 let examples =
                     if headings.is_empty() { headings } else { format!(", such as {headings}") };

@@ -2,33 +2,52 @@
 
 use itertools::Itertools;
 
-use super::Target;
 use crate::engine::{Document, Hover};
 use crate::formats::agent::model::AgentFile;
-use crate::formats::tier::index::{Choice, Holder, Tiers, Use, Written};
-use crate::formats::tier::model::purpose;
+use crate::formats::tier::index::{Choice, Level, Tiers, Use, Written};
+use crate::formats::tier::model::{RoutingFile, SCHEMA, TierFile, purpose};
 use crate::prose::{self, markdown_code};
+use crate::syntax::cursor::Cursor;
 
 const OVERRIDES: &str =
     "At run time, `CLAUDE_MODEL_OVERRIDE` (level 1) and `--model` (level 2) outrank this.";
 
-pub(super) fn about(tiers: &Tiers<'_>, file: &Document, target: &Target<'_>) -> Option<Hover> {
-    let (span, paragraphs) = match *target {
-        Target::Use(used) => (used.tier.span, about_use(tiers, file, &used)?),
-        Target::Route { tier, key } => {
-            let users =
-                tiers.uses().filter(|it| it.tier.text == Some(tier)).map(|it| it.name).unique();
-            let users = prose::series(users.map(markdown_code), "and");
-            let users = if users.is_empty() {
-                "Nothing uses it.".to_owned()
-            } else {
-                format!("Used by {users}.")
-            };
-            (key, vec![heading(tier), users])
-        }
-        Target::Provider(name, span) => (span, about_provider(tiers, name)?),
+pub(super) fn at(tiers: &Tiers<'_>, file: &Document, offset: usize) -> Option<Hover> {
+    let hover =
+        |span, paragraphs: Vec<String>| Some(Hover { span, markdown: paragraphs.join("\n\n") });
+    if let Some(used) = tiers.uses_in(file).find(|it| it.tier.node.span.touches(offset)) {
+        return hover(used.tier.span, about_use(tiers, file, &used)?);
+    }
+    let mut settings = tiers.provider_settings().map(|(_, it)| it);
+    if let Some(it) = settings.find(|it| *it.path == *file.path && it.span.touches(offset))
+        && let Some(name) = it.text
+    {
+        return hover(it.span, about_provider(tiers, name)?);
+    }
+    let TierFile::Routing(RoutingFile::Read(routing)) = file.spec::<TierFile>()?.model else {
+        return None;
     };
-    Some(Hover { span, markdown: paragraphs.join("\n\n") })
+    if tiers.assists()
+        && let Some((name, block)) =
+            routing.providers.iter().find(|(_, it)| it.span.touches(offset))
+    {
+        for (tier, route) in &block.routes {
+            if route.key.touches(offset) && tiers.is_known(tier) {
+                return hover(route.key, vec![heading(tier), users(tiers, tier)]);
+            }
+        }
+        if block.key.touches(offset) {
+            return hover(block.key, about_provider(tiers, name)?);
+        }
+    }
+    tiers.routing().filter(|(it, _)| *it.path == *file.path)?;
+    Cursor::in_yaml(file.text(), offset)?.schema_hover(SCHEMA.root())
+}
+
+fn users(tiers: &Tiers<'_>, tier: &str) -> String {
+    let users = tiers.uses().filter(|it| it.tier.text == Some(tier)).map(|it| it.name).unique();
+    let users = prose::series(users.map(markdown_code), "and");
+    if users.is_empty() { "Nothing uses it.".to_owned() } else { format!("Used by {users}.") }
 }
 
 fn heading(tier: &str) -> String {
@@ -73,7 +92,7 @@ fn about_use(tiers: &Tiers<'_>, file: &Document, used: &Use<'_>) -> Option<Vec<S
         let model = Written::in_frontmatter(spec, "model").and_then(|it| it.text);
         let model = model.map_or("the session's model".to_owned(), markdown_code);
         paragraphs.push(format!("Claude Code by itself ignores the tier and uses {model}."));
-    } else if used.holder == Holder::TierMap {
+    } else if used.level == Level::TierMap {
         let agent = tiers
             .agents()
             .find(|it| tiers.map_entry_of(*it).is_some_and(|it| it.name == used.name));

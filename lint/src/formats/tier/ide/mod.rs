@@ -11,25 +11,12 @@ use crate::engine::{
     SymbolKind,
 };
 use crate::formats::agent::model::{AgentFile, SpecKind};
-use crate::formats::tier::index::{Holder, Mode, Tiers, Use};
-use crate::formats::tier::model::{Provider, RoutingFile, SCHEMA, TierFile};
+use crate::formats::tier::index::{Level, Mode, Tiers, Use};
+use crate::formats::tier::model::Provider;
 use crate::prose::printable;
-use crate::span::Span;
-use crate::syntax::cursor::Cursor;
 
 const TIER: SymbolKind = SymbolKind::new("tier");
 const PROVIDER: SymbolKind = SymbolKind::new("provider");
-
-/// What the cursor is on.
-enum Target<'a> {
-    Use(Use<'a>),
-    /// A tier's key in the block of a provider.
-    Route {
-        tier: &'a str,
-        key: Span,
-    },
-    Provider(&'a str, Span),
-}
 
 impl Assist for Tiers<'_> {
     fn mentions(&self, _: Search<'_>) -> Vec<Mention<'_>> {
@@ -65,14 +52,7 @@ impl Assist for Tiers<'_> {
     }
 
     fn hover(&self, file: &Document, offset: usize) -> Option<Hover> {
-        let key_of_routing = || {
-            self.routing().filter(|(it, _)| *it.path == *file.path)?;
-            Cursor::in_yaml(file.text(), offset)?.schema_hover(SCHEMA.root())
-        };
-        match self.target(file, offset) {
-            Some(target) => hover::about(self, file, &target),
-            None => key_of_routing(),
-        }
+        hover::at(self, file, offset)
     }
 
     fn complete(&self, file: &Document, offset: usize) -> Vec<Completion> {
@@ -80,14 +60,10 @@ impl Assist for Tiers<'_> {
     }
 
     fn hints(&self, file: &Document) -> Vec<Hint> {
-        let hints =
-            self.uses_in(file).into_iter().filter(|it| !it.cannot_converse()).filter_map(|used| {
-                let tier = used.tier.literal()?;
-                let model = self.resolve(tier, None).model.ok()?;
-                Some(Hint {
-                    offset: used.tier.span.end, label: format!("→ {}", printable(model))
-                })
-            });
+        let hints = self.uses_in(file).filter(|it| !it.cannot_converse()).filter_map(|used| {
+            let model = self.resolve(used.tier.literal()?, None).model.ok()?;
+            Some(Hint { offset: used.tier.span.end, label: format!("→ {}", printable(model)) })
+        });
         hints.chain(self.hint_from_map(file)).collect()
     }
 
@@ -110,33 +86,14 @@ impl<'p> Tiers<'p> {
         self.definitions.iter().copied().filter(|it| it.kind == SpecKind::Agent)
     }
 
-    fn uses_in<'a>(&'a self, file: &'a Document) -> Vec<Use<'a>> {
-        self.uses().filter(|it| *it.tier.path == *file.path).collect()
-    }
-
-    fn target<'a>(&'a self, file: &'a Document, offset: usize) -> Option<Target<'a>> {
-        if let Some(used) =
-            self.uses_in(file).into_iter().find(|it| it.tier.node.span.touches(offset))
-        {
-            return Some(Target::Use(used));
-        }
-        let mut settings = self.provider_settings().map(|(_, it)| it);
-        if let Some(it) = settings.find(|it| *it.path == *file.path && it.span.touches(offset)) {
-            return Some(Target::Provider(it.text?, it.span));
-        }
-        let spec = file.spec::<TierFile>().filter(|_| self.assists())?;
-        let TierFile::Routing(RoutingFile::Read(routing)) = spec.model else { return None };
-        let (provider, block) = routing.providers.iter().find(|(_, it)| it.span.touches(offset))?;
-        let route =
-            block.routes.iter().find(|(tier, it)| it.key.touches(offset) && self.is_known(tier));
-        let route = route.map(|(tier, it)| Target::Route { tier, key: it.key });
-        route.or(block.key.touches(offset).then_some(Target::Provider(provider, block.key)))
+    fn uses_in<'a>(&'a self, file: &'a Document) -> impl Iterator<Item = Use<'a>> {
+        self.uses().filter(|it| *it.tier.path == *file.path)
     }
 
     /// An agent whose tier is only in the tier map shows it beside its name.
     fn hint_from_map(&self, file: &Document) -> Option<Hint> {
         let agent = file.spec::<AgentFile>().filter(|it| self.runs() && it.origin.reads_tiers())?;
-        let used = self.tier_of(agent).filter(|it| it.holder == Holder::TierMap)?;
+        let used = self.tier_of(agent).filter(|it| it.level == Level::TierMap)?;
         let tier = used.tier.literal().filter(|it| self.is_known(it))?;
         let label = self
             .resolve(tier, None)

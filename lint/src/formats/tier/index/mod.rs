@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 pub use resolution::{Choice, Level, Unresolved};
-pub(crate) use uses::{Holder, misplaced_tier};
+pub(crate) use uses::misplaced_tier;
 pub use uses::{Use, Written};
 
 use crate::engine::{Coverage, Document, Project, Spec};

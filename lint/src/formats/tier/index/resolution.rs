@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Holder, Tiers, Use, Written};
+use super::{Tiers, Use, Written};
 use crate::engine::Spec;
 use crate::files::Place;
 use crate::formats::agent::model::AgentFile;
@@ -14,6 +14,7 @@ use crate::near;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Level {
+    /// Or a command.
     Skill,
     Agent,
     TierMap,
@@ -129,12 +130,7 @@ impl<'p> Tiers<'p> {
 
 impl<'a> Use<'a> {
     pub fn choice(&self) -> Option<Choice<'a>> {
-        let level = match self.holder {
-            Holder::Skill => Level::Skill,
-            Holder::Agent => Level::Agent,
-            Holder::TierMap => Level::TierMap,
-        };
-        Some(Choice { name: self.tier.text?, level, place: Some(self.tier.place()) })
+        Some(Choice { name: self.tier.text?, level: self.level, place: Some(self.tier.place()) })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The places where a tier is named: frontmatter, and the tier map.
 
-use super::Tiers;
+use super::{Level, Tiers};
 use crate::engine::{Document, Spec};
 use crate::files::Place;
 use crate::formats::agent::model::tiers::{EMBEDDING, KEY, Tier, is_template, standard_tiers};
@@ -28,17 +28,10 @@ pub struct Written<'a> {
 #[derive(Clone, Copy)]
 pub struct Use<'a> {
     pub tier: Written<'a>,
-    pub(crate) holder: Holder,
+    /// `Skill`, `Agent` or `TierMap`.
+    pub(crate) level: Level,
     /// The agent or skill that it is for.
     pub name: &'a str,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Holder {
-    Agent,
-    /// Or a command.
-    Skill,
-    TierMap,
 }
 
 impl<'a> Written<'a> {
@@ -101,7 +94,7 @@ impl Use<'_> {
     }
 
     pub(crate) fn allows(&self, tier: &str) -> bool {
-        self.holder == Holder::Skill || tier != EMBEDDING
+        self.level == Level::Skill || tier != EMBEDDING
     }
 }
 
@@ -127,15 +120,15 @@ impl Tiers<'_> {
         let map = self.tier_map.as_ref()?;
         Some(Use {
             tier: Written::new(map.path, map.file, &entry.value),
-            holder: Holder::TierMap,
+            level: Level::TierMap,
             name: entry.name(),
         })
     }
 }
 
 fn declared(spec: Spec<'_, AgentFile>) -> Option<Use<'_>> {
-    let holder = if spec.kind == SpecKind::Agent { Holder::Agent } else { Holder::Skill };
-    Some(Use { tier: Written::in_frontmatter(spec, KEY)?, holder, name: spec.name() })
+    let level = if spec.kind == SpecKind::Agent { Level::Agent } else { Level::Skill };
+    Some(Use { tier: Written::in_frontmatter(spec, KEY)?, level, name: spec.name() })
 }
 
 /// Whether `key` is `model_tier`, but for its case, its separator and one slip.

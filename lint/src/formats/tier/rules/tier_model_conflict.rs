@@ -1,6 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::model::tiers::Tier;
-use crate::formats::tier::index::{Holder, Mode, Tiers, Written};
+use crate::formats::tier::index::{Level, Mode, Tiers, Written};
 
 pub static RULE: Rule = Rule {
     id: "model/tier-model-conflict",
@@ -39,7 +39,7 @@ pub fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
         return;
     }
     for spec in tiers.linted() {
-        let Some(used) = tiers.tier_of(spec).filter(|it| it.holder != Holder::TierMap) else {
+        let Some(used) = tiers.tier_of(spec).filter(|it| it.level != Level::TierMap) else {
             continue;
         };
         let Some(written) = Written::in_frontmatter(spec, "model") else { continue };

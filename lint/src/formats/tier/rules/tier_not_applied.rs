@@ -1,6 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::model::tiers::{KEY, Tier};
-use crate::formats::tier::index::{Holder, Tiers, Written};
+use crate::formats::tier::index::{Level, Tiers, Written};
 
 pub static RULE: Rule = Rule {
     id: "model/tier-not-applied",
@@ -34,7 +34,7 @@ pub fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
     for agent in tiers.linted_agents().filter(|it| it.entry("model").is_none()) {
         let Some(used) = tiers.tier_of(agent).filter(|it| !it.cannot_converse()) else { continue };
         let Some(tier) = used.tier.literal().filter(|it| tiers.is_known(it)) else { continue };
-        let key = if used.holder == Holder::TierMap { "name" } else { KEY };
+        let key = if used.level == Level::TierMap { "name" } else { KEY };
         let place = Written::in_frontmatter(agent, key)
             .map_or_else(|| agent.file.first_line(), |it| it.place());
         let family = tiers.resolve(tier, None).like.or(Tier::named(tier)).and_then(|it| it.family);

@@ -28,7 +28,7 @@ pub struct Research {
     /// Where each word starts.
     starts: Vec<u32>,
     concordance: Concordance,
-    sections: Sections,
+    pub sections: Sections,
 }
 
 /// How well a file bears out a quote, best first.
@@ -75,10 +75,6 @@ impl Research {
         &self.text
     }
 
-    pub fn headings(&self) -> &[Heading] {
-        &self.sections.headings
-    }
-
     pub fn phrases(&self) -> impl Iterator<Item = u64> {
         quote::phrases(self.concordance.word_hashes())
     }
@@ -107,7 +103,8 @@ impl Research {
         let longest = &quote.parts[0];
         let words = match self.is_verbatim(quote) {
             true => {
-                let cited = section.and_then(|it| self.heading(it)).map_or(0, |it| it.first_word);
+                let cited =
+                    section.and_then(|it| self.sections.heading(it)).map_or(0, |it| it.first_word);
                 let find = |from| self.concordance.find(longest, from);
                 find(cited).or_else(|| find(0)).map(|start| start..start + longest.len())?
             }
@@ -120,15 +117,6 @@ impl Research {
         let (first, last) = (self.starts[words.clone()].first()?, self.starts[words].last()?);
         let last_word = quote::spoken_words(&self.text[*last as usize..]).next()?;
         Some(Span::new(*first as usize, Span::of(last_word, &self.text).end))
-    }
-
-    pub fn heading(&self, section: &Section) -> Option<&Heading> {
-        self.sections.heading(section)
-    }
-
-    /// Whether the file shows that it has no such section.
-    pub fn lacks(&self, section: &Section) -> bool {
-        self.sections.lacks(section)
     }
 
     /// Whether `quote` is in the file word for word, but nowhere in section `number`.

@@ -11,6 +11,7 @@ use crate::span::Span;
 const YEARS: Range<u32> = 1900..2100;
 const LONGEST_NUMBER_BYTES: usize = 32;
 
+#[derive(Default)]
 pub struct Heading {
     pub span: Span,
     pub title: String,
@@ -26,20 +27,12 @@ pub struct Heading {
 
 impl Heading {
     pub(super) fn new(level: usize, span: Span, first_word: usize) -> Self {
-        Self {
-            span,
-            title: String::new(),
-            number: None,
-            anchor: String::new(),
-            level,
-            first_word,
-            numbered: None,
-        }
+        Self { span, level, first_word, ..Self::default() }
     }
 }
 
 #[derive(Default)]
-pub(super) struct Sections {
+pub struct Sections {
     pub headings: Vec<Heading>,
     numbers: FxHashMap<String, Numbered>,
     /// Keyed by letters and digits alone, as each renderer treats punctuation in its own way.
@@ -56,7 +49,7 @@ struct Numbered {
 }
 
 impl Sections {
-    pub fn new(text: &str, mut headings: Vec<Heading>, word_count: usize) -> Self {
+    pub(super) fn new(text: &str, mut headings: Vec<Heading>, word_count: usize) -> Self {
         let mut ends = vec![word_count; headings.len()];
         let mut open: Vec<usize> = Vec::new();
         let mut repeats: FxHashMap<String, usize> = FxHashMap::default();
@@ -105,6 +98,7 @@ impl Sections {
         Some(&self.headings[index])
     }
 
+    /// Whether the file shows that it has no such section.
     pub fn lacks(&self, section: &Section) -> bool {
         match section {
             // `§3.2` may be the second paragraph of a section 3 that has no numbered parts.
