@@ -105,7 +105,7 @@ impl<'p> Scan<'_, 'p> {
     fn spawns_and_vars(&mut self, task: &Task<'p>) {
         let file = task.own.file;
         for it in task.model.into_iter().flat_map(|it| &it.placeholders) {
-            self.found.push(Mention::new(var_symbol(task, &it.name), file.at(it.span)));
+            self.found.push(Mention::new(var_symbol(task, it), file.at(it.span)));
         }
         for spawn in task.spawns() {
             let Some(template) = self.index.template(task, &spawn.template) else { continue };

@@ -106,7 +106,7 @@ impl<'p> Playbooks<'p> {
             return Err("A var's name may hold only letters, digits and `_`.".into());
         }
         let mut used = template.model.iter().flat_map(|it| &it.placeholders);
-        if template.vars().any(|(_, it)| *it.name == *new) || used.any(|it| *it.name == *new) {
+        if template.vars().any(|(_, it)| *it.name == *new) || used.any(|it| it.value == new) {
             return Err(format!("{} already has a var named {}.", code(template.name), code(new)));
         } else if !template.is_read() {
             return Err("The template does not parse, so its uses would be missed.".into());

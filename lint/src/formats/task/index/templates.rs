@@ -57,7 +57,7 @@ impl<'p> Playbook<'p> {
                 .chain(it.own.contract.other_keys.iter().map(|it| &**it))
         });
         // A template that uses a var was given it, and hands it on.
-        let used = spawner.model.into_iter().flat_map(|it| &it.placeholders).map(|it| &*it.name);
+        let used = spawner.model.into_iter().flat_map(|it| &it.placeholders).map(|it| it.as_str());
         declared.chain(used).chain(self.vars()).chain(BUILT_IN_VARS).collect()
     }
 

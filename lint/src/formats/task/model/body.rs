@@ -4,7 +4,7 @@ use memchr::memmem;
 
 use super::Spawn;
 use super::paths::{self, ProsePath, Voice};
-use crate::span::Span;
+use crate::span::{Span, Spanned};
 use crate::syntax::markdown;
 use crate::text::{holds, is_any, is_name_character};
 
@@ -63,22 +63,13 @@ fn is_todo(line: &str) -> bool {
     is_any(word, &["TODO", "TBD", "FIXME"])
 }
 
-/// A `{{word}}` that the runtime fills in.
-pub struct Placeholder {
-    pub name: Box<str>,
-    /// Of the name, without the braces.
-    pub span: Span,
-}
-
-impl Placeholder {
-    pub(super) fn all(text: &str) -> impl Iterator<Item = Self> {
-        let openings = memmem::find_iter(text.as_bytes(), "{{");
-        openings.filter(|at| !text[..*at].ends_with(['$', '\\', '{'])).filter_map(|at| {
-            let rest = text[at..].trim_start_matches('{');
-            let length = rest.find(|c| !is_name_character(c))?;
-            let is_plain = length > 0 && rest[length..].starts_with("}}");
-            let name = &rest[..length];
-            is_plain.then(|| Self { name: name.into(), span: Span::of(name, text) })
-        })
-    }
+/// The name in each `{{word}}` that the runtime fills in.
+pub(super) fn placeholders(text: &str) -> impl Iterator<Item = Spanned<String>> {
+    let openings = memmem::find_iter(text.as_bytes(), "{{");
+    openings.filter(|at| !text[..*at].ends_with(['$', '\\', '{'])).filter_map(|at| {
+        let rest = text[at..].trim_start_matches('{');
+        let length = rest.find(|c| !is_name_character(c))?;
+        let is_plain = length > 0 && rest[length..].starts_with("}}");
+        is_plain.then(|| Spanned::of(&rest[..length], text))
+    })
 }

@@ -84,10 +84,6 @@ impl Checks {
         checks
     }
 
-    pub(super) fn of_loop(converge: Option<&Node>, text: &str) -> Self {
-        Self::of_lists(converge.and_then(|it| it.get("halt_when")), text)
-    }
-
     pub(super) fn of_lists<'n>(lists: impl IntoIterator<Item = &'n Node>, text: &str) -> Self {
         let mut checks = Self::default();
         lists.into_iter().for_each(|list| checks.read(list, text));

@@ -139,7 +139,7 @@ impl Contract {
             dependencies: dependencies.into_iter().flatten().collect(),
             tags: Text::all(fields.get("tags")).collect(),
             checks: Checks::of_task(&fields, text),
-            halt_checks: Checks::of_loop(fields.get("converge"), text),
+            halt_checks: Checks::of_lists(fields.at("converge", "halt_when"), text),
             scripts: scripts.into_iter().flatten().filter_map(Text::new).collect(),
             spawns: Spawn::in_fields(&fields, text),
             vars: fields.get("vars").map(Var::of_template).unwrap_or_default(),

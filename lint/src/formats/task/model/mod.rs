@@ -13,7 +13,7 @@ mod spawn_file;
 mod task;
 mod validation;
 
-pub(crate) use body::{Body, Placeholder};
+pub(crate) use body::Body;
 pub use checks::Checks;
 pub(crate) use checks::{CheckCommand, CheckFlaw, ScriptUse};
 pub use contract::Mode;

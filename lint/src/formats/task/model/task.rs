@@ -1,9 +1,9 @@
 //! A TASK.md: its frontmatter, then its prompt.
 
-use super::{Body, Contract, FieldFlaw, Placeholder, TASK_FILE, TaskKind, fields, validation};
+use super::{Body, Contract, FieldFlaw, TASK_FILE, TaskKind, body, fields, validation};
 use crate::engine::Input;
 use crate::files::path;
-use crate::span::{self, Span};
+use crate::span::{self, Span, Spanned};
 use crate::syntax::{Fault, Node, Value, frontmatter, yaml};
 
 /// Unassigned characters of two bytes each, so that masking `{{` and `}}` moves no span.
@@ -14,7 +14,7 @@ pub struct TaskFile {
     pub contract: Contract,
     pub body: Body,
     /// Of a template, in file order.
-    pub placeholders: Vec<Placeholder>,
+    pub placeholders: Vec<Spanned<String>>,
     pub lacks_frontmatter: bool,
     /// False if the frontmatter is missing or broken, so that the contract is empty.
     pub is_read: bool,
@@ -85,8 +85,8 @@ fn header(text: &str, inner: Span, is_template: bool) -> Result<Node, Fault> {
 }
 
 /// Those in YAML comments fill in nothing that matters.
-fn placeholders(text: &str, map: &Node, body: usize) -> Vec<Placeholder> {
+fn placeholders(text: &str, map: &Node, body: usize) -> Vec<Spanned<String>> {
     let scalars = map.scalar_spans();
     let counts = |at: usize| at >= body || span::any_contains(&scalars, at);
-    Placeholder::all(text).filter(|it| counts(it.span.start)).collect()
+    body::placeholders(text).filter(|it| counts(it.span.start)).collect()
 }

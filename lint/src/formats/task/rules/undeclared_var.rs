@@ -49,9 +49,9 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
         for template in playbook.templates() {
             let Some(declared) = declared_by(template) else { continue };
             let uses = template.model.iter().flat_map(|it| &it.placeholders);
-            let undeclared =
-                uses.filter(|it| !declared.contains(&*it.name) && !everywhere.contains(&*it.name));
-            let by_name = undeclared.into_group_map_by(|it| &*it.name).into_iter();
+            let undeclared = uses
+                .filter(|it| !declared.contains(it.as_str()) && !everywhere.contains(it.as_str()));
+            let by_name = undeclared.into_group_map_by(|it| it.as_str()).into_iter();
             for (name, uses) in by_name.sorted_by_key(|(_, uses)| uses[0].span) {
                 let (file, placeholder) = (template.own.file, code(["{{", name, "}}"].concat()));
                 let message =
