@@ -108,10 +108,7 @@ impl Document {
         faults.sort_by_key(|fault| fault.span);
         faults.dedup_by_key(|fault| (fault.kind, fault.span));
         let faults = unreadable.map_or(faults, |fault| vec![fault]);
-        let suppressions = match Commented::has_any(text) {
-            true => Commented::new(path, text, &reading).suppressions(),
-            false => Vec::new(),
-        };
+        let suppressions = Commented::new(path, text, &reading).suppressions();
         let (path, settings, source) = (path.clone(), settings.clone(), Arc::new(source));
         Some(Self {
             path,

@@ -8,7 +8,7 @@ use super::markdown::{self, Regions};
 use super::{Node, Style, Value, toml, yaml};
 use crate::files::path;
 use crate::span::{self, Span, Spanned};
-use crate::text::is_name_character;
+use crate::text::{head, is_name_character};
 
 const MARKER: &str = "spec-lint:";
 const COLONS: [char; 2] = [':', '：'];
@@ -92,13 +92,6 @@ impl<'a> Commented<'a> {
         }
     }
 
-    pub fn has_any(text: &str) -> bool {
-        let opens_comment = |before: &str| {
-            ["#", "//", "<!--"].iter().any(|opener| before.trim_end().ends_with(opener))
-        };
-        our_names(text).any(|name| opens_comment(&text[..name.start]))
-    }
-
     /// Where the YAML values that an alias repeats are written.
     pub fn repeated_values(&self) -> Vec<Span> {
         match self.text.get(self.lines.range()) {
@@ -108,8 +101,13 @@ impl<'a> Commented<'a> {
     }
 
     pub fn suppressions(&self) -> Vec<Suppression> {
-        let mut found = self.in_lines();
-        found.extend(self.body.into_iter().flat_map(|body| self.in_markdown(body)));
+        let mut found = Vec::new();
+        if our_names(&self.text[self.lines]).next().is_some() {
+            found = self.in_lines();
+        }
+        if let Some(body) = self.body.filter(|body| has_our_comment(&self.text[*body..])) {
+            found.extend(self.in_markdown(body));
+        }
         found
     }
 
@@ -290,6 +288,14 @@ impl<'a> Commented<'a> {
         });
         Span::of(first, self.text).join(Span::of(under.last().unwrap_or(first), self.text))
     }
+}
+
+/// Few bodies have one, and this spares the others a parse.
+fn has_our_comment(markdown: &str) -> bool {
+    memmem::find_iter(markdown.as_bytes(), "<!--").any(|at| {
+        let inner = markdown[at + "<!--".len()..].trim_start();
+        our_names(head(inner, MARKER.len())).next().is_some()
+    })
 }
 
 /// Each `spec-lint`, also as `Spec-Lint`, `spec_lint` or `speclint`. In no particular order.

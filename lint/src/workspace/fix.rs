@@ -129,7 +129,8 @@ impl Workspace {
         Some(())
     }
 
-    fn replace_text(&mut self, path: &FilePath, text: Option<&String>) {
+    /// Unlike [`Self::set_buffer`], this does not name the file, so it stays what it was read as.
+    pub fn replace_text(&mut self, path: &FilePath, text: Option<&String>) {
         self.store.tree.set_buffer(path, text.map(|text| text.clone().into_bytes()));
         self.text_changed(path);
     }

@@ -76,11 +76,9 @@ impl Project {
 
     /// The diagnostics that the project would have with these texts.
     pub fn lint_with(&mut self, texts: &[(&FilePath, String)]) -> Vec<Diagnostic> {
-        texts
-            .iter()
-            .for_each(|(path, text)| self.workspace.set_buffer(path, Some(text.clone().into())));
+        texts.iter().for_each(|(path, text)| self.workspace.replace_text(path, Some(text)));
         let diagnostics = self.lint();
-        texts.iter().for_each(|(path, _)| self.workspace.set_buffer(path, None));
+        texts.iter().for_each(|(path, _)| self.workspace.replace_text(path, None));
         diagnostics
     }
 }

@@ -14,7 +14,7 @@ use crate::syntax::{Entry, Node};
 #[derive(Clone, Copy)]
 pub struct Written<'a> {
     pub path: &'a str,
-    /// `None` if git ignores the file.
+    /// `None` if the walk does not reach the file.
     pub file: Option<&'a Document>,
     pub node: &'a Node,
     /// `None` unless it is a scalar that is not empty.
