@@ -20,7 +20,7 @@ pub struct Project {
 pub struct File {
     pub path: FilePath,
     /// What it is read as: `task`, `agent`, `adapter` and so on.
-    pub kinds: Vec<&'static str>,
+    pub kinds: Vec<String>,
     pub text: String,
 }
 
