@@ -72,7 +72,7 @@ pub enum Command {
     Rule(RuleArgs),
     /// Draw a playbook: its tasks, their order and the files they hand on
     Graph(crate::graph::GraphArgs),
-    /// Tabulate personas or models
+    /// Tabulate personas, models or hosts
     #[command(subcommand)]
     Report(crate::report::Report),
     /// Run the language server on standard input and output

@@ -1,11 +1,14 @@
 //! `spec-lint report`
 
+mod hosts;
 mod models;
 mod personas;
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use itertools::Itertools;
 
 use crate::Verdict;
 use crate::failure::Failure;
@@ -14,6 +17,8 @@ use crate::terminal::Terminal;
 
 /// Of the JSON that reports print.
 const VERSION: u32 = 1;
+/// A longer cell juts out instead of widening every row.
+const WIDEST_COLUMN: usize = 60;
 
 #[derive(Subcommand)]
 pub enum Report {
@@ -26,6 +31,17 @@ pub enum Report {
         /// Resolve with this provider of the routing file instead of the active one
         #[arg(long, value_name = "NAME")]
         provider: Option<String>,
+    },
+    /// List each agent and skill with the hosts that load it, and what each loses
+    Hosts {
+        #[command(flatten)]
+        scope: Scope,
+        /// Add this host's column, although the project has no folder of its
+        #[arg(long, value_name = "NAME", value_delimiter = ',')]
+        host: Vec<String>,
+        /// Judge each file that a host does not look for as though it stood in that host's folder
+        #[arg(long)]
+        if_copied: bool,
     },
 }
 
@@ -47,6 +63,23 @@ pub fn run(report: &Report, terminal: Terminal) -> Result<Verdict, Failure> {
     match report {
         Report::Personas(scope) => personas::run(scope, terminal)?,
         Report::Models { scope, provider } => models::run(scope, provider.as_deref(), terminal)?,
+        Report::Hosts { scope, host, if_copied } => hosts::run(scope, host, *if_copied, terminal)?,
     }
     Ok(Verdict::Passed)
+}
+
+/// Nothing at all if there are no rows.
+fn write_table(header: Vec<String>, rows: Vec<Vec<String>>, out: &mut dyn Write) -> io::Result<()> {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let lines = || [&header].into_iter().chain(&rows);
+    let widest =
+        |column: usize| lines().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
+    let widths = (0..header.len()).map(|column| widest(column).min(WIDEST_COLUMN)).collect_vec();
+    lines().try_for_each(|cells| {
+        let line =
+            cells.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).join("  ");
+        writeln!(out, "{}", line.trim_end())
+    })
 }

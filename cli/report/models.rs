@@ -1,7 +1,6 @@
 //! `spec-lint report models`: the model that each agent and skill resolves to, and why.
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -13,7 +12,7 @@ use spec_lint_core::formats::agent::model::AgentFile;
 use spec_lint_core::formats::tier::index::{Choice, Level, Tiers, Unresolved, Written};
 use spec_lint_core::prose::{self, code};
 
-use super::{Scope, VERSION};
+use super::{Scope, VERSION, write_table};
 use crate::failure::Failure;
 use crate::output::{TextOrJson, write_json};
 use crate::projects::{Opener, Project};
@@ -21,8 +20,6 @@ use crate::terminal::Terminal;
 use crate::text::one_line;
 
 const HEADER: [&str; 7] = ["FILE", "KIND", "NAME", "TIER", "PROVIDER", "MODEL", "DECIDED BY"];
-/// A longer cell juts out instead of widening every row.
-const WIDEST_COLUMN: usize = 60;
 
 #[derive(Serialize)]
 struct Row {
@@ -76,7 +73,11 @@ pub fn run(scope: &Scope, provider: Option<&str>, terminal: Terminal) -> Result<
     }
     rows.sort_by(|a, b| a.path.cmp(&b.path));
     terminal.print(|out| match scope.format {
-        TextOrJson::Text => write_table(&rows, out),
+        TextOrJson::Text => write_table(
+            HEADER.map(str::to_owned).into(),
+            rows.iter().map(|it| it.cells().into()).collect(),
+            out,
+        ),
         TextOrJson::Json => write_json(&json!({"version": VERSION, "models": rows}), out),
     })?;
     terminal.say(rows.is_empty().then(|| "No agents, skills or commands were found.".to_owned()));
@@ -142,18 +143,4 @@ impl Row {
             [&self.tier, &self.provider, model].map(|it| it.as_deref().unwrap_or("-"));
         [&self.path, self.kind, &self.name, tier, provider, model, &why].map(one_line)
     }
-}
-
-fn write_table(rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
-    let header = rows.first().map(|_| HEADER.map(str::to_owned));
-    let lines = header.into_iter().chain(rows.iter().map(Row::cells)).collect_vec();
-    let widest =
-        |column: usize| lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
-    let widths: [usize; HEADER.len()] =
-        std::array::from_fn(|column| widest(column).min(WIDEST_COLUMN));
-    lines.iter().try_for_each(|cells| {
-        let line =
-            cells.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).join("  ");
-        writeln!(out, "{}", line.trim_end())
-    })
 }

@@ -26,8 +26,15 @@ impl Project {
         self
     }
 
+    /// Gemini CLI refuses a command with a byte order mark, so that gets none.
     pub fn encoded(&self, encode: fn(&str) -> String) -> Self {
-        let files = self.files.iter().map(|(path, text)| (path.clone(), encode(text))).collect();
+        let mut files = self.files.clone();
+        for (path, text) in &mut files {
+            *text = encode(text);
+            if path.contains("commands/") && path.ends_with(".toml") {
+                *text = text.trim_start_matches('\u{feff}').to_owned();
+            }
+        }
         Self { files, ..self.clone() }
     }
 

@@ -178,6 +178,8 @@ fn the_demo_shows_every_headline_defect() {
         "persona/missing-evidence-trace",
         "adapter/forward-hop-critic",
         "model/unknown-tier",
+        "agent/foreign-key",
+        "agent/shadowed-permission",
     ] {
         assert!(run.stdout.contains(rule), "{rule}: {}", run.stdout);
     }

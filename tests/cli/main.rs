@@ -7,6 +7,7 @@ mod bad_inputs;
 mod basics;
 mod config;
 mod fixing;
+mod hosts;
 mod integrations;
 mod reading;
 mod reports;

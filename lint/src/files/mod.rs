@@ -11,7 +11,7 @@ pub(crate) mod samples;
 mod source;
 mod tree;
 mod walk;
-mod zone;
+pub(crate) mod zone;
 
 use std::io;
 

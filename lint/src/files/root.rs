@@ -7,11 +7,13 @@ use path_clean::PathClean;
 
 use super::git;
 use super::path::{self, FilePath};
-use super::{Disk, Files, Kind};
+use super::{Disk, Files, Kind, zone};
 
 pub const CONFIG_FILE: &str = "spec-lint.toml";
 pub const ROOT_MARKERS: [&str; 2] = [CONFIG_FILE, ".git"];
 pub(super) const TOOL_FOLDERS: [&str; 2] = [".claude", ".converge"];
+/// These too belong to the project around them, but hold no configuration of ours.
+const HOST_FOLDERS: [&str; 5] = [".codex", ".cursor", ".gemini", ".github", ".opencode"];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Root {
@@ -37,7 +39,9 @@ impl Root {
             ROOT_MARKERS.iter().any(|marker| exists(&folder.join(marker)))
                 && can_be_root(&path::slashed(folder))
         };
-        let is_tool_folder = |folder: &&Path| TOOL_FOLDERS.iter().any(|it| folder.ends_with(it));
+        let is_tool_folder = |folder: &&Path| {
+            TOOL_FOLDERS.iter().chain(&HOST_FOLDERS).any(|it| folder.ends_with(it))
+        };
         let tool_folder = start.ancestors().find(is_tool_folder);
         let folder = (start.ancestors().find(is_marked))
             .or_else(|| tool_folder?.parent())
@@ -83,7 +87,7 @@ pub(super) fn can_be_root(folder: &str) -> bool {
         matches!(
             pair,
             (".claude", "agents" | "commands" | "skills") | (".converge", "playbooks" | "skills")
-        )
+        ) || HOST_FOLDERS.contains(&pair.0) && pair.1 != "skills" && zone::is_place(pair.0, pair.1)
     };
     !TOOL_FOLDERS.contains(&path::name(folder))
         && !folder.split('/').tuple_windows().any(is_definitions)

@@ -27,12 +27,15 @@ static OWNERS: &[Owner] = &[
         ],
     },
     Owner { folder: ".converge", places: &["playbooks", "skills"] },
-    Owner { folder: ".github", places: &["agents", "skills"] },
+    Owner { folder: ".github", places: &["agents", "skills", "prompts", "instructions"] },
     Owner { folder: ".agents", places: &["skills"] },
-    Owner { folder: ".codex", places: &["skills"] },
-    Owner { folder: ".cursor", places: &["skills"] },
-    Owner { folder: ".gemini", places: &["skills"] },
-    Owner { folder: ".opencode", places: &["skills"] },
+    Owner { folder: ".codex", places: &["agents", "skills"] },
+    Owner { folder: ".cursor", places: &["agents", "skills", "rules"] },
+    Owner { folder: ".gemini", places: &["agents", "skills", "commands"] },
+    Owner {
+        folder: ".opencode",
+        places: &["agents", "agent", "skills", "skill", "commands", "command"],
+    },
     Owner { folder: "config", places: &["model-routing.yaml", "model-routing.yml"] },
 ];
 
@@ -104,7 +107,8 @@ impl Zone {
         match self {
             Self::Ignored => false,
             Self::Place | Self::Skills => {
-                let may_hold_specs = matches!(path::extension(name), "" | "yml" | "yaml");
+                let may_hold_specs =
+                    matches!(path::extension(name), "" | "yml" | "yaml" | "toml" | "mdc");
                 self.loads(name) && (may_hold_specs || path::is_markdown(name))
             }
             Self::Skill => name == "SKILL.md",
@@ -122,10 +126,15 @@ impl Zone {
             (Self::Skills, _) => Self::Skill,
             (Self::Place, _) => Self::Place,
             (_, Some(at)) => Self::Owner { at, is_ignored },
-            _ if name == "skills" => Self::Skills,
+            _ if matches!(name, "skills" | "skill") => Self::Skills,
             _ => Self::Place,
         }
     }
+}
+
+/// Whether a runtime loads from `place` in a folder called `folder`.
+pub(crate) fn is_place(folder: &str, place: &str) -> bool {
+    owner(folder).is_some_and(|at| OWNERS[usize::from(at)].places.contains(&place))
 }
 
 fn owner(name: &str) -> Option<u8> {

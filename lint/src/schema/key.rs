@@ -29,7 +29,7 @@ pub struct Key {
 
 impl Key {
     /// No `$ref` of `schema` may lead in a circle.
-    pub(super) fn root(schema: &Json) -> Self {
+    pub(crate) fn root(schema: &Json) -> Self {
         Self::new("", vec![schema], schema)
     }
 

@@ -74,6 +74,19 @@ pub fn set_string(node: &Node, value: &str) -> Option<Edit> {
     Some(Edit::replace(node.span, format!("{space}{written}")))
 }
 
+/// Gives an entry another key. A TOML table that several lines name is left alone.
+pub fn rename_key(text: &str, entry: &Entry, name: &str) -> Option<Edit> {
+    let is_table = entry.value.style == Style::Toml && entry.value.as_text().is_none();
+    let names_it = |line: &&str| {
+        let rest = line.trim_start_matches([' ', '\t', '[', '"', '\'']).strip_prefix(entry.name());
+        rest.is_some_and(|it| it.trim_start_matches([' ', '"', '\'']).starts_with(['.', ']']))
+    };
+    if is_table && text.lines().filter(names_it).count() > 1 {
+        return None;
+    }
+    set_string(&entry.key, name)
+}
+
 /// Replaces `range` of a scalar's decoded text with `part`, which has no line break.
 pub fn replace_in_string(text: &str, node: &Node, range: Range<usize>, part: &str) -> Option<Edit> {
     let span = node.span_of(text, range.clone())?;

@@ -10,8 +10,12 @@ pub enum FaultKind {
     InvalidYaml,
     InvalidJson,
     InvalidToml,
+    /// In TOML whose runtime refuses one.
+    ByteOrderMark,
     UnclosedFrontmatter,
-    DuplicateKey { first: Span },
+    DuplicateKey {
+        first: Span,
+    },
     Unreadable,
 }
 

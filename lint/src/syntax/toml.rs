@@ -100,7 +100,10 @@ mod tests {
             ("k = 1", "a.b", "\"a.b\" = 1"),
             ("[k]\na = 1", "j", "[j]\na = 1"),
         ] {
-            assert_eq!(edited(before, |_, it| edit::set_string(&it.key, name)).unwrap(), after);
+            assert_eq!(edited(before, |_, it| edit::rename_key(before, it, name)).unwrap(), after);
+        }
+        for before in ["[k.a]\n[k.b]\n", "k.a = 1\nk.b = 2\n", "[[k]]\n[[k]]\n"] {
+            assert_eq!(edited(before, |_, it| edit::rename_key(before, it, "j")), None);
         }
     }
 

@@ -67,9 +67,12 @@ fn keeps_comments(path: &str, old: &str, new: &str) -> bool {
     let lines = yaml_part(path, old).lines();
     let mut hashed =
         lines.filter_map(|line| line.strip_prefix('#').or_else(|| Some(line.split_once(" #")?.1)));
-    // `#12` is taken for the number of an issue.
+    // `#12` is taken for the number of an issue, and `#FF5733` for a colour.
+    let is_colour = |it: &str| it.len() == 6 && it.chars().all(|c| c.is_ascii_hexdigit());
     let stays = |comment: &str| {
-        comment.starts_with(|c: char| c.is_ascii_digit()) || new.contains(&format!("#{comment}\n"))
+        comment.starts_with(|c: char| c.is_ascii_digit())
+            || is_colour(comment)
+            || new.contains(&format!("#{comment}\n"))
     };
     html.all(|(comment, _)| new.contains(&format!("<!--{comment}-->")))
         && (hashed.all(stays) || !old.ends_with('\n'))

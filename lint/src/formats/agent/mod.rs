@@ -1,5 +1,6 @@
-//! Agents, skills and commands.
+//! Agents, skills, commands and rules, of Claude Code and of other hosts.
 
+pub mod hosts;
 mod ide;
 pub mod index;
 pub mod model;

@@ -1,5 +1,6 @@
 use crate::engine::prelude::*;
-use crate::formats::agent::model::{AgentFile, COLON_ADVICE, SpecKind};
+use crate::formats::agent::model::{AgentFile, COLON_ADVICE};
+use crate::schema::Key;
 use crate::span::Span;
 use crate::syntax::FaultKind;
 use crate::text::enclosed;
@@ -11,8 +12,8 @@ pub static RULE: Rule = Rule {
     summary: "YAML that its runtime cannot parse.",
     why: "Every field of the file is lost. The message says what its runtime does then. Where \
           the `description` of an agent, skill or command runs over several lines, the fix makes \
-          it a block scalar.",
-    silent: "The runtime repairs the YAML by itself.",
+          it a block scalar. In a Copilot prompt or instruction file it is a warning.",
+    silent: "The runtime repairs the YAML by itself. The host is Cursor.",
     bad: "\
 -- .converge/playbooks/default/tasks/01-index/TASK.md --
 ---
@@ -33,6 +34,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     for fault in file.faults.iter().filter(|fault| fault.kind == FaultKind::InvalidYaml) {
         let finding =
             report.add(file.at(fault.span), format!("invalid YAML: {}", fault.explanation()));
+        finding.severity(super::severity_of_loss(file));
         let Some(spec) = file.spec::<AgentFile>().filter(|it| it.is_silenced()) else {
             finding.help(QUOTE_ADVICE);
             continue;
@@ -41,16 +43,16 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             Some(edits) => finding
                 .help("write `description: |-` and indent every line of the text below it")
                 .fix(Fix::new(Safety::Unsafe, "Make the description a block scalar", file, edits)),
-            None => finding.help(advice(spec.kind, file.text(), fault.span.start)),
+            None => finding.help(advice(spec.schema(), file.text(), fault.span.start)),
         };
     }
 }
 
 /// The likeliest mend, from the look of the line at fault.
-fn advice(kind: SpecKind, text: &str, offset: usize) -> &'static str {
+fn advice(schema: &Key, text: &str, offset: usize) -> &'static str {
     let line = Span::line_at(text, offset);
     let known_key =
-        text[line].split_once([':', '：']).filter(|(key, _)| kind.field(key.trim()).is_some());
+        text[line].split_once([':', '：']).filter(|(key, _)| schema.get(key.trim()).is_some());
     let value = text[line].split_once(": ").map_or("", |(_, value)| value.trim());
     let is_wrapped = |quote| enclosed(value, quote, quote).is_some();
     match known_key {

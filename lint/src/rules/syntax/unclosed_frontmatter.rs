@@ -28,6 +28,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     for fault in file.faults.iter().filter(|fault| fault.kind == FaultKind::UnclosedFrontmatter) {
         report
             .add(file.at(fault.span), fault.explanation())
+            .severity(super::severity_of_loss(file))
             .help("add a `---` line after the last field");
     }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::hover::summary;
 use crate::engine::{Completion, CompletionKind, Icon};
 use crate::formats::agent::index::{Agents, Item};
-use crate::formats::agent::model::{CLAUDE_CODE, SpecKind, built_in_agents};
+use crate::formats::agent::model::{CLAUDE_CODE, SpecKind};
 use crate::schema::Key;
 use crate::span::Span;
 use crate::syntax::cursor::{Cursor, Slot};
@@ -15,6 +15,9 @@ pub(super) fn complete<'p>(
     item: Item<'p>,
     offset: usize,
 ) -> Option<Vec<Completion>> {
+    if let Some(owner) = item.other_host() {
+        return super::hosted::complete(agents, item, owner, offset);
+    }
     let text = item.file.text();
     let cursor = Cursor::in_frontmatter(text, offset)?;
     let schema = item.kind.schema();
@@ -76,7 +79,7 @@ fn skills<'p>(
         .unique_by(|it| it.label.clone())
 }
 
-fn agent_names<'p>(
+pub(super) fn agent_names<'p>(
     agents: &Agents<'p>,
     from: Item<'p>,
     replaces: Span,
@@ -86,7 +89,9 @@ fn agent_names<'p>(
         .map(|it| (it, it.identity()));
     let own = own.filter(move |(_, name)| agents.agent(from, name).is_some());
     let own = own.map(move |(agent, name)| named(Icon::Class, agent, &name, replaces));
-    let built_in = built_in_agents()
+    let host = from.other_host().map_or(&*CLAUDE_CODE, |it| it.host);
+    let built_in = host
+        .built_in_agents()
         .map(move |name| Completion::name(Icon::Class, name, replaces).with_detail("built in"));
     own.chain(built_in).unique_by(|it| it.label.clone())
 }

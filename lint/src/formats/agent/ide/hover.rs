@@ -17,6 +17,9 @@ pub(super) fn hover<'p>(agents: &Agents<'p>, item: Item<'p>, offset: usize) -> O
     if let Some((word, target)) = named.filter(|(_, it)| it.file.path != item.file.path) {
         return Some(Hover { span: word.span, markdown: summary(target) });
     }
+    if let Some(owner) = item.other_host() {
+        return super::hosted::hover(item, owner, offset);
+    }
     let meaning = Cursor::in_frontmatter(item.file.text(), offset).and_then(|cursor| {
         let key = cursor.keys.first().copied().unwrap_or(cursor.word_text());
         cursor.schema_hover(item.kind.schema()).filter(|_| item.has_key(key))

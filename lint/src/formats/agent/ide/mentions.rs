@@ -3,8 +3,9 @@
 use super::icon_of;
 use crate::engine::{Mention, Search, Symbol, SymbolKind};
 use crate::formats::agent::index::{Agents, Item};
-use crate::formats::agent::model::{Origin, SpecKind, Word};
+use crate::formats::agent::model::{Fields, Origin, SpecKind, Word};
 use crate::span::Span;
+use crate::text::tail;
 
 pub const AGENT: SymbolKind = SymbolKind::new("agent");
 /// A command too.
@@ -22,10 +23,14 @@ pub(super) fn find<'p>(agents: &Agents<'p>, search: Search<'_>) -> Vec<Mention<'
     let (tree, mut found) = (agents.project.tree(), Vec::new());
     for &item in agents.items.iter().filter(|it| search.covers(&it.file.path)) {
         found.push(definition(item));
-        if item.is_read_by_claude_code() && (search.wants(&AGENT) || search.wants(&SKILL)) {
+        let is_read = item.is_read_by_claude_code() || item.other_host().is_some();
+        if is_read && (search.wants(&AGENT) || search.wants(&SKILL)) {
             for (written, target) in agents.named_in(item) {
                 // No rename changes the prefix of a plugin or subfolder.
                 let bare = written.text.rsplit(':').next().unwrap_or_default();
+                let is_path =
+                    target.other_host().is_some() && written.text.ends_with(target.name());
+                let bare = if is_path { tail(written.text, target.name().len()) } else { bare };
                 let mention = naming(target, item, written.part(item.file.text(), bare));
                 found.push(Mention { reach: Some(written.span), ..mention });
             }
@@ -61,6 +66,10 @@ fn naming<'p>(target: Item<'p>, from: Item<'p>, word: Word<'p>) -> Mention<'p> {
 impl<'p> Agents<'p> {
     /// Each name in the frontmatter of `from`, with what it stands for.
     pub(super) fn named_in(&self, from: Item<'p>) -> Vec<(Word<'p>, Item<'p>)> {
+        if from.other_host().is_some() {
+            let names = from.fields().into_iter().flat_map(Fields::agents);
+            return names.filter_map(|word| Some((word, self.agent(from, word.text)?))).collect();
+        }
         let skills =
             self.preloaded(from).into_iter().map(|word| (word, self.skill(from, word.text)));
         let tools = from

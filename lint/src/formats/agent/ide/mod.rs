@@ -1,6 +1,7 @@
 //! Editing agents, skills and commands.
 
 mod complete;
+mod hosted;
 mod hover;
 mod mentions;
 mod rename;

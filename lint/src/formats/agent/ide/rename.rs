@@ -22,7 +22,7 @@ pub(super) fn rename(agents: &Agents<'_>, rename: &mut Rename<'_>) -> Result<(),
     if target.name() == old && (target.kind != SpecKind::Agent || !is_declared) {
         rename.change.moves.extend(moved(target, new).map(|(from, to)| (from.into(), to.into())));
     }
-    if target.kind != SpecKind::Agent {
+    if matches!(target.kind, SpecKind::Skill | SpecKind::Command) {
         rename.warn(format!("Prose that says {} is not changed.", code(format!("/{old}"))));
     }
     Ok(())
@@ -36,6 +36,9 @@ fn check_name<'p>(agents: &Agents<'p>, target: Item<'p>, rename: &Rename) -> Res
         );
     }
     let objection = match (target.kind, target.origin) {
+        _ if target.fields().is_some_and(|it| !it.takes_name(new)) => {
+            Some("has characters other than lower-case letters, digits, `-` and `_`")
+        }
         (SpecKind::Agent, _) => agent_name_objection(new).map(|(cause, _)| cause),
         (_, Origin::Portable) => portable_name_objection(new),
         _ => None,
@@ -62,6 +65,9 @@ fn moved<'p>(target: Item<'p>, new: &str) -> Option<(&'p str, String)> {
     match (target.kind, path::parent(file)) {
         (SpecKind::Skill, "") => None,
         (SpecKind::Skill, folder) => Some((folder, path::join(path::parent(folder), new))),
-        (_, folder) => Some((file, path::join(folder, &format!("{new}.md")))),
+        (_, folder) => {
+            let suffix = &path::name(file)[target.file_name().len()..];
+            Some((file, path::join(folder, &format!("{new}{suffix}"))))
+        }
     }
 }

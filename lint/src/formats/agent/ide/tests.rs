@@ -47,7 +47,61 @@ fn keys_are_those_of_the_kind_and_host() {
     assert!(has(AGENT, "tools") && !has(AGENT, "allowed-tools") && !has(AGENT, "name"));
     assert!(has(SKILL, "context") && !has(SKILL, "tools"));
     assert!(has("skills/x/SKILL.md", "license") && !has("skills/x/SKILL.md", "context"));
-    assert!(!has(".github/agents/x.md", "tools"));
+    assert!(has(".github/agents/x.md", "handoffs") && !has(".github/agents/x.md", "maxTurns"));
+    assert!(has(".github/skills/x/SKILL.md", "argument-hint"));
+    assert!(has(".cursor/rules/x.mdc", "alwaysApply") && has(".gemini/agents/x.md", "max_turns"));
+    assert!(!has(".opencode/agents/x.md", "permissions"));
+}
+
+#[test]
+fn other_hosts_complete_from_their_own_data() {
+    for (path, typed, first) in [
+        (".gemini/agents/x.md", "---\ntools: [‸]\n---\n", "read_file"),
+        (".gemini/agents/x.md", "---\ntools: [read_file, ‸]\n---\n", "read_many_files"),
+        (".opencode/agents/x.md", "---\ntools:\n  ‸\n---\n", "read: "),
+        (".opencode/agents/x.md", "---\npermission:\n  bash:\n    git: ‸\n---\n", "allow"),
+        (".opencode/commands/x.md", "---\nagent: ‸\n---\n", "build"),
+        (".codex/agents/x.toml", "name = 'x'\nde‸", "description = "),
+        (".codex/agents/x.toml", "sandbox_mode = ‸", "\"read-only\""),
+        (".gemini/commands/x.toml", "‸", "description = "),
+        (".cursor/rules/x.mdc", "---\nglobs: *.a\nalwaysApply: ‸\n---\n", "true"),
+    ] {
+        let offered = open(path, typed).completions();
+        assert!(offered.iter().take(2).any(|it| it.text == first), "{typed}: {offered:?}");
+    }
+}
+
+#[test]
+fn a_hover_names_the_host_that_reads_the_key() {
+    for (path, typed, words) in [
+        (".codex/agents/x.toml", "sandbox_‸mode = 'read-only'", "Read by Codex 0.177.4."),
+        (".github/agents/x.md", "---\nhand‸offs: []\n---\n", "Read by VS Code 1.148."),
+        (".cursor/rules/x.mdc", "---\ngl‸obs: *.a\n---\n", "Read by Cursor."),
+    ] {
+        let markdown = open(path, typed).hover();
+        assert!(markdown.ends_with(words), "{markdown}");
+    }
+}
+
+#[test]
+fn renaming_another_hosts_agent_keeps_its_folder_and_its_suffix() {
+    for (agent, user, typed, expected) in [
+        (
+            ".github/agents/tug.agent.md",
+            ".github/prompts/tow.prompt.md",
+            "---\nagent: t‸ug\n---\n",
+            ["agent: barge", ".github/agents/tug.agent.md > .github/agents/barge.agent.md"],
+        ),
+        (
+            ".opencode/agent/crew/tug.md",
+            ".opencode/command/tow.md",
+            "---\nagent: crew/t‸ug\n---\n",
+            ["agent: crew/barge", ".opencode/agent/crew/tug.md > .opencode/agent/crew/barge.md"],
+        ),
+    ] {
+        let editor = Editor::typing(FORMAT, [(agent, "---\ndescription: d\n---\n")], user, typed);
+        assert_eq!(changes(&editor, "barge"), expected);
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Agents, Item, Scope};
 use crate::files::path;
-use crate::formats::agent::model::{SpecKind, Word, built_in_agents, is_placeholder};
+use crate::formats::agent::model::{CLAUDE_CODE, SpecKind, Word, is_placeholder};
 use crate::near;
 
 pub enum Lookup<'p> {
@@ -58,7 +58,17 @@ impl<'p> Agents<'p> {
     pub fn agent(&self, from: Item<'p>, name: &str) -> Option<Item<'p>> {
         let own = self.scope_of(from).filter(|_| from.plugin().is_none());
         let (scope, name) = self.in_plugin(from, name).or(own.map(|scope| (scope, name)))?;
-        scope.agents.get(name).first().copied()
+        scope.agents.get(name).first().copied().or_else(|| self.borrowed_agent(from, name))
+    }
+
+    /// The agent `name` in another host's folder that the host of `from` reads too.
+    fn borrowed_agent(&self, from: Item<'p>, name: &str) -> Option<Item<'p>> {
+        let project = path::parent(from.scope()?);
+        let mut folders = from.other_host()?.host.clients.iter().flat_map(|it| &it.agents);
+        folders.find_map(|folder| {
+            let scope = self.directory().scopes.get(&*path::join(project, folder))?;
+            scope.agents.get(name).first().copied()
+        })
     }
 
     pub fn look_up_skill(&self, from: Item<'p>, name: &str) -> Lookup<'p> {
@@ -81,17 +91,21 @@ impl<'p> Agents<'p> {
         if let Some(agent) = self.agent(from, name) {
             return Lookup::Found(agent);
         }
-        let is_elsewhere = is_placeholder(name) || built_in_agents().any(|it| it == name);
+        let host = from.other_host().map_or(&*CLAUDE_CODE, |it| it.host);
+        let is_elsewhere =
+            is_placeholder(name) || host.has_built_in_agent(name) || self.is_declared(from, name);
         let Some(scope) = self.scope_of(from).filter(|_| !is_elsewhere) else {
             return Lookup::Elsewhere;
         };
         let bare = without_own_prefix(from, name);
-        let stem = bare.strip_suffix(".md").unwrap_or(bare);
-        let mut agents = [scope.agents.get(bare), scope.agent_files.get(stem)]
-            .into_iter()
-            .find_map(|it| it.first())
-            .into_iter()
-            .collect_vec();
+        let stem = host.owner(SpecKind::Agent).and_then(|it| it.loader().without_suffix(bare));
+        let stem = stem.or(bare.strip_suffix(".agent")).unwrap_or(bare);
+        let mut agents =
+            [scope.agents.get(bare), scope.agent_files.get(stem), scope.agents.get(stem)]
+                .into_iter()
+                .find_map(|it| it.first())
+                .into_iter()
+                .collect_vec();
         let mut meant = Vec::new();
         if agents.is_empty() {
             agents.extend(
@@ -102,8 +116,9 @@ impl<'p> Agents<'p> {
                     .filter_map(|it| scope.agents.get(it).first()),
             );
             meant.extend(
-                built_in_agents().filter(|it| near::is_near_miss(name, it)).map(str::to_owned),
+                host.built_in_agents().filter(|it| near::is_near_miss(name, it)).map(str::to_owned),
             );
+            meant.extend(host.agent_counterparts.get(name).cloned());
         }
         meant.extend(agents.into_iter().map(|agent| agent.identity()));
         unresolved(from, name, meant)

@@ -1,8 +1,10 @@
-//! The agents, skills and commands of each `.claude` folder and plugin, by the names that Claude
-//! Code gives them.
+//! The agents, skills and commands of each host's folder and each plugin, by the names that
+//! their host gives them.
 
 mod library;
+mod loading;
 mod lookup;
+mod registry;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -11,12 +13,16 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use loading::{Loading, Status};
 pub use lookup::Lookup;
 
 use crate::engine::{Coverage, Names, Project, Spec};
 use crate::files::path;
 use crate::files::samples::{is_in_starter, may_be_sample};
-use crate::formats::agent::model::{AgentFile, Origin, SpecKind, is_about_folder};
+use crate::formats::agent::hosts::{Host, Owner};
+use crate::formats::agent::model::{
+    AgentFile, Fields, Origin, SpecKind, Spot, Stray, is_about_folder,
+};
 use crate::text::holds;
 
 pub type Item<'p> = Spec<'p, AgentFile>;
@@ -77,6 +83,12 @@ impl<'p> Agents<'p> {
         self.items.iter().copied().filter(|it| it.is_read_by_claude_code())
     }
 
+    /// The files in other hosts' folders whose fields could be read, with those.
+    pub(crate) fn in_other_hosts(&self) -> impl Iterator<Item = (Item<'p>, Fields<'p>)> {
+        let hosted = self.items.iter().filter(|it| it.origin == Origin::Hosted);
+        hosted.filter_map(|&item| Some((item, item.fields()?)))
+    }
+
     /// The groups of two or more real files that have one name in one scope. `name_of` leaves a
     /// file out with `None`.
     pub fn namesakes(
@@ -84,7 +96,7 @@ impl<'p> Agents<'p> {
         name_of: impl Fn(Item<'p>) -> Option<Cow<'p, str>>,
     ) -> Vec<Vec<Item<'p>>> {
         let mut scopes: BTreeMap<_, Names<'p, Item<'p>>> = BTreeMap::new();
-        for item in self.read_by_claude_code() {
+        for item in self.read_by_claude_code().chain(self.in_other_hosts().map(|it| it.0)) {
             let Some((scope, name)) = item.scope().zip(name_of(item)) else { continue };
             scopes.entry((scope, item.model.plugin())).or_default().add(name, item);
         }
@@ -113,9 +125,11 @@ impl<'p> Agents<'p> {
             let is_exposed =
                 matches!(item.origin, Origin::Undiscovered(_)) && self.is_exposed(item);
             if !is_exposed {
-                coverage.claim(item.file, kind_name(item));
+                coverage.claim(item.file, item.other_host().map_or(item.kind.noun(), Owner::noun));
             }
-            let refers = || item.entry("skills").or(item.entry("agent")).is_some();
+            let refers = || {
+                ["skills", "agent", "agents", "handoffs"].iter().any(|it| item.entry(it).is_some())
+            };
             if item.is_silenced()
                 || item.scope().is_some_and(|it| has_broken.contains(it)) && refers()
             {
@@ -143,28 +157,50 @@ impl<'p> Agents<'p> {
         );
     }
 
-    /// Whether a link puts the file where Claude Code does find it.
+    /// Whether the file is found all the same: through a link, as a twin with the right suffix,
+    /// or by another host that the project uses.
     fn is_exposed(&self, item: Item<'p>) -> bool {
-        let spellings = self.project.tree().spellings(&item.file.path);
-        spellings
-            .iter()
-            .filter_map(|it| self.project.get::<AgentFile>(it))
-            .any(|it| it.scope().is_some())
+        let (tree, file) = (self.project.tree(), &item.file.path);
+        let is_of_claude_code = Spot::of(file).is_none_or(|it| it.is_claude_codes());
+        let spellings = tree.spellings(file);
+        let mut spellings = spellings.iter().filter_map(|it| self.project.get::<AgentFile>(it));
+        if spellings
+            .any(|it| it.scope().is_some() || !is_of_claude_code && it.origin == Origin::Portable)
+        {
+            return true;
+        }
+        let Some(owner) =
+            item.owner().filter(|_| item.origin == Origin::Undiscovered(Stray::WrongSuffix))
+        else {
+            return false;
+        };
+        let twin = path::join(path::parent(file), path::stem(file)) + &owner.suffix;
+        let project = path::parent(item.intended_scope());
+        let borrows = |host: &Host| {
+            host.clients.iter().any(|it| it.agents.contains(&owner.host.folder))
+                && tree.is_folder(&path::join(project, &host.folder))
+        };
+        tree.exists(&twin) || item.kind == SpecKind::Agent && owner.host.others().any(borrows)
     }
 }
 
 impl<'p> Scope<'p> {
     fn add(&mut self, item: Item<'p>) {
         let name = item.local_name();
-        let (stem, declared) = (path::stem(&item.file.path), item.declared_name());
+        let (stem, declared) = (item.file_name(), item.declared_name());
+        let needs_name = item.origin != Origin::Plugin
+            && item.schema().get("name").is_some_and(|it| it.is_required);
         if item.kind != SpecKind::Agent {
             if let Some(alias) = declared.filter(|alias| *alias != name) {
                 self.aliases.add(alias, item);
             }
             self.skills.add(name, item);
-        } else if declared.is_some() || item.origin == Origin::Plugin {
+        } else if declared.is_some() || !needs_name {
             for mistaken in [stem, item.name()].into_iter().filter(|it| *it != name) {
                 self.agent_files.add(mistaken, item);
+            }
+            if let Some(path) = item.path_name().filter(|it| *it != name) {
+                self.agent_files.add(path, item);
             }
             self.agents.add(name, item);
         } else {
@@ -174,11 +210,16 @@ impl<'p> Scope<'p> {
 }
 
 impl<'p> Item<'p> {
-    /// The name by which Claude Code knows it within its scope: `ring`, `ops:ring`.
+    /// The name by which its host knows it within its scope: `ring`, `ops:ring`.
     pub fn local_name(self) -> Cow<'p, str> {
+        if self.other_host().is_some() {
+            let declared = self.declared_name().filter(|_| self.schema().get("name").is_some());
+            let by_place = || self.path_name().map_or(self.file_name().into(), Cow::from);
+            return declared.map_or_else(by_place, Cow::from);
+        }
         let name = match self.kind {
             SpecKind::Agent => self.declared_name().unwrap_or(self.name()),
-            SpecKind::Skill | SpecKind::Command => self.name(),
+            _ => self.name(),
         };
         match self.subfolder() {
             "" => name.into(),
@@ -187,7 +228,14 @@ impl<'p> Item<'p> {
         }
     }
 
-    /// The name by which Claude Code knows it everywhere: `quay:ops:ring`.
+    /// Its subfolders and its file's name, if it has any and its host makes a name of them.
+    fn path_name(self) -> Option<String> {
+        let joint = self.other_host()?.loader().path_joint.as_deref()?;
+        let folders = Some(self.subfolder()).filter(|it| !it.is_empty())?;
+        Some(path::join(folders, self.file_name()).replace('/', joint))
+    }
+
+    /// The name by which its host knows it everywhere: `quay:ops:ring`.
     pub fn identity(self) -> String {
         let name = self.local_name();
         self.plugin().map_or_else(|| name.to_string(), |plugin| format!("{plugin}:{name}"))
@@ -205,12 +253,5 @@ impl<'p> Item<'p> {
             .into_iter()
             .find(|(key, _)| *key == "name")?;
         Some(value.lines().next()?.trim_matches(['"', '\'']))
-    }
-}
-
-fn kind_name(item: Item<'_>) -> &'static str {
-    match item.origin {
-        Origin::Copilot => "Copilot agent",
-        _ => item.kind.noun(),
     }
 }

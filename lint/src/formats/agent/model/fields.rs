@@ -1,9 +1,10 @@
-//! The frontmatter keys of each kind of file, from `schemas/`.
+//! Claude Code's frontmatter keys for each kind of file, from `schemas/`.
 
 use serde_json::Value as Json;
 
 use super::SpecKind;
 use crate::near;
+use crate::prose::{self, code};
 use crate::schema::{Key, Schema};
 use crate::syntax::Node;
 
@@ -23,7 +24,7 @@ impl SpecKind {
     pub(crate) fn tool_keys(self) -> [&'static str; 2] {
         match self {
             Self::Agent => ["tools", "disallowedTools"],
-            Self::Skill | Self::Command => ["allowed-tools", "disallowed-tools"],
+            Self::Skill | Self::Command | Self::Rule => ["allowed-tools", "disallowed-tools"],
         }
     }
 }
@@ -40,6 +41,24 @@ impl Key {
     pub(crate) fn least_integer(&self) -> Option<i64> {
         let least = || self.keyword("minimum").and_then(Json::as_i64).unwrap_or(i64::MIN);
         self.takes("integer").then(least)
+    }
+
+    /// What it takes, in words.
+    pub(crate) fn expected(&self) -> String {
+        let mut kinds: Vec<String> = self.words().map(code).collect();
+        kinds.extend(self.has("x-hex-colour").then(|| code("\"#RRGGBB\"")));
+        for name in &self.types {
+            kinds.push(match (name.as_str(), self.least_integer()) {
+                ("integer", Some(i64::MIN)) => "a whole number".to_owned(),
+                ("integer", Some(least)) => format!("a whole number from {least}"),
+                ("number", _) => "a number".to_owned(),
+                ("string", _) => "text".to_owned(),
+                ("array", _) => "a list".to_owned(),
+                ("object", _) => "a mapping".to_owned(),
+                _ => continue,
+            });
+        }
+        prose::series(kinds, "or")
     }
 
     /// Whether it is an enum, boolean or number that `value` does not fit.

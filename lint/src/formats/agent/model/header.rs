@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Origin;
 use super::fences::{self, Fences, Misplaced};
 use super::repair::{self, Repair};
+use crate::formats::agent::hosts::{Cost, Owner, Reader};
 use crate::span::Span;
 use crate::syntax::frontmatter::Frontmatter;
-use crate::syntax::{Entry, Fault, FaultKind, Node, Value, yaml};
+use crate::syntax::{Entry, Fault, FaultKind, Node, Value, toml, yaml};
 
 /// How far down fields without fences are looked for.
 const UNFENCED_LINES: usize = 10;
@@ -26,7 +26,7 @@ pub struct Header {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Flaw {
-    /// The file has a fatal [`Fault`].
+    /// The file has a [`Fault`] at which its host stops.
     Unparsed,
     /// `parses` tells whether it could be read in its right place.
     Misplaced { at: Box<Misplaced>, parses: bool },
@@ -37,41 +37,63 @@ pub enum Flaw {
 }
 
 impl Header {
-    pub(crate) fn read(text: &str, origin: Origin) -> (Self, Option<Fault>) {
-        let fences = match origin.stops_at_any_dashes() {
-            true => fences::find_as_claude_code(text),
-            false => fences::find(text),
-        };
-        let unread = |block, body, flaw| Self {
-            root: Node::null(0),
-            block,
-            body,
-            repairs: Vec::new(),
-            flaw,
+    pub(crate) fn read(text: &str, reader: Reader) -> (Self, Option<Fault>) {
+        let fences = match reader {
+            Reader::Toml => return Self::of_toml(text),
+            Reader::Claude => fences::find_as_claude_code(text),
+            _ => fences::find(text),
         };
         match fences {
-            Fences::None => (unread(None, 0, None), None),
+            Fences::None => (Self::unread(None, 0, None), None),
             Fences::Misplaced(it) => {
                 let flaw = Flaw::Misplaced {
                     at: it.into(),
-                    parses: Self::parse(text, it.block, origin).is_ok(),
+                    parses: Self::parse(text, it.block, reader).is_ok(),
                 };
-                (unread(Some(it.block.inner), it.block.body, Some(flaw)), None)
+                (Self::unread(Some(it.block.inner), it.block.body, Some(flaw)), None)
             }
             Fences::Unclosed(fault) => {
                 let end = text.find("\n\n").unwrap_or(text.trim_end_matches('\n').len());
                 (
-                    unread(Some(Span::new(fault.span.end, end)), end, Some(Flaw::Unparsed)),
+                    Self::unread(Some(Span::new(fault.span.end, end)), end, Some(Flaw::Unparsed)),
                     Some(fault),
                 )
             }
-            Fences::Closed(block) => match Self::closed(text, block, origin) {
+            Fences::Closed(block) => match Self::closed(text, block, reader) {
                 Ok(header) => (header, None),
                 Err(fault) => {
-                    (unread(Some(block.inner), block.body, Some(Flaw::Unparsed)), Some(fault))
+                    (Self::unread(Some(block.inner), block.body, Some(Flaw::Unparsed)), Some(fault))
                 }
             },
         }
+    }
+
+    pub(super) fn unread(block: Option<Span>, body: usize, flaw: Option<Flaw>) -> Self {
+        Self { root: Node::null(0), block, body, repairs: Vec::new(), flaw }
+    }
+
+    /// All of a TOML file is fields.
+    fn of_toml(text: &str) -> (Self, Option<Fault>) {
+        let empty = Self::unread(Some(Span::new(0, text.len())), text.len(), None);
+        match toml::parse(text) {
+            Ok(root) => (Self { root, ..empty }, None),
+            Err(fault) => (Self { block: None, flaw: Some(Flaw::Unparsed), ..empty }, Some(fault)),
+        }
+    }
+
+    /// What it costs with `owner` that the fields are lost.
+    pub(crate) fn cost(&self, text: &str, owner: Owner) -> Option<&'static Cost> {
+        let is_closed = |block: &Span| self.body > block.end;
+        let is_passed_over = match (&self.flaw, self.block.filter(is_closed)) {
+            // OpenCode parses again only what its repair has changed.
+            (Some(Flaw::Unparsed), Some(block)) => {
+                owner.reader == Reader::OpenCode
+                    && repair::repairs_in(text, block, owner.reader).is_empty()
+            }
+            _ => true,
+        };
+        let costs = owner.costs();
+        costs.fieldless.as_ref().filter(|_| is_passed_over).or(costs.unreadable.as_ref())
     }
 
     /// The header of a file without frontmatter, if its first lines describe an agent `name`.
@@ -84,44 +106,40 @@ impl Header {
         };
         let named = line_of(&|key, it| key == "name" && it.trim_matches(['"', '\'']) == name)?;
         let block = named.join(line_of(&|key, _| key == "description")?);
-        Some(Self {
-            root: Node::null(0),
-            block: Some(block),
-            body: block.whole_lines(text).end,
-            repairs: Vec::new(),
-            flaw: Some(Flaw::Unfenced(named.trimmed(text))),
-        })
+        let flaw = Flaw::Unfenced(named.trimmed(text));
+        Some(Self::unread(Some(block), block.whole_lines(text).end, Some(flaw)))
     }
 
-    fn closed(text: &str, block: Frontmatter, origin: Origin) -> Result<Self, Fault> {
-        let whole = Self::parse(text, block, origin);
-        let dashes =
-            fences::first_dashes(text, block.inner).filter(|_| origin.stops_at_any_dashes());
+    fn closed(text: &str, block: Frontmatter, reader: Reader) -> Result<Self, Fault> {
+        let whole = Self::parse(text, block, reader);
+        let dashes = fences::first_dashes(text, block.inner).filter(|_| reader == Reader::Claude);
         let Some(dashes) = dashes else { return whole };
         let line = Span::line_at(text, dashes.start);
         let goes_on = whole.as_ref().is_ok_and(|it| it.root.span.end > line.end);
         if fences::is_dashes(&text[line]) && !goes_on {
-            return Self::parse(text, fences::closed_at(text, line.start), origin);
+            return Self::parse(text, fences::closed_at(text, line.start), reader);
         }
         // Where the dashes were meant to close the block, what follows them is not YAML.
         let up_to_dashes =
-            |fault| Self::parse(text, fences::closed_at(text, dashes.start), origin).or(Err(fault));
+            |fault| Self::parse(text, fences::closed_at(text, dashes.start), reader).or(Err(fault));
         Ok(Self { flaw: Some(Flaw::EarlyFence(dashes)), ..whole.or_else(up_to_dashes)? })
     }
 
-    fn parse(text: &str, block: Frontmatter, origin: Origin) -> Result<Self, Fault> {
+    fn parse(text: &str, block: Frontmatter, reader: Reader) -> Result<Self, Fault> {
         let Frontmatter { inner, body } = block;
         // Claude Code's parser lets an escape character through. Its stand-in is as long.
-        let has_escape = origin.is_claude_code() && text[inner].contains('\x1b');
+        let has_escape = reader == Reader::Claude && text[inner].contains('\x1b');
         let text = if has_escape { &text[..inner.end].replace('\x1b', "^") } else { text };
+        let is_strict = matches!(reader, Reader::Strict | Reader::OpenCode);
         let (mut root, repairs) = match yaml::parse(&text[inner], inner.start) {
             Ok(root) => (root, Vec::new()),
-            Err(fault) if origin == Origin::Copilot || fault.kind != FaultKind::InvalidYaml => {
-                return Err(fault);
-            }
-            Err(fault) => repair::retry(text, inner, fault)?,
+            Err(fault) if fault.kind != FaultKind::InvalidYaml => return Err(fault),
+            Err(fault) => repair::retry(text, inner, reader, fault)?,
         };
-        if origin.is_claude_code() && text[inner].contains("<<") {
+        if is_strict && let Some(fault) = root.duplicate_keys().into_iter().next() {
+            return Err(fault);
+        }
+        if reader == Reader::Claude && text[inner].contains("<<") {
             root.visit_mut(&mut merge_keys);
         }
         Ok(Self { root, block: Some(inner), body, repairs, flaw: None })

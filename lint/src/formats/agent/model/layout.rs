@@ -1,15 +1,16 @@
-//! What a Markdown file is, and which program reads it, as far as its path tells.
+//! What a file is, and which program reads it, as far as its path tells.
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::manifest::ProjectSettings;
-use super::{Origin, Plugins, SpecKind, Stray};
+use super::places::{self, Spot};
+use super::{CLAUDE_CODE, Origin, Plugins, SpecKind, Stray};
 use crate::engine::Project;
 use crate::files::samples::Samples;
 use crate::files::{FilePath, path};
+use crate::formats::agent::hosts::{self, Host, Owner};
 use crate::near;
 
 pub const SKILL_FILE: &str = "SKILL.md";
@@ -19,7 +20,8 @@ pub struct Role {
     pub(super) kind: SpecKind,
     /// `Library` is only a candidate here: the text decides.
     pub(super) origin: Origin,
-    /// How much of the path is the `.claude` folder or the plugin's folder.
+    pub(super) owner: Option<Owner>,
+    /// How much of the path is the host's folder or the plugin's folder.
     pub(super) scope_length: usize,
     /// How much of the path is the folder in which the runtime found the file.
     pub(super) base_length: usize,
@@ -30,9 +32,10 @@ pub struct Role {
 }
 
 impl Role {
-    fn new(kind: SpecKind, origin: Origin) -> Self {
-        let (scope_length, base_length, plugin, has_gateway, main_agent) = Default::default();
-        Self { kind, origin, scope_length, base_length, plugin, has_gateway, main_agent }
+    pub(super) fn new(kind: SpecKind, origin: Origin) -> Self {
+        let (owner, scope_length, base_length, plugin, has_gateway, main_agent) =
+            Default::default();
+        Self { kind, origin, owner, scope_length, base_length, plugin, has_gateway, main_agent }
     }
 
     fn stray(kind: SpecKind, stray: Stray, scope: &str) -> Self {
@@ -43,7 +46,8 @@ impl Role {
 /// Each collection is keyed by folder.
 #[derive(Default)]
 pub(crate) struct Layout {
-    plugins: Plugins,
+    pub(super) plugins: Plugins,
+    pub(super) extensions: FxHashMap<Box<str>, &'static Host>,
     skills: FxHashSet<Box<str>>,
     playbooks: FxHashSet<Box<str>>,
     /// Of each `.claude` folder and plugin that has a `settings.json`.
@@ -69,27 +73,22 @@ impl Layout {
                     let settings = project.derive(file, ProjectSettings::parse);
                     layout.settings.extend(settings.map(|it| (folder.into(), it)));
                 }
-                _ => {}
+                name => layout
+                    .extensions
+                    .extend(hosts::with_manifest(name).map(|it| (folder.into(), it))),
             }
         }
         layout
     }
 
     pub(crate) fn role_of(&self, file: &FilePath) -> Option<Role> {
-        if !path::is_markdown(file) || is_of_another_host(file) {
-            return None;
-        }
         let role = self.role_by_place(file)?;
         (!self.is_sample(file, &role)).then_some(role)
     }
 
     /// Why a file that looks like an agent or a skill has no role.
     pub(crate) fn why_not_read(&self, file: &str) -> Option<&'static str> {
-        if !path::is_markdown(file) {
-            None
-        } else if is_of_another_host(file) {
-            Some("the agents of its host are not checked")
-        } else if self.role_by_place(file).is_some_and(|role| self.is_sample(file, &role)) {
+        if self.role_by_place(file).is_some_and(|role| self.is_sample(file, &role)) {
             Some("it is among test data or templates: name it to check it")
         } else if path::name(file) == SKILL_FILE && self.is_inside_skill(path::parent(file)) {
             Some("it is a part of another skill")
@@ -102,7 +101,10 @@ impl Layout {
     fn is_sample(&self, file: &str, role: &Role) -> bool {
         let folder = path::parent(file);
         let above = match role.origin {
-            Origin::Project | Origin::Undiscovered(_) => path::parent(&file[..role.scope_length]),
+            Origin::Undiscovered(Stray::WrongSuffix | Stray::InsideSkill) => folder,
+            Origin::Project | Origin::Hosted | Origin::Undiscovered(_) => {
+                path::parent(&file[..role.scope_length])
+            }
             Origin::Plugin if !folders(&file[..role.scope_length]).any(is_for_tests) => {
                 path::parent(&file[..role.scope_length])
             }
@@ -117,9 +119,12 @@ impl Layout {
     }
 
     fn role_by_place(&self, file: &str) -> Option<Role> {
+        if !path::is_markdown(file) {
+            return self.role_unless_markdown(file);
+        }
         let is_skill = path::name(file) == SKILL_FILE;
         if is_skill && self.is_inside_skill(path::parent(file)) {
-            return None;
+            return places::inner_skill(file);
         }
         if is_skill && self.holds_converge_skills(path::parent(path::parent(file))) {
             return Some(Role::new(SpecKind::Skill, Origin::Converge));
@@ -131,12 +136,15 @@ impl Layout {
         let loaded = claude.and_then(|claude| in_project(file, claude));
         let role = match (loaded.or_else(|| self.in_plugin(file)), claude) {
             (Some(role), _) => role,
-            (None, Some(claude)) if inside(file, claude).starts_with("skills/") => {
-                Role::stray(SpecKind::Skill, self.stray(file, claude)?, claude)
-            }
-            (None, _) => match self.near_a_place(file, claude) {
-                Some(role) => role,
-                None => elsewhere(file, is_skill && claude.is_none()),
+            (None, Some(claude)) if inside(file, claude).starts_with("skills/") => Role::stray(
+                SpecKind::Skill,
+                self.stray(file, claude, inside(inside(file, claude), "skills"))?,
+                claude,
+            ),
+            (None, _) => match Spot::of(file).filter(|it| !it.is_claude_codes()) {
+                Some(spot) => self.in_host_folder(file, spot)?,
+                None => (self.near_a_place(file, claude).or_else(|| self.in_extension(file)))
+                    .unwrap_or_else(|| elsewhere(file, is_skill && claude.is_none())),
             },
         };
         let project = self.settings.get(claude.unwrap_or(".claude"));
@@ -146,6 +154,16 @@ impl Layout {
             main_agent: own.and_then(|it| it.main_agent.clone()),
             ..role
         })
+    }
+
+    fn role_unless_markdown(&self, file: &str) -> Option<Role> {
+        if !matches!(path::extension(file), "toml" | "mdc") {
+            return None;
+        }
+        match Spot::of(file) {
+            Some(spot) => spot.is_loaded().then(|| spot.role(file, Origin::Hosted)),
+            None => self.in_extension(file),
+        }
     }
 
     /// Whether a skill's folder holds `path`. A plugin or a host's folder in it starts afresh.
@@ -197,6 +215,7 @@ impl Layout {
         self.plugins.around(file).find_map(|plugin| {
             let (kind, below_base) = plugin.loads(file)?;
             Some(Role {
+                owner: CLAUDE_CODE.owner_in_plugin(kind),
                 scope_length: plugin.folder.len(),
                 base_length: file.len() - below_base.len(),
                 plugin: Some(plugin.name.clone()),
@@ -205,13 +224,12 @@ impl Layout {
         })
     }
 
-    /// Why a file in `.claude/skills` that looks like a skill is none.
-    fn stray(&self, file: &str, claude: &str) -> Option<Stray> {
-        let rest = inside(inside(file, claude), "skills");
+    /// Why a file that looks like a skill is none. `rest` is its path from the skills of `scope`.
+    pub(super) fn stray(&self, file: &str, scope: &str, rest: &str) -> Option<Stray> {
         let is_set_aside =
             |name: &str| name.starts_with(['_', '.']) || matches!(name, "archive" | "synced");
         let outer = path::ancestors(file).skip(usize::from(path::name(file) == SKILL_FILE));
-        let mut own_folders = outer.take_while(|it| it.len() > claude.len());
+        let mut own_folders = outer.take_while(|it| it.len() > scope.len());
         if folders(rest).any(is_set_aside)
             || own_folders.any(|it| self.skills.contains(it) || self.plugins.is_plugin(it))
         {
@@ -229,32 +247,16 @@ impl Layout {
 }
 
 fn in_project(file: &str, claude: &str) -> Option<Role> {
-    let (kind, below_base) = match inside(file, claude).split_once('/')? {
-        ("agents", rest) => (SpecKind::Agent, rest),
-        ("commands", rest) => (SpecKind::Command, rest),
-        ("skills", rest) if rest.split_once('/')?.1 == SKILL_FILE => (SpecKind::Skill, rest),
-        _ => return None,
-    };
-    let (scope_length, base_length) = (claude.len(), file.len() - below_base.len());
-    Some(Role { scope_length, base_length, ..Role::new(kind, Origin::Project) })
+    let spot = Spot::inside(&CLAUDE_CODE, claude, file).filter(|it| it.is_loaded())?;
+    Some(spot.role(file, Origin::Project))
 }
 
-fn elsewhere(file: &str, is_portable_skill: bool) -> Role {
-    let is_copilot = file.ends_with(".agent.md") || path::parent(file).ends_with(".github/agents");
-    match is_portable_skill {
-        _ if is_copilot => Role::new(SpecKind::Agent, Origin::Copilot),
-        true => Role::new(SpecKind::Skill, Origin::Portable),
-        false => Role::new(SpecKind::Agent, Origin::Library),
+pub(super) fn elsewhere(file: &str, is_portable_skill: bool) -> Role {
+    match hosts::by_suffix(file) {
+        Some(owner) => Role { owner: Some(owner), ..Role::new(owner.kind, Origin::Suffixed) },
+        None if is_portable_skill => Role::new(SpecKind::Skill, Origin::Portable),
+        None => Role::new(SpecKind::Agent, Origin::Library),
     }
-}
-
-fn is_of_another_host(file: &str) -> bool {
-    folders(file).tuple_windows().any(|pair| {
-        matches!(
-            pair,
-            (".opencode", "agent") | (".opencode" | ".gemini" | ".cursor" | ".codex", "agents")
-        )
-    })
 }
 
 fn is_for_tests(folder: &str) -> bool {

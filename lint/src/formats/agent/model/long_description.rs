@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
+use super::AgentFile;
 use super::repair::{key_and_value, repairs_in};
-use super::{AgentFile, SpecKind};
+use crate::formats::agent::hosts::Reader;
 use crate::near;
+use crate::schema::Key;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 use crate::syntax::yaml;
@@ -14,7 +16,7 @@ impl AgentFile {
     /// also mend every other line that relies on it.
     pub(crate) fn description_as_block(&self, text: &str) -> Option<Vec<Edit>> {
         let block = self.header.block?;
-        let entry = description(text, block, self.kind)?;
+        let entry = description(text, block, self.schema())?;
         let (first, later) = text[entry].split_once('\n')?;
         if yaml::parse(&text[entry], 0).is_ok() {
             return None;
@@ -33,7 +35,7 @@ impl AgentFile {
         let others = [Span::new(block.start, entry.start), Span::new(entry.end, block.end)];
         let repairs = others
             .into_iter()
-            .flat_map(|lines| repairs_in(text, lines))
+            .flat_map(|lines| repairs_in(text, lines, Reader::Claude))
             .filter(|it| it.is_needed());
         let edits = repairs.map(|it| Edit::replace(it.span, it.replacement(text)));
         let edits =
@@ -49,12 +51,12 @@ impl AgentFile {
 }
 
 /// The `description` line and those after it, up to the next key.
-fn description(text: &str, block: Span, kind: SpecKind) -> Option<Span> {
+fn description(text: &str, block: Span, schema: &Key) -> Option<Span> {
     let key_of = |line| key_and_value(line).map(|(key, _)| key);
     let mut lines = text[block].lines().skip_while(|line| key_of(line) != Some("description"));
     let first = lines.next()?;
     let later = lines
-        .take_while(|line| key_of(line).is_none_or(|key| kind.field(key).is_none()))
+        .take_while(|line| key_of(line).is_none_or(|key| schema.get(key).is_none()))
         .collect_vec();
     // After the last example, the user's own keys (`version`, `tags`) stay keys too.
     let examples = later.iter().rposition(|line| line.contains("</")).map_or(0, |at| at + 1);
@@ -71,8 +73,7 @@ fn description(text: &str, block: Span, kind: SpecKind) -> Option<Span> {
             .split_once([':', '：'])
             .map(|(key, _)| near::squashed(key.trim().trim_matches(['"', '\''])));
         let is_heading = line.starts_with('#') && Span::of(line, text) < Span::of(last, text);
-        is_heading
-            || key.is_some_and(|key| kind.schema().keys.iter().any(|field| field.squashed == key))
+        is_heading || key.is_some_and(|key| schema.keys.iter().any(|field| field.squashed == key))
     };
     let is_prose = !later[examples..examples + prose].iter().any(is_foreign);
     is_prose.then(|| Span::of(first, text).join(Span::of(last, text)))

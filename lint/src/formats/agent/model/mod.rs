@@ -1,8 +1,9 @@
-//! Agents, skills and commands: Markdown files whose frontmatter a host such as Claude Code reads.
+//! Agents, skills, commands and rules: files whose fields a host such as Claude Code reads.
 
 mod fences;
 mod fields;
 mod header;
+mod hosted;
 mod layout;
 mod links;
 mod long_description;
@@ -10,48 +11,45 @@ mod manifest;
 mod misspelling;
 mod models;
 mod naming;
+mod parse;
+mod places;
 mod plugins;
 mod recognition;
 mod repair;
 pub mod tiers;
 mod tools;
-mod vocabulary;
 mod words;
 
 use itertools::Itertools;
-use memchr::memmem;
 
+pub(crate) use super::hosts::CLAUDE_CODE;
+pub use super::hosts::SpecKind;
 pub(crate) use fences::Misplaced;
 pub(crate) use header::{Flaw, Header};
+pub(crate) use hosted::{BadTool, Field, Fields, KeyDoubt, Misfit, Missing, ToolCause};
 pub(crate) use layout::{Layout, Role, SKILL_FILE};
 pub use links::Link;
 pub use manifest::{Manifest, ManifestKind, component_paths};
 pub(crate) use models::{ModelDoubt, doubt_about_claude_id};
 pub(crate) use naming::{agent_name_objection, is_plain_name, portable_name_objection};
+pub(crate) use parse::{parse, tmp_marker};
+pub(crate) use places::Spot;
 pub use plugins::{Declaration, Plugin, Plugins};
 pub(crate) use repair::{Repair, RepairKind};
 pub(crate) use tools::{DoubtfulTool, ToolDoubt, ToolReview, is_known_tool};
-pub(crate) use vocabulary::{CLAUDE_CODE, built_in_agents};
 pub(crate) use words::{Word, WordList};
 
-use crate::engine::{Input, Model, Spec};
+use super::hosts::{Owner, Reader};
+use crate::engine::{Model, Severity, Spec};
 use crate::files::{Place, path};
+use crate::schema::Key;
 use crate::span::Span;
 use crate::syntax::edit::{self, Edit};
-use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::{Entry, Node, Style};
 use crate::text::is_any;
-use recognition::Recognised;
 
 pub(crate) const COLON_ADVICE: &str = "write each key with a plain `:` and a space after it";
 pub(crate) const COMMENT_ADVICE: &str = "another line is not valid YAML, so Claude Code takes this comment for a part of the value: mend that line, or move the comment";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum SpecKind {
-    Agent,
-    Skill,
-    Command,
-}
 
 /// Where the file was found, which tells who reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,11 +62,14 @@ pub enum Origin {
     Library,
     /// Unknown: the agent is known only by its `model_tier`.
     Tiered,
-    Copilot,
+    /// Another host, from its own folder or an extension.
+    Hosted,
+    /// Another host, once it is copied there: only its name, such as `x.agent.md`, says which.
+    Suffixed,
     /// Any client of the Agent Skills specification.
     Portable,
     Converge,
-    /// Nobody, although it lies in a `.claude` folder or a plugin.
+    /// Nobody, although it lies in a host's folder or a plugin.
     Undiscovered(Stray),
 }
 
@@ -79,6 +80,10 @@ pub enum Stray {
     Loose,
     /// In a folder such as `.claude/agent`.
     MisnamedFolder,
+    /// Markdown among files that must end in `.toml`, `.mdc` or the like.
+    WrongSuffix,
+    /// A `SKILL.md` without frontmatter that is a part of another skill.
+    InsideSkill,
 }
 
 pub struct AgentFile {
@@ -96,16 +101,6 @@ pub struct AgentFile {
     role: Role,
 }
 
-impl SpecKind {
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Agent => "agent",
-            Self::Skill => "skill",
-            Self::Command => "command",
-        }
-    }
-}
-
 impl Origin {
     pub fn is_claude_code(self) -> bool {
         matches!(self, Self::Project | Self::Plugin | Self::Library)
@@ -114,10 +109,6 @@ impl Origin {
     /// Whether a `model_tier` in the file means anything.
     pub fn reads_tiers(self) -> bool {
         self.is_claude_code() || matches!(self, Self::Tiered | Self::Portable)
-    }
-
-    fn stops_at_any_dashes(self) -> bool {
-        self.is_claude_code() || self == Self::Tiered
     }
 }
 
@@ -162,10 +153,13 @@ impl AgentFile {
     pub(crate) fn has_key(&self, key: &str) -> bool {
         self.kind.field(key).is_some_and(|field| match self.origin {
             Origin::Project | Origin::Plugin | Origin::Library => true,
-            Origin::Portable => field.has("x-portable"),
+            Origin::Portable => {
+                field.has("x-portable")
+                    || self.owner().is_some_and(|it| it.schema().get(key).is_some())
+            }
             Origin::Tiered if key == tiers::KEY => true,
             Origin::Tiered | Origin::Converge => matches!(key, "name" | "description"),
-            Origin::Copilot | Origin::Undiscovered(_) => false,
+            Origin::Hosted | Origin::Suffixed | Origin::Undiscovered(_) => false,
         })
     }
 
@@ -188,12 +182,50 @@ impl AgentFile {
     /// The advice for frontmatter that is one long text to YAML, as `name:a` `description:b` is.
     pub(crate) fn advice_on_colons(&self) -> Option<&'static str> {
         let (key, _) = self.header.root.as_str()?.split_once([':', '：'])?;
-        self.kind.field(key).map(|_| COLON_ADVICE)
+        self.schema().get(key).map(|_| COLON_ADVICE)
     }
 
-    /// What becomes of it when its frontmatter is lost.
-    pub(crate) fn consequence(&self) -> &'static str {
-        consequence(self.kind, self.origin)
+    /// The host that judges it. A portable skill has one only in a host's folder.
+    pub fn owner(&self) -> Option<Owner> {
+        match self.origin {
+            Origin::Library => CLAUDE_CODE.owner(self.kind),
+            _ => self.role.owner,
+        }
+    }
+
+    /// Its owner, if that is not Claude Code and reads it by keys of its own.
+    pub(crate) fn other_host(&self) -> Option<Owner> {
+        self.role.owner.filter(|_| matches!(self.origin, Origin::Hosted | Origin::Suffixed))
+    }
+
+    /// The keys that its host reads.
+    pub(crate) fn schema(&self) -> &'static Key {
+        self.other_host().map_or_else(|| self.kind.schema(), Owner::schema)
+    }
+
+    /// Whether Claude Code ignores `key` because this is a plugin's agent.
+    pub(crate) fn is_ignored_in_plugin(&self, key: &str) -> bool {
+        (self.kind, self.origin) == (SpecKind::Agent, Origin::Plugin)
+            && matches!(key, "permissionMode" | "hooks" | "mcpServers")
+    }
+
+    /// Whether it is known how the file is parsed, so that the `syntax/` rules apply.
+    pub(crate) fn has_known_syntax(&self) -> bool {
+        !matches!(self.origin, Origin::Undiscovered(_))
+            && self.other_host().is_none_or(|it| it.costs().unreadable.is_some())
+    }
+
+    /// How grave it is that its frontmatter is lost, and what becomes of it.
+    pub(crate) fn loss(&self, text: &str) -> (Severity, String) {
+        let owner = self.owner().filter(|_| self.origin != Origin::Portable);
+        if let Some((owner, cost)) = owner.and_then(|it| Some((it, self.header.cost(text, it)?))) {
+            return (cost.severity(), owner.outcome(cost));
+        }
+        let outcome = match self.kind {
+            SpecKind::Skill => "a client that parses YAML skips the skill or loses every field",
+            _ => "none of the agent's fields is read",
+        };
+        (Severity::Error, outcome.to_owned())
     }
 }
 
@@ -202,13 +234,29 @@ impl<'a> Spec<'a, AgentFile> {
     pub fn name(self) -> &'a str {
         let file = &self.file.path;
         match self.kind {
-            SpecKind::Agent => self.model.string("name").unwrap_or(path::stem(file)),
+            SpecKind::Agent => self.model.string("name").unwrap_or_else(|| self.file_name()),
             SpecKind::Skill => match path::name(path::parent(file)) {
                 "" => self.model.string("name").unwrap_or(path::stem(file)),
                 folder => folder,
             },
-            SpecKind::Command => path::stem(file),
+            SpecKind::Command | SpecKind::Rule => self.file_name(),
         }
+    }
+
+    /// The name of its file, less `.md`, `.agent.md` or the like.
+    pub(crate) fn file_name(self) -> &'a str {
+        let file = &self.file.path;
+        let bare = self.other_host().and_then(|it| it.loader().without_suffix(path::name(file)));
+        bare.unwrap_or(path::stem(file))
+    }
+
+    /// Its fields, if they could be read and its owner is not Claude Code.
+    pub(crate) fn fields(self) -> Option<Fields<'a>> {
+        let is_judged = matches!(self.origin, Origin::Hosted | Origin::Suffixed | Origin::Portable);
+        let owner = self.role.owner.filter(|_| is_judged && !self.is_silenced())?;
+        let (text, root) = (self.file.text(), &self.model.header.root);
+        Some(Fields { owner, text, root, settings: &self.file.settings })
+            .filter(|it| !it.is_remote())
     }
 
     /// The value of `name`.
@@ -216,13 +264,13 @@ impl<'a> Spec<'a, AgentFile> {
         Word::whole(&self.model.entry("name")?.value)
     }
 
-    /// The `.claude` folder or plugin folder within which names are looked up.
+    /// The host's folder, plugin or extension within which names are looked up.
     pub fn scope(self) -> Option<&'a str> {
-        matches!(self.origin, Origin::Project | Origin::Plugin)
+        matches!(self.origin, Origin::Project | Origin::Plugin | Origin::Hosted)
             .then(|| &self.file.path[..self.role.scope_length])
     }
 
-    /// The `.claude` folder or plugin that an undiscovered file was meant for.
+    /// The host's folder or plugin that an undiscovered file was meant for.
     pub(crate) fn intended_scope(self) -> &'a str {
         &self.file.path[..self.role.scope_length]
     }
@@ -243,9 +291,17 @@ impl<'a> Spec<'a, AgentFile> {
     pub(crate) fn set_name(self, name: &str) -> Option<Edit> {
         let (text, root) = (self.file.text(), &self.header.root);
         let top = self.header.block?.start;
+        let is_toml = self.owner().is_some_and(|it| it.reader == Reader::Toml);
         let written = |in_flow| format!("name: {}", edit::yaml_string(name, in_flow));
         match self.entry("name") {
             Some(entry) => edit::set_string(&entry.value, name),
+            None if is_toml => {
+                let first = root
+                    .entries()
+                    .first()
+                    .map_or(top, |it| Span::line_at(text, it.key.span.start).start);
+                Some(Edit::insert(first, format!("name = {}\n", edit::double_quoted(name))))
+            }
             None if root.style == Style::Block
                 && root.is_map()
                 && text[..root.span.start].ends_with('\n') =>
@@ -277,72 +333,7 @@ pub(crate) fn is_placeholder(value: &str) -> bool {
     value.contains('$') || value.contains("{{")
 }
 
-pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<AgentFile> {
-    let text = input.text;
-    if role.origin == Origin::Library && !recognition::may_be_agent(text) {
-        return None;
-    }
-    let (mut header, fault) = Header::read(text, role.origin);
-    if (role.kind, role.origin) == (SpecKind::Agent, Origin::Project) && header.block.is_none() {
-        header = Header::unfenced(text, path::stem(input.path)).unwrap_or(header);
-    }
-    let Recognised { origin, needs_neighbours } = recognition::recognise(input, role, &header)?;
-    let kind = role.kind;
-    if !matches!(origin, Origin::Undiscovered(_)) {
-        input.faults.extend(fault.map(|fault| fault.with_consequence(consequence(kind, origin))));
-        input.faults.extend(header.root.duplicate_keys());
-    }
-    let block = header.block.filter(|_| header.flaw.is_none());
-    input.reading.frontmatter = block.map(|inner| Frontmatter { inner, body: header.body });
-    let has_links = (origin.is_claude_code() || origin == Origin::Portable) && !header.is_lost();
-    let links = if has_links { links::find(text, header.body) } else { Vec::new() };
-    let tmp_marker =
-        (origin.reads_tiers() && !header.is_lost()).then(|| tmp_marker(text)).flatten();
-    let (mut tool_review, mut model_doubt) = Default::default();
-    if origin.is_claude_code() {
-        let name = header.root.get("name").and_then(Node::as_str);
-        let main_agent = role.main_agent.as_deref().and_then(|it| it.rsplit(':').next());
-        let is_main = main_agent == Some(name.unwrap_or(path::stem(input.path)));
-        tool_review = ToolReview::of(text, &header.root, kind, is_main, input.settings);
-        let model = header.root.get("model");
-        model_doubt =
-            model.and_then(|it| models::doubt(text, it, kind, input.settings, role.has_gateway));
-    }
-    Some(AgentFile {
-        kind,
-        origin,
-        header,
-        links,
-        tool_review,
-        model_doubt,
-        tmp_marker,
-        needs_neighbours,
-        role: role.clone(),
-    })
-}
-
-/// The first `/tmp/claude-verify` in a text that never mentions `state/markers/`.
-pub(crate) fn tmp_marker(text: &str) -> Option<Span> {
-    const MARKER: &str = "/tmp/claude-verify";
-    let at = memmem::find(text.as_bytes(), MARKER.as_bytes())?;
-    (!text.contains("state/markers/")).then_some(Span::new(at, at + MARKER.len()))
-}
-
-/// What becomes of a file whose frontmatter is lost.
-fn consequence(kind: SpecKind, origin: Origin) -> &'static str {
-    match (kind, origin) {
-        (SpecKind::Agent, Origin::Plugin) => {
-            "Claude Code loads the agent under its file name, with no description and with every tool"
-        }
-        (SpecKind::Agent, Origin::Project | Origin::Library) => "Claude Code drops the agent",
-        (SpecKind::Skill, Origin::Project | Origin::Plugin) => {
-            "Claude Code loads the skill with every field lost, `disable-model-invocation` included"
-        }
-        (SpecKind::Command, _) => {
-            "Claude Code loads the command with every field lost, `disable-model-invocation` included"
-        }
-        (_, Origin::Copilot) => "Copilot cannot read the agent's fields",
-        (SpecKind::Agent, _) => "none of the agent's fields is read",
-        (SpecKind::Skill, _) => "a client that parses YAML skips the skill or loses every field",
-    }
+/// The agents that exist in Claude Code without a file.
+pub fn built_in_agents() -> impl Iterator<Item = &'static str> + Clone {
+    CLAUDE_CODE.built_in_agents()
 }

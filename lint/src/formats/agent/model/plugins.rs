@@ -9,6 +9,7 @@ use super::manifest::{Manifest, ManifestKind, component_paths};
 use crate::engine::Project;
 use crate::files::samples::Samples;
 use crate::files::{FilePath, Tree, path};
+use crate::formats::agent::hosts;
 use crate::syntax::Node;
 
 /// A `plugin.json`, or one entry of a marketplace.
@@ -161,7 +162,8 @@ impl Plugins {
         let mut samples = Samples::default();
         for named in tree.named() {
             // Its siblings come too, or references to them would seem broken.
-            let is_unit = |it: &&str| path::name(it) == ".claude" || self.is_plugin(it);
+            let is_unit =
+                |it: &&str| hosts::with_folder(path::name(it)).is_some() || self.is_plugin(it);
             samples.reveal(path::ancestors(named).find(is_unit).unwrap_or(named));
         }
         for plugin in self.iter() {

@@ -4,6 +4,7 @@ use super::fences::{self, Fences};
 use super::layout::folders;
 use super::{CLAUDE_CODE, Header, Origin, Role, SpecKind, Stray, is_about_folder};
 use crate::engine::Input;
+use crate::files::path;
 use crate::near;
 use crate::text::holds;
 
@@ -31,6 +32,11 @@ pub(super) fn recognise(input: &Input<'_>, role: &Role, header: &Header) -> Opti
     let has = |key: &str| header.raw_entries(input.text).iter().any(|(name, _)| *name == key);
     let is_spec = match (role.kind, role.origin) {
         (_, Origin::Library) => return in_library(input.path, &header.raw_entries(input.text)),
+        (_, Origin::Undiscovered(Stray::InsideSkill)) => header.block.is_none(),
+        (
+            SpecKind::Agent | SpecKind::Command | SpecKind::Rule,
+            Origin::Undiscovered(Stray::WrongSuffix | Stray::TooDeep),
+        ) => role.owner?.stray_keys.iter().any(|key| has(key)) && !is_about_folder(input.path),
         (_, Origin::Undiscovered(Stray::Loose | Stray::MisnamedFolder)) => {
             has("description") && !is_about_folder(input.path)
         }
@@ -44,7 +50,12 @@ pub(super) fn recognise(input: &Input<'_>, role: &Role, header: &Header) -> Opti
                 && (is_direct && !is_about_folder(input.path)
                     || header.raw_entries(input.text).iter().any(is_identifying))
         }
-        (_, Origin::Copilot) => header.block.is_some() || input.path.ends_with(".agent.md"),
+        (_, Origin::Hosted) => {
+            let owner = role.owner?;
+            let is_note =
+                is_about_folder(input.path) && path::is_markdown(input.path) && !owner.takes_notes;
+            header.block.is_some() || input.path.ends_with(&owner.suffix) && !is_note
+        }
         _ => true,
     };
     is_spec.then_some(Recognised { origin: role.origin, needs_neighbours: false })

@@ -1,5 +1,6 @@
-//! Claude Code's second try at frontmatter that is not valid YAML.
+//! A host's second try at frontmatter that is not valid YAML.
 
+use crate::formats::agent::hosts::Reader;
 use crate::span::Span;
 use crate::syntax::edit::single_quoted;
 use crate::syntax::{Fault, Node, Style, yaml};
@@ -23,7 +24,7 @@ pub enum RepairKind {
 }
 
 impl Repair {
-    /// What Claude Code parses in place of the span.
+    /// What the host parses in place of the span.
     pub fn replacement(&self, text: &str) -> String {
         match self.kind {
             RepairKind::Tabs => text[self.span].replace('\t', "  "),
@@ -38,8 +39,13 @@ impl Repair {
 }
 
 /// Parses a `block` that failed with `fault`. Every span points into `text` as written.
-pub(super) fn retry(text: &str, block: Span, fault: Fault) -> Result<(Node, Vec<Repair>), Fault> {
-    let repairs = repairs_in(text, block);
+pub(super) fn retry(
+    text: &str,
+    block: Span,
+    reader: Reader,
+    fault: Fault,
+) -> Result<(Node, Vec<Repair>), Fault> {
+    let repairs = repairs_in(text, block, reader);
     if repairs.is_empty() {
         return Err(fault);
     }
@@ -57,8 +63,24 @@ pub(super) fn retry(text: &str, block: Span, fault: Fault) -> Result<(Node, Vec<
     Err(parse(text, block, &harmless).err().unwrap_or(fault))
 }
 
-pub(super) fn repairs_in(text: &str, lines: Span) -> Vec<Repair> {
-    text[lines].lines().filter_map(|line| repair_of(text, line)).collect()
+pub(super) fn repairs_in(text: &str, lines: Span, reader: Reader) -> Vec<Repair> {
+    let repair = |line| match reader {
+        Reader::Claude | Reader::Portable => repair_of(text, line),
+        Reader::OpenCode | Reader::Lines => quoting_of(text, line, reader),
+        Reader::Strict | Reader::Toml => None,
+    };
+    text[lines].lines().filter_map(repair).collect()
+}
+
+fn quoting_of(text: &str, line: &str, reader: Reader) -> Option<Repair> {
+    let (key, value) = key_and_value(line).filter(|(_, it)| !it.starts_with(['"', '\'']))?;
+    let is_needed = yaml::parse(line, 0).is_err();
+    let is_quoted = match reader {
+        Reader::OpenCode => value.contains(':') && !key.contains('-'),
+        _ => is_needed && !value.starts_with(['[', '{']),
+    };
+    let kind = RepairKind::Value { key: Span::of(key, text), is_needed };
+    is_quoted.then(|| Repair { kind, span: Span::of(value, text) })
 }
 
 pub(super) fn is_key(word: &str) -> bool {
@@ -130,7 +152,7 @@ mod tests {
 
     fn retried(text: &str) -> Result<Node, Fault> {
         let fault = yaml::parse(text, 0).unwrap_err();
-        retry(text, Span::new(0, text.len()), fault).map(|(root, _)| root)
+        retry(text, Span::new(0, text.len()), Reader::Claude, fault).map(|(root, _)| root)
     }
 
     #[test]

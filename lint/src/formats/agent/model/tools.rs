@@ -56,7 +56,7 @@ pub struct ToolReview {
 
 impl ToolReview {
     /// `is_main` for an agent that runs the conversation itself.
-    pub(super) fn of(
+    pub(crate) fn of(
         text: &str,
         root: &Node,
         kind: SpecKind,

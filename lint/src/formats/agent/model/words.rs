@@ -1,5 +1,7 @@
 //! Lists of tools or skills, which Claude Code takes as a YAML list or as one string.
 
+use rustc_hash::FxHashSet;
+
 use crate::span::Span;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::{Entry, Excerpt, Node, Style};
@@ -64,6 +66,77 @@ impl<'a> WordList<'a> {
     pub(crate) fn new(file: &'a str, entry: &'a Entry) -> Self {
         let words = entry.value.one_or_many().iter().flat_map(|node| words_of(file, node));
         Self { entry, words: words.collect(), file }
+    }
+
+    /// The list as hosts other than Claude Code read it: a name may have spaces.
+    pub(crate) fn by_commas(file: &'a str, entry: &'a Entry) -> Self {
+        let mut words: Vec<_> = entry.value.items().iter().filter_map(Word::whole).collect();
+        if let Some(whole) = Word::whole(&entry.value) {
+            let parts = whole.text.split(',').map(str::trim).filter(|it| !it.is_empty());
+            words.extend(parts.map(|part| whole.part(file, part)));
+        }
+        Self { entry, words, file }
+    }
+
+    /// The edits that give each word the names that `rename` has for it, if any, and drop the
+    /// repeats. `None` where an alias or an escape stands in the way.
+    pub(crate) fn renamed(&self, rename: impl Fn(&Word<'a>) -> Vec<String>) -> Option<Vec<Edit>> {
+        let (mut edits, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut previous: Option<&Word<'_>> = None;
+        for word in &self.words {
+            let mut names = rename(word);
+            if names.is_empty() {
+                names.push(word.text.to_owned());
+            }
+            let first = names[0].clone();
+            names.retain(|name| seen.insert(name.clone()));
+            let removal =
+                previous.filter(|_| names.is_empty()).and_then(|it| self.removal(it, word));
+            if names.is_empty() {
+                names.push(first);
+            }
+            match removal {
+                Some(edit) => edits.push(edit),
+                None if names == [word.text] => {}
+                None => edits.push(self.replacement(word, &names)?),
+            }
+            previous = Some(word);
+        }
+        Some(edits)
+    }
+
+    /// Whether `word` is all of an item of a YAML list.
+    fn is_item(&self, word: &Word<'_>) -> bool {
+        self.entry.value.is_list() && word.node.as_text() == Some(word.text)
+    }
+
+    fn replacement(&self, word: &Word<'_>, names: &[String]) -> Option<Edit> {
+        if !self.is_item(word) {
+            let is_literal = !matches!(word.node.style, Style::Borrowed | Style::PlainInFlow)
+                && self.file[word.span] == *word.text;
+            return is_literal.then(|| Edit::replace(word.span, names.join(", ")));
+        }
+        let start = word.node.span.start;
+        let joint = match self.entry.value.style {
+            Style::Block => {
+                format!("\n{}", &self.file[Span::line_at(self.file, start).start..start])
+            }
+            _ => ", ".to_owned(),
+        };
+        let written = names.iter().map(|name| Some(edit::set_string(word.node, name)?.text));
+        Some(Edit::replace(word.node.span, written.collect::<Option<Vec<_>>>()?.join(&joint)))
+    }
+
+    /// `None` if a comment would go with it.
+    fn removal(&self, previous: &Word<'_>, word: &Word<'_>) -> Option<Edit> {
+        let span = if self.is_item(word) && word.node.style != Style::Borrowed {
+            Span::new(previous.node.span.end, word.node.span.end)
+        } else if std::ptr::eq(previous.node, word.node) && previous.span.end < word.span.start {
+            Span::new(previous.span.end, word.span.end)
+        } else {
+            return None;
+        };
+        (!self.file.get(span.range())?.contains('#')).then(|| Edit::delete(span))
     }
 
     /// Whether it names the tool, with or without a specifier, or is `*`.

@@ -1,6 +1,7 @@
 //! What a workflow needs of an agent's frontmatter.
 
-use crate::formats::agent::model::{CLAUDE_CODE, Header, Origin, WordList};
+use crate::formats::agent::hosts::Reader;
+use crate::formats::agent::model::{CLAUDE_CODE, Header, WordList};
 use crate::near;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
@@ -23,7 +24,7 @@ impl Profile {
     /// `None` without a `name`. In a source tree, an agent need not be a `Definition`: nothing
     /// but its folder may show that it is meant for Claude Code.
     pub(super) fn read(text: &str) -> Option<Self> {
-        let (header, _) = Header::read(text, Origin::Library);
+        let (header, _) = Header::read(text, Reader::Claude);
         let name_node = header.root.get("name");
         let raw_name = || {
             let (_, name) = header.raw_entries(text).into_iter().find(|(key, _)| *key == "name")?;

@@ -46,7 +46,8 @@ pub fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
             "tier" => "keep `tier` for who receives the file: `lite`, `standard` or `upstream`",
             _ => "the key is read only in exactly that spelling",
         };
-        let edit = edit::set_string(&entry.key, KEY);
+        let is_refused = spec.strict_host(tiers.project.tree()).is_some();
+        let edit = if is_refused { None } else { edit::set_string(&entry.key, KEY) };
         report.add(spec.file.at(entry.key.span), message).help(help).fix(Fix::new(
             safety,
             format!("Rename the key to `{KEY}`"),

@@ -55,8 +55,14 @@ pub fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
             );
             let tier = Tier::of_model(model);
             let key = tier.map_or(KEY.to_owned(), |tier| format!("{KEY}: {}", tier.name));
-            report
-                .add(written.place(), message)
+            let finding = report.add(written.place(), message);
+            if let Some(host) = agent.strict_host(tiers.project.tree()) {
+                finding.help(format!(
+                    "give it a tier in the tier map: {host} loads this file too, and would drop it for a `{KEY}`"
+                ));
+                continue;
+            }
+            finding
                 .help(format!(
                     "add {}, and keep `model` for Claude Code, which ignores tiers",
                     code(key)

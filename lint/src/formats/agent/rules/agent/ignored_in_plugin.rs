@@ -1,6 +1,4 @@
 use crate::engine::prelude::*;
-use crate::formats::agent::index::Item;
-use crate::formats::agent::model::{Origin, SpecKind};
 
 pub static RULE: Rule = Rule {
     id: "agent/ignored-in-plugin",
@@ -39,7 +37,7 @@ const IGNORED: [(&str, &str); 3] = [
 
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(agent) = super::agent_in(file) else { return };
-    for (key, help) in IGNORED.into_iter().filter(|(key, _)| is_ignored(agent, key)) {
+    for (key, help) in IGNORED.into_iter().filter(|(key, _)| agent.is_ignored_in_plugin(key)) {
         let Some(entry) = agent.entry(key) else { continue };
         let value = &entry.value;
         if value.as_text().is_some_and(|it| !it.is_empty())
@@ -54,9 +52,4 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
                 .help(help);
         }
     }
-}
-
-pub(super) fn is_ignored(spec: Item<'_>, key: &str) -> bool {
-    (spec.kind, spec.origin) == (SpecKind::Agent, Origin::Plugin)
-        && IGNORED.iter().any(|(ignored, _)| *ignored == key)
 }

@@ -5,15 +5,17 @@ use crate::syntax::edit;
 pub static RULE: Rule = Rule {
     id: "agent/invalid-model",
     severity: Some(Severity::Error),
-    fixes: Fixes::Unsafe,
+    fixes: Fixes::Mixed,
     summary: "A `model` that is neither an alias nor shaped like a model id.",
     why: "Claude Code sends anything but an alias to the API as it is written, and the API \
           knows no display name (`Claude Opus 4.8`), family with a version (`opus-4.8`), \
           dotted id, misspelt alias or tier name. The fix writes the id or the alias. This \
-          also checks skills and commands.",
+          also checks skills and commands. OpenCode needs `provider/id`, and knows no `inherit`. In \
+          Gemini CLI and Codex, Claude Code's aliases are a warning. There the fix deletes the key, \
+          which is safe for `inherit`.",
     silent: "The value is an alias in any case, any other id, or a placeholder with `$` or `{{`. \
           It is listed in `[agent] models`. The project's `.claude/settings.json` sets \
-          `ANTHROPIC_BASE_URL`.",
+          `ANTHROPIC_BASE_URL`. A Codex agent has a `model_provider`. The host is Copilot or Cursor.",
     bad: "\
 -- .claude/agents/archivist.md --
 ---
@@ -35,6 +37,7 @@ model: claude-opus-4-8
 const GATEWAY: &str = "if your gateway takes this name, add it to `[agent] models`";
 
 pub fn check(file: &Document, report: &mut Report<'_>) {
+    in_other_host(file, report);
     let Some(spec) = file.spec::<AgentFile>() else { return };
     let Some((doubt, entry)) = spec.model_doubt.as_ref().zip(spec.entry("model")) else { return };
     let (cause, meant) = match doubt {
@@ -65,4 +68,25 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         spec.kind.noun()
     );
     report.add(spec.place_of("model"), message).help(help).fix(fix);
+}
+
+fn in_other_host(file: &Document, report: &mut Report<'_>) -> Option<()> {
+    let fields = super::in_host_folder(file)?;
+    let ((entry, key), cost) = (fields.bad_model()?, fields.owner.costs().bad_model.as_ref()?);
+    let model = entry.value.as_text()?.trim();
+    let (cause, mend) = match key.has("x-holds") {
+        true => ("names no provider", "write `provider/id`"),
+        false => ("is another host's model", "name one of this host's models"),
+    };
+    let edit = edit::remove_entry(fields.text, fields.root, entry);
+    let fix = Fix::new(Safety::safe_if(model == "inherit"), "Delete `model`", file, edit);
+    report
+        .add(
+            file.at(entry.value_or_key(fields.text)),
+            format!("{} {cause}, so {}", code(model), fields.owner.outcome(cost)),
+        )
+        .severity(cost.severity())
+        .help(format!("{mend}, or delete the key to use the caller's; {GATEWAY}"))
+        .fix(fix);
+    Some(())
 }

@@ -1,21 +1,24 @@
 use super::powers;
 use crate::engine::prelude::*;
-use crate::formats::agent::model::{AgentFile, CLAUDE_CODE, is_placeholder};
+use crate::formats::agent::model::{AgentFile, CLAUDE_CODE, Fields, Misfit, is_placeholder};
+use crate::near;
 use crate::schema::Key;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::{Node, Style};
-use crate::{near, prose};
 
 pub static RULE: Rule = Rule {
     id: "agent/invalid-value",
     severity: Some(Severity::Warning),
     fixes: Fixes::Mixed,
-    summary: "An enum, boolean or number that Claude Code does not accept.",
+    summary: "A value that its host does not accept.",
     why: "Claude Code ignores the value and uses the default. The fix mends a near miss; it is \
           safe for a boolean or a word in the wrong case, under a key that grants nothing: not \
-          under `permissionMode`, `memory`, `isolation`, `background`, `context` or `shell`. This also checks skills and commands.",
-    silent: "The value is empty or a placeholder. The key is `color`, which is cosmetic, or \
-          `model`, which has its own rule.",
+          under `permissionMode`, `memory`, `isolation`, `background`, `context` or `shell`. This also checks skills and commands. \
+          Other hosts are stricter, about types too: Gemini CLI and Codex drop the agent, and OpenCode \
+          does not start, which are errors. There the fix also unquotes a number, quotes a colour \
+          or joins a list and, unsafely, reshapes and translates `tools`.",
+    silent: "The value is a placeholder. In Claude Code, it is empty, or the key is `color`, which is \
+          cosmetic, or `model`, which has its own rule.",
     bad: "\
 -- .claude/agents/archivist.md --
 ---
@@ -35,6 +38,9 @@ memory: project
 };
 
 pub fn check(file: &Document, report: &mut Report<'_>) {
+    if let Some(fields) = file.spec::<AgentFile>().and_then(|it| it.fields()) {
+        in_other_host(file, fields, report);
+    }
     let Some(spec) = file.spec::<AgentFile>().filter(|it| it.is_read_by_claude_code()) else {
         return;
     };
@@ -45,7 +51,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         };
         if is_placeholder(&file.text()[value.span])
             || value.as_str() == Some("")
-            || super::ignored_in_plugin::is_ignored(spec, key)
+            || spec.is_ignored_in_plugin(key)
         {
             continue;
         }
@@ -59,7 +65,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         let help = match (meant, spec.advice_on_comment(value)) {
             (_, Some(advice)) => advice.to_owned(),
             (Some(meant), _) => did_you_mean(meant),
-            _ => format!("write {}", expected(field)),
+            _ => format!("write {}", field.expected()),
         };
         let fix = meant.map(|meant| {
             // Any other word may be one that a newer Claude Code takes.
@@ -73,12 +79,37 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     }
 }
 
-fn expected(field: &Key) -> String {
-    let number = field.least_integer().map(|least| match least {
-        i64::MIN => "a whole number".to_owned(),
-        least => format!("a whole number from {least}"),
-    });
-    prose::series(field.words().map(code).chain(number), "or")
+fn in_other_host(file: &Document, fields: Fields<'_>, report: &mut Report<'_>) {
+    let Some(cost) = &fields.owner.costs().bad_value else { return };
+    for Misfit { field, item } in fields.misfits() {
+        let (key, value) = (code(field.entry.name()), item.unwrap_or(&field.entry.value));
+        let found = match value.as_text() {
+            Some(text) if field.key.words().next().is_some() && !value.style.is_quoted() => {
+                code(text)
+            }
+            Some(text) if value.as_str().is_some() => format!("the text {}", code(text)),
+            Some(text) => code(text),
+            None => value.describe().to_owned(),
+        };
+        let (span, what, wanted) = match (item, &field.key.item) {
+            (Some(item), Some(wanted)) => (item.span, format!("an item of {key}"), &**wanted),
+            _ => (field.entry.value_or_key(fields.text), key, field.key),
+        };
+        let message = format!("{what} cannot be {found}, so {}", fields.owner.outcome(cost));
+        let finding = report.add(file.at(span), message);
+        finding.severity(cost.severity()).subject(field.entry.name());
+        match fields.mend(field).filter(|_| item.is_none()) {
+            Some(mend) => {
+                let written = code(mend.written);
+                let fix = Fix::new(mend.safety, format!("Write {written}"), file, [mend.edit]);
+                finding.help(format!("write {written}")).fix(fix)
+            }
+            None => finding.help(
+                format!("write {}. {}", wanted.expected(), field.key.description())
+                    .trim_end_matches(['.', ' ']),
+            ),
+        };
+    }
 }
 
 fn write(field: &Key, value: &Node, word: &str) -> Option<Edit> {

@@ -1,19 +1,24 @@
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::agent::index::{Agents, Item};
-use crate::formats::agent::model::{Origin, SpecKind, agent_name_objection, is_about_folder};
+use crate::formats::agent::model::{
+    Fields, Missing, Origin, SpecKind, agent_name_objection, is_about_folder,
+};
+use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "agent/missing-field",
     severity: Some(Severity::Error),
     fixes: Fixes::Unsafe,
-    summary: "An agent has no `name` or no `description`.",
+    summary: "An agent or command lacks a field that its host needs.",
     why: "Claude Code drops a project's agent that lacks either, without a word. A plugin's \
           agent loads with a placeholder description, so Claude has no reason to choose it. \
-          The fix takes the name from the file's.",
+          Gemini CLI and Codex need both too, Codex also `developer_instructions`, and a Gemini \
+          command a `prompt`. In Copilot, where it is a warning, so do `description`, a handoff's \
+          three keys and a server's `tools`. The fix takes the name from the file's.",
     silent: "The file looks like documentation: it has neither key, lies in a subfolder and has \
           no other agent key, or is a README, CHANGELOG, CLAUDE or AGENTS file. A plugin's \
-          agents need no `name`.",
+          agents need no `name`. In another host, a misspelled key is the missing one, \
+          `.codex/config.toml` declares the agent, or Copilot's `target` is `vscode`.",
     bad: "\
 -- .claude/agents/archivist.md --
 ---
@@ -32,6 +37,11 @@ description: Files finished reports.
 const NOT_LOADED: &str = "Claude Code does not load it";
 
 pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
+    for &item in agents.items.iter().filter(|it| it.other_host().is_some()) {
+        if let Some(fields) = item.fields() {
+            in_other_host(agents, item, fields, report);
+        }
+    }
     for agent in agents.read_by_claude_code().filter(|it| it.kind == SpecKind::Agent) {
         let (keys, outcome): (&[&str], _) = match agent.origin {
             Origin::Plugin => (&["description"], "Claude has no reason ever to choose it"),
@@ -69,6 +79,47 @@ pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
     }
 }
 
+fn in_other_host<'p>(
+    agents: &Agents<'p>,
+    item: Item<'p>,
+    fields: Fields<'p>,
+    report: &mut Report<'_>,
+) {
+    let file = item.file;
+    for missing in agents.missing_from(item, fields) {
+        let Missing { key, blank, holder, cost } = missing;
+        if holder.is_none() && (item.origin == Origin::Suffixed || fields.misspells(&key.name)) {
+            continue;
+        }
+        let (name, noun) = (code(&key.name), item.kind.noun());
+        let is_bare = item.header.block.is_none();
+        let (place, cause) = match (blank, holder) {
+            (Some(entry), _) => {
+                (file.at(entry.value_or_key(fields.text)), format!("{name} is empty"))
+            }
+            (_, Some(holder)) => (file.at(holder), format!("this entry has no {name}")),
+            _ if is_bare => (file.first_line(), format!("this {noun} has no frontmatter")),
+            _ => (file.first_line(), format!("this {noun} has no {name}")),
+        };
+        let finding = report.add(place, format!("{cause}, so {}", fields.owner.outcome(&cost)));
+        finding.severity(cost.severity()).subject(&key.name);
+        if is_bare {
+            let needed = prose::all_of(
+                item.schema().keys.iter().filter(|it| it.is_required).map(|it| &it.name),
+            );
+            finding.help(format!("start the file with {needed} between two `---` lines"));
+            return;
+        }
+        let advice = item.advice_on_colons().map(str::to_owned);
+        finding.help(advice.unwrap_or_else(|| {
+            format!("give it {name}. {}", key.description().trim_end_matches('.'))
+        }));
+        if key.name == "name" && holder.is_none() {
+            finding.fix(name_after_file(agents, item));
+        }
+    }
+}
+
 pub(super) fn is_meant_as_agent(agent: Item<'_>) -> bool {
     let is_direct = agent.subfolder().is_empty();
     let is_setting = |key: &str| {
@@ -86,8 +137,10 @@ pub(super) fn is_meant_as_agent(agent: Item<'_>) -> bool {
 }
 
 fn name_after_file<'p>(agents: &Agents<'p>, agent: Item<'p>) -> Option<Fix> {
-    let name = path::stem(&agent.file.path);
-    let is_usable = agent_name_objection(name).is_none() && agents.is_free_for(agent, name);
+    let name = agent.file_name();
+    let is_taken =
+        agent.fields().map_or(agent_name_objection(name).is_none(), |it| it.takes_name(name));
+    let is_usable = is_taken && agents.is_free_for(agent, name);
     let edit = agent.set_name(name).filter(|_| is_usable)?;
     Some(Fix::new(Safety::Unsafe, format!("Name it {}", code(name)), agent.file, [edit]))
 }

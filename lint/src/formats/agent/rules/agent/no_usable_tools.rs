@@ -1,5 +1,7 @@
+use itertools::Itertools;
+
 use crate::engine::prelude::*;
-use crate::formats::agent::model::{DoubtfulTool, ToolDoubt};
+use crate::formats::agent::model::{CLAUDE_CODE, DoubtfulTool, ToolDoubt};
 use crate::prose;
 
 pub static RULE: Rule = Rule {
@@ -10,7 +12,7 @@ pub static RULE: Rule = Rule {
     why: "The agent gets no tools, or Claude Code refuses to start it. This happens with \
           `tools: all`, an empty value, a mapping, a list written for Copilot, a list of \
           former tools or of those that no subagent gets, or one that is all disallowed. If every \
-          entry is a near miss, the fix mends them all.",
+          entry is a near miss or another host's tool, the fix mends them all.",
     silent: "The list is `[]` or `\"\"`, which ask for no tools. One entry is a tool that the \
           agent gets, or all of them might be new tools.",
     bad: "\
@@ -64,11 +66,22 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         _ => None,
     });
     let (meant, edits): (Vec<_>, Vec<_>) = mended.collect::<Option<_>>().unwrap_or_default();
+    let translated = tools.iter().map(|it| CLAUDE_CODE.translate(&it.text));
+    let translated =
+        translated.map(|it| Some(it).filter(|it| !it.is_empty())).collect::<Option<Vec<_>>>();
+    let translated = translated.unwrap_or_default().into_iter().flatten().unique().collect_vec();
+    let fix = match translated.is_empty() {
+        true => {
+            Some(Fix::new(Safety::Unsafe, format!("Write {}", prose::all_of(&meant)), file, edits))
+        }
+        false => super::unknown_tool::translation(agent, "tools"),
+    };
     let help = match agent.advice_on_comment(&entry.value) {
         Some(advice) => advice.to_owned(),
         None if tools.iter().any(|it| it.doubt == ToolDoubt::LineBreak) => {
             "put a comma after each tool: a line break does not part them".to_owned()
         }
+        None if !translated.is_empty() => format!("did you mean {}?", prose::all_of(&translated)),
         None if meant.is_empty() => HOW_TO_LIST.to_owned(),
         None => format!("did you mean {}?", prose::all_of(&meant)),
     };
@@ -80,5 +93,5 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         .subject("tools")
         .parts(tools.iter().map(|it| &it.text))
         .help(help)
-        .fix(Fix::new(Safety::Unsafe, format!("Write {}", prose::all_of(meant)), file, edits));
+        .fix(fix);
 }

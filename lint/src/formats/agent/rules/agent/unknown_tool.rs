@@ -1,5 +1,10 @@
 use crate::engine::prelude::*;
-use crate::formats::agent::model::{AgentFile, COMMENT_ADVICE, DoubtfulTool, ToolDoubt};
+use crate::formats::agent::hosts::ToolStyle;
+use crate::formats::agent::index::Item;
+use crate::formats::agent::model::{
+    AgentFile, BadTool, CLAUDE_CODE, COMMENT_ADVICE, DoubtfulTool, Fields, ToolCause, ToolDoubt,
+    Word, WordList, is_known_tool,
+};
 use crate::{near, prose};
 
 pub static RULE: Rule = Rule {
@@ -12,9 +17,13 @@ pub static RULE: Rule = Rule {
           or stand apart from their tool, `All`, and names with `/`, `|`, `*` or a line break, in \
           agents, skills and commands. In agents it also finds entries that do not start with a \
           capital, and a `disallowedTools` that is a mapping or `*`. The fix mends a near miss. It is safe only \
-          for the wrong case in a list that denies: in any other it would grant a tool.",
+          for the wrong case in a list that denies: in any other it would grant a tool. \
+          Gemini CLI drops the whole agent, which is an error. In OpenCode it finds a restriction under \
+          a name that no tool has, and in Copilot the names of Claude Code. Where another host has \
+          the name, the unsafe fix translates the list.",
     silent: "The entry is known, listed in `[agent] tools`, an MCP tool or `*`. It is merely \
-          unknown, and may be new. `agent/no-usable-tools` covers the list.",
+          unknown, and may be new. `agent/no-usable-tools` covers the list. In OpenCode and Copilot, \
+          the right name is there too.",
     bad: "\
 -- .claude/agents/archivist.md --
 ---
@@ -33,8 +42,14 @@ tools: Read, Grep
 ",
 };
 
+/// Each finding of a list carries the edits for all of it, so that no name comes twice.
+const MOST_TRANSLATED: usize = 200;
+
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<AgentFile>() else { return };
+    if let Some(fields) = super::in_host_folder(file) {
+        in_other_host(file, fields, report);
+    }
     let review = &spec.tool_review;
     for tool in review.doubtful.iter().filter(|it| !(review.grants_nothing && it.key == "tools")) {
         let Some((cause, help)) = explain(tool) else { continue };
@@ -52,6 +67,13 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         finding.help(
             list.and_then(|it| spec.advice_on_comment(&it.value)).map_or(help, str::to_owned),
         );
+        if tool.doubt == ToolDoubt::NotAName {
+            let meant = CLAUDE_CODE.translate(&tool.text);
+            if !meant.is_empty() {
+                finding.help(format!("Claude Code calls it {}", prose::all_of(meant)));
+                finding.fix(translation(spec, tool.key));
+            }
+        }
         if let ToolDoubt::NearMiss { meant, edit } = &tool.doubt {
             let [_, denying] = spec.kind.tool_keys();
             let is_miscased = meant.iter().all(|it| near::same_but_for_case(&tool.text, it));
@@ -63,6 +85,61 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
                 edit.clone(),
             ));
         }
+    }
+}
+
+/// Gives each entry under `key` that is another host's tool its name in Claude Code.
+pub(super) fn translation(spec: Item<'_>, key: &str) -> Option<Fix> {
+    let list = spec.list(key).filter(|it| it.words.len() <= MOST_TRANSLATED)?;
+    if spec.advice_on_comment(&list.entry.value).is_some() {
+        return None;
+    }
+    let edits = list.renamed(|word| match is_known_tool(word, &spec.file.settings) {
+        true => Vec::new(),
+        false => CLAUDE_CODE.translate(word.text),
+    })?;
+    Some(Fix::new(Safety::Unsafe, "Translate the tools for Claude Code", spec.file, edits))
+}
+
+fn in_other_host(file: &Document, fields: Fields<'_>, report: &mut Report<'_>) {
+    let (owner, bad) = (fields.owner, fields.bad_tools());
+    let Some(cost) = &owner.costs().bad_tool else { return };
+    let list = fields.root.entry("tools").map(|it| WordList::by_commas(fields.text, it));
+    let list = list.filter(|it| !bad.is_empty() && it.words.len() <= MOST_TRANSLATED);
+    let meant_by = |word: &Word<'_>| {
+        bad.iter()
+            .find(|it| it.word.span == word.span)
+            .map(|it| it.meant.clone())
+            .unwrap_or_default()
+    };
+    let translated = list.and_then(|it| it.renamed(meant_by)).unwrap_or_default();
+    for BadTool { word, cause, meant } in &bad {
+        let cause = match cause {
+            ToolCause::Unknown => continue,
+            ToolCause::Removed => "is no longer a tool".to_owned(),
+            _ => format!("is not a tool of {}", owner.host.name),
+        };
+        let message = format!("{} {cause}, so {}", code(word.text), owner.outcome(cost));
+        let finding = report.add(file.at(word.span), message);
+        finding.severity(cost.severity());
+        if meant.is_empty() {
+            finding.help(
+                "take it out, or write one of the host's own tools; a tool takes no `(specifier)`",
+            );
+            continue;
+        }
+        let names = prose::all_of(meant);
+        let (title, edits) = match owner.tools {
+            Some(ToolStyle::Switches) => (
+                format!("Write {names}"),
+                near::only(meant)
+                    .and_then(|it| word.replace(fields.text, it))
+                    .into_iter()
+                    .collect(),
+            ),
+            _ => (format!("Translate the tools for {}", owner.host.name), translated.clone()),
+        };
+        finding.help(format!("write {names}")).fix(Fix::new(Safety::Unsafe, title, file, edits));
     }
 }
 

@@ -1,16 +1,19 @@
 use crate::engine::prelude::*;
-use crate::formats::agent::index::{Agents, Lookup};
-use crate::formats::agent::model::{CLAUDE_CODE, ModelDoubt, ToolDoubt};
+use crate::formats::agent::index::{Agents, Item, Lookup};
+use crate::formats::agent::model::{
+    CLAUDE_CODE, Fields, KeyDoubt, ModelDoubt, ToolCause, ToolDoubt,
+};
 use crate::formats::agent::rules::skill::agent_not_applied::is_forked;
 
 pub static RULE: Rule = Rule {
     id: "agent/unknown-value",
     severity: Some(Severity::Info),
     fixes: Fixes::None,
-    summary: "A model, tool, preloaded skill or agent that is not known.",
+    summary: "A model, tool, key, preloaded skill or agent that is not known.",
     why: "It may be newer than this linter, or installed outside the project. If it is \
           neither, Claude Code drops the tool or skill, falls back to `general-purpose`, or \
-          fails on the model. This also checks skills and commands.",
+          fails on the model. This also checks skills and commands. Gemini CLI drops an agent \
+          for an unknown key or tool.",
     silent: "Another rule reports it. It is a `claude-…` or provider's id, an MCP tool, or \
           another plugin's. It is listed in `[agent] models` or `[agent] tools`.",
     bad: "\
@@ -29,6 +32,9 @@ tools = [\"Telescope\"]
 };
 
 pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
+    for (item, fields) in agents.in_other_hosts() {
+        in_other_host(agents, item, fields, report);
+    }
     for spec in agents.read_by_claude_code() {
         let file = spec.file;
         let unlisted = |text: &str, what: &str| {
@@ -68,6 +74,37 @@ pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
             let message = format!(
                 "no agent here is named {}; unless it is installed elsewhere, `general-purpose` runs instead",
                 code(agent.text)
+            );
+            report.add(file.at(agent.span), message);
+        }
+    }
+}
+
+fn in_other_host<'p>(
+    agents: &Agents<'p>,
+    item: Item<'p>,
+    fields: Fields<'p>,
+    report: &mut Report<'_>,
+) {
+    let (file, owner) = (item.file, fields.owner);
+    let outcome = |cost: &Option<_>| cost.as_ref().map(|it| owner.outcome(it)).unwrap_or_default();
+    for (entry, _) in fields.doubtful_keys().filter(|it| matches!(it.1, KeyDoubt::Unknown)) {
+        let (key, outcome) = (code(entry.name()), outcome(&owner.costs().unknown_key));
+        report
+            .add(file.at(entry.key.span), format!("{key} is not a known key, and {outcome}"))
+            .help("unless a newer release reads it, delete it");
+    }
+    for tool in fields.bad_tools().into_iter().filter(|it| it.cause == ToolCause::Unknown) {
+        let (name, outcome) = (code(tool.word.text), outcome(&owner.costs().bad_tool));
+        report
+            .add(file.at(tool.word.span), format!("{name} is not a known tool, and {outcome}"))
+            .help("if it is a newer tool, add it to `[agent] tools` in `spec-lint.toml`");
+    }
+    for agent in fields.agents() {
+        if let Lookup::Unknown = agents.look_up_agent(item, agent.text) {
+            let (name, outcome) = (code(agent.text), outcome(&owner.costs().bad_agent));
+            let message = format!(
+                "no agent here is named {name}; unless it is installed elsewhere, {outcome}"
             );
             report.add(file.at(agent.span), message);
         }

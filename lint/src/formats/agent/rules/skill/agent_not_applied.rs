@@ -1,5 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::index::{Agents, Item, Lookup};
+use crate::formats::agent::model::{SpecKind, Word};
 use crate::{near, prose};
 
 pub static RULE: Rule = Rule {
@@ -9,9 +10,9 @@ pub static RULE: Rule = Rule {
     summary: "A skill's or command's `agent` has no effect.",
     why: "`agent` counts only with `context: fork`, and must be the agent's exact name, with \
           its plugin's prefix. Otherwise the skill runs in the conversation or in \
-          `general-purpose`, free of the agent's limits on tools. The fix writes the real \
-          name.",
-    silent: "The name is like none in the skill's `.claude` folder or plugin: the agent may be \
+          `general-purpose`, free of the agent's limits on tools. A Copilot prompt and an OpenCode \
+          command need the exact name too, and not the file's. The fix writes the real name.",
+    silent: "The name is like none in its host's folder or plugin: the agent may be \
           installed elsewhere.",
     bad: "\
 -- .claude/skills/proofread/SKILL.md --
@@ -31,6 +32,7 @@ agent: Explore
 };
 
 pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
+    report_mistaken_agents(agents, SpecKind::Command, report);
     for skill in agents.read_by_claude_code() {
         let Some(agent) = agents.runner(skill) else { continue };
         let (file, name) = (skill.file, code(agent.text));
@@ -40,14 +42,42 @@ pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
             );
             report.add(file.at(agent.span), message).help("add `context: fork`, or remove `agent`");
         } else if let Lookup::Mistaken(meant) = agents.look_up_agent(skill, agent.text) {
-            let edit = near::only(&meant).and_then(|meant| agent.replace(file.text(), meant));
-            let meant = prose::one_of(meant);
-            report
-                .add(file.at(agent.span), format!("no agent is called {name}, so `general-purpose` runs instead, with every tool"))
-                .help(format!("did you mean {meant}?"))
-                .fix(Fix::new(Safety::Unsafe, format!("Write {meant}"), file, edit));
+            report_name(
+                file,
+                agent,
+                &meant,
+                "`general-purpose` runs instead, with every tool",
+                report,
+            );
         }
     }
+}
+
+/// Reports the names that other hosts' files of this `kind` get wrong.
+pub(crate) fn report_mistaken_agents(agents: &Agents<'_>, kind: SpecKind, report: &mut Report<'_>) {
+    for (item, fields) in agents.in_other_hosts().filter(|(it, _)| it.kind == kind) {
+        let Some(cost) = &fields.owner.costs().bad_agent else { continue };
+        for agent in fields.agents() {
+            if let Lookup::Mistaken(meant) = agents.look_up_agent(item, agent.text) {
+                report_name(item.file, agent, &meant, &fields.owner.outcome(cost), report);
+            }
+        }
+    }
+}
+
+fn report_name(
+    file: &Document,
+    agent: Word<'_>,
+    meant: &[String],
+    outcome: &str,
+    report: &mut Report<'_>,
+) {
+    let edit = near::only(meant).and_then(|meant| agent.replace(file.text(), meant));
+    let meant = prose::one_of(meant);
+    report
+        .add(file.at(agent.span), format!("no agent is called {}, so {outcome}", code(agent.text)))
+        .help(format!("did you mean {meant}?"))
+        .fix(Fix::new(Safety::Unsafe, format!("Write {meant}"), file, edit));
 }
 
 /// A misspelt `fork` counts, since `agent/invalid-value` reports that.

@@ -1,6 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::index::Item;
-use crate::formats::agent::model::{AgentFile, Origin, SpecKind};
+use crate::formats::agent::model::{AgentFile, Origin, SpecKind, Stray};
 
 pub static RULE: Rule = Rule {
     id: "skill/invalid-description",
@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule {
     why: "A model chooses a skill by its description. The Agent Skills specification requires \
           one of at most 1024 characters. Claude Code and Converge load a skill without one, \
           so there this is only `info`. So is a `description` that, with `when_to_use`, passes \
-          the 1536 characters that Claude Code shows the model.",
+          the 1536 characters that Claude Code shows the model. It is an error in the folder of a \
+          host that drops the skill. Codex also warns of a `SKILL.md` without frontmatter inside another skill.",
     silent: "The file is a command, or a Claude Code skill with `disable-model-invocation`.",
     bad: "\
 -- skills/proofread/SKILL.md --
@@ -35,8 +36,15 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     if spec.kind != SpecKind::Skill || spec.is_silenced() {
         return;
     }
+    let needs_name =
+        || super::dropped_without(spec, "name").filter(|_| spec.header.block.is_none());
+    let dropped = super::dropped_without(spec, "description").or_else(needs_name);
     let (severity, outcome) = match spec.origin {
-        Origin::Portable => (Severity::Warning, "clients may refuse the skill"),
+        Origin::Undiscovered(Stray::InsideSkill) => return report_inner(spec, report),
+        Origin::Portable => match &dropped {
+            Some((severity, outcome)) => (*severity, &**outcome),
+            None => (Severity::Warning, "clients may refuse the skill"),
+        },
         Origin::Project | Origin::Plugin if !spec.is_manual() => {
             (Severity::Info, "Claude has only the start of the body to choose it by")
         }
@@ -80,6 +88,18 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         .severity(severity)
         .subject("description")
         .help(help);
+}
+
+fn report_inner(skill: Item<'_>, report: &mut Report<'_>) {
+    let Some(owner) = skill.owner() else { return };
+    let message = format!(
+        "this part of a skill has no frontmatter; {} takes every `SKILL.md` for a skill, and warns of this one at each start",
+        owner.host.title(None)
+    );
+    report
+        .add(skill.file.first_line(), message)
+        .subject("description")
+        .help("give the file another name, or a `name` and a `description` of its own");
 }
 
 fn check_listing(skill: Item<'_>, description: &str, report: &mut Report<'_>) {

@@ -11,7 +11,8 @@ pub static RULE: Rule = Rule {
     summary: "A portable skill's `name` is missing, or breaks the Agent Skills specification.",
     why: "The name must equal the folder's, and be 1 to 64 lower-case letters, digits and \
           hyphens, with no hyphen first, last or doubled. Validators and strict clients refuse \
-          any other. The fix writes the folder's name.",
+          any other. Gemini CLI and OpenCode drop a skill without one, which is an error in their \
+          folders. The fix writes the folder's name.",
     silent: "The skill is in `.claude/skills`, a plugin or a Converge project, which go by the \
           folder. A skill at the project's root is not compared with its folder.",
     bad: "\
@@ -47,9 +48,10 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             None => format!("the name {} is not that of its folder, {}", code(name), code(folder)),
         },
     };
-    let finding =
-        report.add(spec.place_of("name"), format!("{cause}, so strict clients refuse the skill"));
-    finding.subject("name");
+    let (severity, outcome) = super::dropped_without(spec, "name")
+        .unwrap_or_else(|| (Severity::Warning, "strict clients refuse the skill".to_owned()));
+    let finding = report.add(spec.place_of("name"), format!("{cause}, so {outcome}"));
+    finding.severity(severity).subject("name");
     if let Some(advice) = spec.advice_on_missing("name") {
         finding.help(advice);
     } else if !folder.is_empty() && portable_name_objection(folder).is_none() {

@@ -1,19 +1,23 @@
 use crate::engine::prelude::*;
 use crate::files::path;
-use crate::formats::agent::model::{AgentFile, CLAUDE_CODE, Origin, SpecKind, Stray};
+use crate::formats::agent::hosts::Reader;
+use crate::formats::agent::index::Item;
+use crate::formats::agent::model::{AgentFile, CLAUDE_CODE, Origin, SpecKind, Spot, Stray};
 
 pub static RULE: Rule = Rule {
     id: "skill/not-discovered",
     severity: Some(Severity::Warning),
     fixes: Fixes::None,
-    summary: "A skill, agent or command that is not quite where Claude Code looks.",
+    summary: "A skill, agent, command or rule that is not quite where its host looks.",
     why: "Claude Code loads `.claude/skills/NAME/SKILL.md` and nothing else: no deeper folder, \
           no other letter case, no loose file. The letter case counts in a plugin too. Nor does it \
           look in a folder such as `.claude/agent` or `.claude/Commands`, or load a project's skill or \
-          command named `claude-api` or `workflow-authoring`.",
+          command named `claude-api` or `workflow-authoring`. Other hosts ask for a suffix too: `.toml`, \
+          `.mdc`, `.prompt.md` or `.instructions.md`. Gemini CLI looks into no subfolder.",
     silent: "The file is inside another skill or a plugin, or a link puts it in the right place. \
           A folder on the way starts with `_` or `.`, or is `archive` or `synced`. A loose \
-          file, or one in a misnamed folder, has no `description`.",
+          file, or one in a misnamed folder, has no `description`. A file with the wrong suffix has \
+          no key of its kind, or a twin with the right one.",
     bad: "\
 -- .claude/skills/proofread.md --
 ---
@@ -41,7 +45,13 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     let (stem, scope) = (path::stem(&file.path), spec.intended_scope());
     let in_skills = |name: &str| path::join(scope, &format!("skills/{name}/SKILL.md"));
     let (cause, place) = match stray {
-        Stray::TooDeep => ("it looks only one folder deep".into(), in_skills(spec.name())),
+        Stray::InsideSkill => return,
+        Stray::WrongSuffix | Stray::TooDeep if spec.kind != SpecKind::Skill => {
+            return report_misfiled(spec, stray, report);
+        }
+        Stray::TooDeep | Stray::WrongSuffix => {
+            ("it looks only one folder deep".into(), in_skills(spec.name()))
+        }
         Stray::Miscased => (
             "the file must be named `SKILL.md`, in exactly that case".into(),
             in_skills(spec.name()),
@@ -59,8 +69,33 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         }
     };
     let noun = spec.kind.noun();
+    let host = match (spec.owner(), Spot::of(&file.path)) {
+        (Some(owner), _) => owner.host.title(None),
+        (_, Some(spot)) if spot.owner.is_none() => "a client of Agent Skills".to_owned(),
+        _ => CLAUDE_CODE.name.clone(),
+    };
     report
-        .add(file.first_line(), format!("Claude Code does not load this {noun}: {cause}"))
+        .add(file.first_line(), format!("{host} does not load this {noun}: {cause}"))
         .subject("file")
         .help(format!("move it to {}", code(place)));
+}
+
+/// An agent, command or rule of another host.
+fn report_misfiled(spec: Item<'_>, stray: Stray, report: &mut Report<'_>) {
+    let Some(owner) = spec.owner() else { return };
+    let file = &spec.file.path;
+    let (cause, help) = if stray == Stray::TooDeep {
+        let folder = path::join(spec.intended_scope(), &owner.folders[0]);
+        ("it looks into no subfolder".to_owned(), format!("move it to {}", code(folder)))
+    } else {
+        let name = code(format!("{}{}", path::stem(file), owner.suffix));
+        let verb =
+            if owner.reader == Reader::Toml { "rewrite it as TOML, in" } else { "rename it to" };
+        (
+            format!("it reads only files that end in {}", code(&owner.suffix)),
+            format!("{verb} {name}"),
+        )
+    };
+    let message = format!("{} does not load this file: {cause}", owner.host.title(None));
+    report.add(spec.file.first_line(), message).subject("file").help(help);
 }

@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     why: "Claude Code ends the frontmatter at the next `---`, even within a line, a quoted \
           value or a comment. The fields after it are lost, and an agent that loses `tools` \
           gets every tool.",
-    silent: "The file is a portable skill or a Copilot agent, whose hosts look for a whole line \
+    silent: "The file is a portable skill or another host's, whose readers look for a whole line \
           of dashes.",
     bad: "\
 -- .claude/agents/archivist.md --

@@ -1,5 +1,6 @@
 use super::truncated_value::PROSE_KEYS;
 use crate::engine::prelude::*;
+use crate::formats::agent::hosts::Reader;
 use crate::formats::agent::model::{AgentFile, Origin, Repair, RepairKind};
 use crate::span::Span;
 use crate::syntax::edit::Edit;
@@ -9,9 +10,10 @@ pub static RULE: Rule = Rule {
     id: "syntax/lenient-yaml",
     severity: Some(Severity::Info),
     fixes: Fixes::Mixed,
-    summary: "Frontmatter that is not valid YAML, and loads only because Claude Code repairs it.",
+    summary: "Frontmatter that is not valid YAML, and loads only because its host repairs it.",
     why: "When a first parse fails, Claude Code quotes every value that holds `: ` or a \
-          special character, turns leading tabs into spaces, and tries again. Other tools do \
+          special character, turns leading tabs into spaces, and tries again. OpenCode quotes \
+          those that hold a `:`. Other tools do \
           not, so in a portable skill this is a warning. The repair also pulls every trailing \
           comment into its value. The fix writes the quotes and spaces into the file. It is \
           unsafe if it would quote a comment or an anchor, or if another value would then be read \
@@ -33,7 +35,7 @@ description: 'Use when: a chapter is done.'
 
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<AgentFile>() else { return };
-    if matches!(spec.origin, Origin::Undiscovered(_)) {
+    if !spec.has_known_syntax() || spec.other_host().is_some_and(|it| it.reader == Reader::Lines) {
         return;
     }
     let text = file.text();
@@ -45,9 +47,10 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     let hides_syntax = needed.iter().chain(&prose).any(|it| holds_syntax(&text[it.span]));
     let safety = Safety::safe_if(changing.is_empty() && !hides_syntax);
     let mut prose = prose.into_iter();
+    let host = spec.other_host().map_or("Claude Code".to_owned(), |it| it.host.title(None));
     let outcome = match spec.origin {
-        Origin::Portable => "Claude Code repairs it, but a strict client skips the skill",
-        _ => "Claude Code repairs it, but other tools may not",
+        Origin::Portable => format!("{host} repairs it, but a strict client skips the skill"),
+        _ => format!("{host} repairs it, but other tools may not"),
     };
     for repair in needed {
         let (cause, help, title) = match repair.kind {

@@ -1,5 +1,5 @@
 use crate::engine::prelude::*;
-use crate::formats::agent::model::{AgentFile, Flaw, Misplaced, Origin};
+use crate::formats::agent::model::{AgentFile, Flaw, Misplaced};
 use crate::formats::agent::rules::agent::powers;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
@@ -42,7 +42,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             .help("put the fields at the very top, between two lines of exactly `---`");
     }
     let Some(Flaw::Misplaced { at, parses }) = &spec.header.flaw else { return };
-    if matches!(spec.origin, Origin::Undiscovered(_)) {
+    if !spec.has_known_syntax() {
         return;
     }
     let Misplaced { opening, block } = **at;
@@ -56,8 +56,9 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         let fix = Fix::new(safety, "Move the frontmatter to the top", file, [edit]);
         ("this `---` does not start the file", "move what precedes it below the frontmatter", fix)
     };
-    let message = format!("{cause}, so the frontmatter is not read; {}", spec.consequence());
-    report.add(file.at(opening), message).help(help).fix(parses.then_some(fix));
+    let (severity, outcome) = spec.loss(file.text());
+    let message = format!("{cause}, so the frontmatter is not read; {outcome}");
+    report.add(file.at(opening), message).severity(severity).help(help).fix(parses.then_some(fix));
 }
 
 fn wakes_nothing(spec: &AgentFile, text: &str, at: &Misplaced) -> bool {

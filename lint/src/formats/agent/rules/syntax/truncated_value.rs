@@ -1,5 +1,5 @@
 use crate::engine::prelude::*;
-use crate::formats::agent::model::{AgentFile, Origin};
+use crate::formats::agent::model::AgentFile;
 use crate::span::Span;
 use crate::syntax::edit::{Edit, single_quoted};
 use crate::syntax::{Entry, Style};
@@ -33,7 +33,7 @@ pub(super) const PROSE_KEYS: [&str; 2] = ["description", "when_to_use"];
 
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<AgentFile>() else { return };
-    if matches!(spec.origin, Origin::Undiscovered(_)) {
+    if !spec.has_known_syntax() {
         return;
     }
     let text = file.text();
