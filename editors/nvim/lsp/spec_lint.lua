@@ -10,9 +10,12 @@ end
 ---@type vim.lsp.Config
 return {
   cmd = { "spec-lint", "server" },
-  filetypes = { "markdown", "yaml", "json", "jsonc", "toml" },
+  filetypes = { "markdown", "mdc", "yaml", "json", "jsonc", "toml" },
   -- Without a root, the server finds the project of each open file by itself.
   root_dir = function(buffer, on_dir)
-    on_dir(root_of(buffer, "spec-lint.toml", ".git") or root_of(buffer, ".claude", ".converge"))
+    on_dir(
+      root_of(buffer, "spec-lint.toml", ".git")
+        or root_of(buffer, ".claude", ".converge", ".codex", ".cursor", ".gemini", ".opencode")
+    )
   end,
 }

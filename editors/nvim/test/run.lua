@@ -66,6 +66,9 @@ wait_until("a file written behind the editor's back is linted", function()
   return finding(ranger, "agent/invalid-model") ~= nil
 end)
 
+quick_fix(project .. "/.cursor/rules/maps.mdc", "agent/misspelled-key")
+quick_fix(project .. "/.codex/agents/mapper.toml", "agent/invalid-value")
+
 open(tasks .. "write/TASK.md")
 vim.cmd("silent wall")
 vim.fn.search("survey")

@@ -3,7 +3,7 @@ import { LanguageClient } from "vscode-languageclient/node";
 import { locate, messageOf, PATH_SETTING, run } from "./program";
 
 // By path, because agent and skill files have language ids of their own.
-const SPECS = "**/*.{[mM][dD],yml,yaml,json,jsonc,toml}";
+const SPECS = "**/*.{[mM][dD],mdc,yml,yaml,json,jsonc,toml}";
 
 export class Server {
   private client: LanguageClient | undefined;
