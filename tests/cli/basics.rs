@@ -175,6 +175,9 @@ fn the_demo_shows_every_headline_defect() {
     for rule in [
         "task/vacuous-check",
         "task/orphan-output",
+        "plugin/invalid-manifest",
+        "memory/broken-import",
+        "skill/argument-index",
         "persona/missing-evidence-trace",
         "adapter/forward-hop-critic",
         "model/unknown-tier",

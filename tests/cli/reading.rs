@@ -36,7 +36,7 @@ fn gitignore_holds_without_a_repository_until_a_file_is_named() {
 fn no_pattern_hides_what_a_runtime_loads() {
     let sandbox = Sandbox::new(PLAYBOOK);
     let (skill, plugin) = (".claude/skills/build/SKILL.md", "kit/agents/scout.md");
-    sandbox.write("kit/.claude-plugin/plugin.json", "{}");
+    sandbox.write("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
     for path in [SCOUT, skill, plugin, ".claude/cache/agents/scout.md"] {
         sandbox.write(path, IN_LIBRARY);
     }

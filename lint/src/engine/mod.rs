@@ -1,5 +1,6 @@
 //! What every format is built on. Nothing here names one.
 
+mod absence;
 mod answers;
 mod assist;
 mod coverage;

@@ -22,6 +22,7 @@ static OWNERS: &[Owner] = &[
             "commands",
             "skills",
             "hooks",
+            "rules",
             "settings.json",
             "bassclef-configs.jsonc",
         ],
@@ -40,7 +41,7 @@ static OWNERS: &[Owner] = &[
 ];
 
 /// What a runtime loads from any folder.
-const LOADED_ANYWHERE: [&str; 1] = ["substrate.config.md"];
+const LOADED_ANYWHERE: [&str; 3] = ["CLAUDE.md", "CLAUDE.local.md", "substrate.config.md"];
 
 /// What a folder is to the runtimes, which decides how much of it is walked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

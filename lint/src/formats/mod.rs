@@ -4,7 +4,9 @@
 mod adapter;
 pub mod agent;
 mod gate;
+mod memory;
 pub mod persona;
+mod plugin;
 pub mod task;
 pub mod tier;
 
@@ -14,6 +16,9 @@ use crate::engine::AnyFormat;
 pub(crate) static ALL: &[AnyFormat] = &[
     AnyFormat::of::<task::Layout>(),
     AnyFormat::of::<agent::Layout>(),
+    AnyFormat::of::<agent::SkillFolders>(),
+    AnyFormat::of::<plugin::Layout>(),
+    AnyFormat::of::<memory::Layout>(),
     AnyFormat::of::<tier::Layout>(),
     AnyFormat::of::<persona::Layout>(),
     AnyFormat::of::<adapter::Layout>(),

@@ -147,7 +147,7 @@ impl Workspace {
     /// The comment that would hide `diagnostic`.
     pub fn suppression_for(&self, diagnostic: &Diagnostic) -> Option<Patch> {
         let Location { path, span, .. } = &diagnostic.location;
-        let file = self.document(path).filter(|file| !file.is_broken())?;
+        let file = self.document(path).filter(|it| !it.is_broken() && !path.ends_with(".json"))?;
         let source = self.source(path)?;
         let edit = Commented::new(path, source.text(), &file.reading)
             .insertion(diagnostic.rule.id(), span.start);

@@ -4,12 +4,14 @@ pub mod hosts;
 mod ide;
 pub mod index;
 pub mod model;
+mod pages;
 mod rules;
 
 pub(super) use ide::{AGENT, SKILL};
 pub(super) use model::Layout;
+pub(super) use pages::SkillFolders;
 
-use crate::engine::{Check, Coverage, Format, Input, Project};
+use crate::engine::{Check, Coverage, Document, Format, Input, Project};
 use crate::files::FilePath;
 
 impl Format for Layout {
@@ -38,6 +40,10 @@ impl Format for Layout {
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
         index.cover(coverage);
+    }
+
+    fn concerns(file: &Document) -> bool {
+        file.spec::<Self::Model>().is_some() || file.spec::<pages::Page>().is_some()
     }
 
     fn why_passed_over(&self, path: &str) -> Option<&'static str> {

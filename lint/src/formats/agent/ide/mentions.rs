@@ -1,10 +1,9 @@
 //! Where agents, skills and commands are named, and the files that they link to.
 
-use super::icon_of;
+use super::{body, icon_of};
 use crate::engine::{Mention, Search, Symbol, SymbolKind};
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{Fields, Origin, SpecKind, Word};
-use crate::span::Span;
 use crate::text::tail;
 
 pub const AGENT: SymbolKind = SymbolKind::new("agent");
@@ -20,7 +19,7 @@ impl Item<'_> {
 }
 
 pub(super) fn find<'p>(agents: &Agents<'p>, search: Search<'_>) -> Vec<Mention<'p>> {
-    let (tree, mut found) = (agents.project.tree(), Vec::new());
+    let mut found = Vec::new();
     for &item in agents.items.iter().filter(|it| search.covers(&it.file.path)) {
         found.push(definition(item));
         let is_read = item.is_read_by_claude_code() || item.other_host().is_some();
@@ -35,13 +34,10 @@ pub(super) fn find<'p>(agents: &Agents<'p>, search: Search<'_>) -> Vec<Mention<'
                 found.push(Mention { reach: Some(written.span), ..mention });
             }
         }
-        for link in item.links.iter().filter(|_| search.wants(&SymbolKind::FILE)) {
-            let mut targets = agents.link_targets(item, &link.target);
-            let Some(file) = targets.find(|it| tree.exists(it)) else { continue };
-            let path = Span::new(0, link.target.len()).shifted(link.span.start);
-            let at = item.file.at(if link.is_literal { path } else { link.span });
-            found.push(Mention { reach: Some(link.span), ..Mention::of_file(tree, &file, at) });
-        }
+        found.extend(body::mentions(agents, item, search));
+    }
+    if search.wants(&SymbolKind::FILE) {
+        found.extend(agents.items.iter().flat_map(|it| body::page_mentions(agents, *it, search)));
     }
     found
 }
@@ -70,15 +66,13 @@ impl<'p> Agents<'p> {
             let names = from.fields().into_iter().flat_map(Fields::agents);
             return names.filter_map(|word| Some((word, self.agent(from, word.text)?))).collect();
         }
-        let skills =
-            self.preloaded(from).into_iter().map(|word| (word, self.skill(from, word.text)));
-        let tools = from
-            .kind
-            .tool_keys()
-            .into_iter()
-            .filter_map(|key| from.list(key))
-            .flat_map(|list| list.words);
-        let agents = tools.flat_map(|tool| tool.agents(from.file.text())).chain(self.runner(from));
+        let lists = from.kind.tool_keys().into_iter().filter_map(|key| from.list(key));
+        let tools: Vec<Word<'p>> = lists.flat_map(|list| list.words).collect();
+        let skills = tools.iter().filter_map(|tool| tool.skill(from.file.text()));
+        let skills = skills.chain(self.preloaded(from));
+        let skills = skills.map(|word| (word, self.skill(from, word.text)));
+        let agents =
+            tools.iter().flat_map(|tool| tool.agents(from.file.text())).chain(self.runner(from));
         let named = skills.chain(agents.map(|word| (word, self.agent(from, word.text))));
         named.filter_map(|(word, target)| Some((word, target?))).collect()
     }

@@ -1,5 +1,6 @@
 //! Editing agents, skills and commands.
 
+mod body;
 mod complete;
 mod hosted;
 mod hover;

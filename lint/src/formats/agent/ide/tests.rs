@@ -261,3 +261,23 @@ fn no_cursor_in_mangled_frontmatter_panics() {
         }
     }
 }
+
+#[test]
+fn a_rename_reaches_a_body_and_a_skill_in_a_tool_list() {
+    let marked =
+        "---\nallowed-tools: Skill(/honey *)\n---\nUse subagent_type: \"hive:yard:gu‸ard\".\n";
+    let editor = open(SKILL, marked);
+    let renamed = |change: Change| {
+        let (_, edit) = change.edits.iter().find(|(path, _)| **path == *SKILL).unwrap();
+        editor.edited(edit)
+    };
+    assert!(renamed(editor.rename("watch").unwrap()).contains("\"hive:yard:watch\""));
+    let change = editor.workspace.rename(SKILL, marked.find("honey").unwrap(), "wax");
+    assert!(renamed(change.unwrap().unwrap()).contains("Skill(/wax *)"));
+}
+
+#[test]
+fn a_bundled_path_leads_to_its_file() {
+    let editor = open("hive/commands/a.md", "Read ${CLAUDE_PLUGIN_ROOT}/agents/ya‸rd/guard.md.\n");
+    assert_eq!(&*editor.usage().definitions[0].path, "hive/agents/yard/guard.md");
+}

@@ -1,6 +1,7 @@
 //! The agents, skills and commands of each host's folder and each plugin, by the names that
 //! their host gives them.
 
+mod bundle;
 mod library;
 mod loading;
 mod lookup;
@@ -23,6 +24,7 @@ use crate::formats::agent::hosts::{Host, Owner};
 use crate::formats::agent::model::{
     AgentFile, Fields, Origin, SpecKind, Spot, Stray, is_about_folder,
 };
+use crate::near::squashed;
 use crate::text::holds;
 
 pub type Item<'p> = Spec<'p, AgentFile>;
@@ -49,6 +51,8 @@ struct Scope<'p> {
     agents: Names<'p, Item<'p>>,
     /// Agents by what they are mistaken for: their file's name, or theirs without its subfolder.
     agent_files: Names<'p, Item<'p>>,
+    /// Agents by their names without case or separators.
+    respelled_agents: Names<'p, Item<'p>>,
     /// The agents that are dropped for want of a name, by their file's.
     nameless: Names<'p, Item<'p>>,
     /// Skills, then the commands that they hide.
@@ -127,6 +131,9 @@ impl<'p> Agents<'p> {
             if !is_exposed {
                 coverage.claim(item.file, item.other_host().map_or(item.kind.noun(), Owner::noun));
             }
+            for page in self.pages_of(item) {
+                coverage.claim(page.file, "skill page");
+            }
             let refers = || {
                 ["skills", "agent", "agents", "handoffs"].iter().any(|it| item.entry(it).is_some())
             };
@@ -202,6 +209,7 @@ impl<'p> Scope<'p> {
             if let Some(path) = item.path_name().filter(|it| *it != name) {
                 self.agent_files.add(path, item);
             }
+            self.respelled_agents.add(squashed(&name), item);
             self.agents.add(name, item);
         } else {
             self.nameless.add(stem, item);

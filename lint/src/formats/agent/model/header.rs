@@ -145,6 +145,12 @@ impl Header {
         Ok(Self { root, block: Some(inner), body, repairs, flaw: None })
     }
 
+    /// The block, if it is read as it is written.
+    pub fn frontmatter(&self) -> Option<Frontmatter> {
+        let inner = self.block.filter(|_| self.flaw.is_none())?;
+        Some(Frontmatter { inner, body: self.body })
+    }
+
     /// Whether there is frontmatter, but no field of it could be read.
     pub fn is_lost(&self) -> bool {
         matches!(self.flaw, Some(Flaw::Unparsed | Flaw::Misplaced { .. } | Flaw::Unfenced(_)))

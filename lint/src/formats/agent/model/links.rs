@@ -23,7 +23,7 @@ pub struct Link {
     pub(crate) is_literal: bool,
 }
 
-pub(super) fn find(text: &str, body: usize) -> Vec<Link> {
+pub fn find(text: &str, body: usize) -> Vec<Link> {
     let Some(last) = last_candidate(text, body) else { return Vec::new() };
     // A code span that holds the candidate may close later in its paragraph.
     let end = text[last..].find("\n\n").map_or(text.len(), |at| last + at);

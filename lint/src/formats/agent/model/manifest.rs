@@ -1,7 +1,8 @@
 //! A plugin's `plugin.json` and a marketplace's `marketplace.json`, with their spans.
 
+use crate::engine::Project;
 use crate::files::path;
-use crate::syntax::{Fault, Node, json};
+use crate::syntax::{Fault, Node, Text, json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ManifestKind {
@@ -51,21 +52,32 @@ impl Manifest {
         self.root.get("metadata")?.get("pluginRoot")?.as_str()
     }
 
+    /// Whether Claude Code takes `written` for the `source` of an entry.
+    pub fn takes_source(&self, written: &str) -> bool {
+        written.starts_with("./")
+            || written == "."
+            || is_bare_name(written) && self.plugin_root().is_some()
+    }
+
     /// The folder that an `entry` of this marketplace names, as seen from the marketplace's.
     /// `None` if the plugin is fetched from elsewhere, or the path leads out.
     pub fn source_of(&self, entry: &Node) -> Option<String> {
         let source = entry.get("source")?.as_str().filter(|it| !it.is_empty())?;
-        let base = self.plugin_root().filter(|_| !source.starts_with('.'));
+        let base = self.plugin_root().filter(|_| is_bare_name(source));
         path::resolve(base.unwrap_or_default(), source)
     }
 }
 
+fn is_bare_name(source: &str) -> bool {
+    !source.is_empty() && !source.starts_with('.') && !source.contains('/')
+}
+
 /// The strings by which a `plugin.json` or a marketplace entry names files under `key`: one path,
-/// a list of them or, for Markdown files, a mapping from names to entries with a `source`.
+/// a list of them or, for commands, a mapping from names to entries with a `source`.
 pub fn component_paths<'n>(declaration: &'n Node, key: &str) -> Vec<&'n Node> {
     let Some(listed) = declaration.get(key) else { return Vec::new() };
     let mut paths: Vec<&Node> = listed.one_or_many().iter().collect();
-    if matches!(key, "agents" | "commands" | "skills") {
+    if key == "commands" {
         paths.extend(listed.entries().iter().filter_map(|entry| entry.value.get("source")));
     }
     paths.retain(|it| it.as_str().is_some());
@@ -79,15 +91,25 @@ pub(super) struct ProjectSettings {
     pub has_gateway: bool,
     /// The agent that runs the conversation itself.
     pub main_agent: Option<Box<str>>,
+    allowed: Vec<String>,
 }
 
 impl ProjectSettings {
     pub fn parse(text: &str) -> Self {
         let Ok(root) = json::parse(text, 0) else { return Self::default() };
         let url = root.get("env").and_then(|env| env.get("ANTHROPIC_BASE_URL")?.as_str());
+        let allowed = root.get("permissions").and_then(|it| it.get("allow"));
         Self {
+            allowed: Text::all(allowed).map(|it| it.to_string()).collect(),
             has_gateway: url.is_some_and(|url| !url.is_empty()),
             main_agent: root.get("agent").and_then(Node::as_str).map(Box::from),
         }
     }
+}
+
+/// The `permissions.allow` of the settings in the folder `claude`.
+pub fn allow_rules(project: &Project<'_>, claude: &str) -> Vec<String> {
+    let files = ["settings.json", "settings.local.json"].map(|it| path::join(claude, it));
+    let settings = files.iter().filter_map(|it| project.derive(it, ProjectSettings::parse));
+    settings.flat_map(|it| it.allowed.clone()).collect()
 }

@@ -1,11 +1,13 @@
 //! Agents, skills, commands and rules: files whose fields a host such as Claude Code reads.
 
+pub mod body;
 mod fences;
 mod fields;
 mod header;
 mod hosted;
+pub mod imports;
 mod layout;
-mod links;
+pub(super) mod links;
 mod long_description;
 mod manifest;
 mod misspelling;
@@ -29,6 +31,7 @@ pub(crate) use header::{Flaw, Header};
 pub(crate) use hosted::{BadTool, Field, Fields, KeyDoubt, Misfit, Missing, ToolCause};
 pub(crate) use layout::{Layout, Role, SKILL_FILE};
 pub use links::Link;
+pub(crate) use manifest::allow_rules;
 pub use manifest::{Manifest, ManifestKind, component_paths};
 pub(crate) use models::{ModelDoubt, doubt_about_claude_id};
 pub(crate) use naming::{agent_name_objection, is_plain_name, portable_name_objection};
@@ -47,6 +50,7 @@ use crate::span::Span;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::{Entry, Node, Style};
 use crate::text::is_any;
+use body::Body;
 
 pub(crate) const COLON_ADVICE: &str = "write each key with a plain `:` and a space after it";
 pub(crate) const COMMENT_ADVICE: &str = "another line is not valid YAML, so Claude Code takes this comment for a part of the value: mend that line, or move the comment";
@@ -91,6 +95,7 @@ pub struct AgentFile {
     pub origin: Origin,
     pub header: Header,
     pub links: Vec<Link>,
+    pub body: Body,
     /// These two are only ever set where Claude Code is the host.
     pub(crate) tool_review: ToolReview,
     pub(crate) model_doubt: Option<ModelDoubt>,
@@ -165,8 +170,12 @@ impl AgentFile {
 
     /// Whether it is a skill or command that only the user may start.
     pub(crate) fn is_manual(&self) -> bool {
-        const KEY: &str = "disable-model-invocation";
-        self.entry(KEY).and_then(|entry| self.kind.field(KEY)?.boolean(&entry.value)) == Some(true)
+        self.flag("disable-model-invocation") == Some(true)
+    }
+
+    /// What Claude Code makes of the boolean under `key`.
+    pub(crate) fn flag(&self, key: &str) -> Option<bool> {
+        self.kind.field(key)?.boolean(&self.entry(key)?.value)
     }
 
     /// The top-level entries that take effect: of a repeated key, the last.

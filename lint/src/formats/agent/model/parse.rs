@@ -2,13 +2,13 @@
 
 use memchr::memmem;
 
+use super::body::Body;
 use super::recognition::{self, Recognised};
 use super::{AgentFile, Flaw, Header, Origin, Role, SpecKind, ToolReview, links, models};
 use crate::engine::Input;
 use crate::files::path;
 use crate::formats::agent::hosts::Reader;
 use crate::span::Span;
-use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::{Fault, FaultKind, Node};
 
 pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<AgentFile> {
@@ -18,10 +18,11 @@ pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<AgentFile> {
     }
     let (header, fault) = read(input, role);
     let Recognised { origin, needs_neighbours } = recognition::recognise(input, role, &header)?;
-    let block = header.block.filter(|_| header.flaw.is_none());
-    input.reading.frontmatter = block.map(|inner| Frontmatter { inner, body: header.body });
+    input.reading.frontmatter = header.frontmatter();
     let has_links = (origin.is_claude_code() || origin == Origin::Portable) && !header.is_lost();
     let links = if has_links { links::find(text, header.body) } else { Vec::new() };
+    let body =
+        if has_links { Body::read(text, header.body, role.kind, origin) } else { Body::default() };
     let tmp_marker =
         (origin.reads_tiers() && !header.is_lost()).then(|| tmp_marker(text)).flatten();
     let (kind, (mut tool_review, mut model_doubt)) = (role.kind, Default::default());
@@ -39,6 +40,7 @@ pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<AgentFile> {
         origin,
         header,
         links,
+        body,
         tool_review,
         model_doubt,
         tmp_marker,

@@ -50,14 +50,15 @@ impl Plugin {
             Some(listed) if is_replaced && !listed.is_null() => Vec::new(),
             _ => vec![key.to_owned()],
         };
+        let is_manifest = !first.is_marketplace_entry();
         // Entries that share the marketplace's own folder each pick their skills from it.
         let is_shared = ManifestKind::of(&first.file) == Some((ManifestKind::Marketplace, folder));
         let mut plugin = Self {
             folder: folder.into(),
             name: name.unwrap_or(path::name(folder)).into(),
             declarations: Vec::new(),
-            agents: default("agents", true),
-            commands: default("commands", true),
+            agents: default("agents", is_manifest),
+            commands: default("commands", is_manifest),
             skills: default("skills", is_shared),
         };
         plugin.add(first);

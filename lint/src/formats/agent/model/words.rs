@@ -49,6 +49,13 @@ impl<'a> Word<'a> {
             .collect()
     }
 
+    /// The skill that `Skill(a)` or `Skill(/a *)` names.
+    pub fn skill(&self, file: &str) -> Option<Self> {
+        let specifier = self.specifier().filter(|_| self.name() == "Skill")?;
+        let name = specifier.trim().trim_start_matches('/').split(' ').next()?;
+        Some(self.part(file, name.strip_suffix(":*").unwrap_or(name)))
+    }
+
     /// Whether it is the tool that starts other agents, by either of its names.
     pub fn starts_agents(&self) -> bool {
         matches!(self.name(), "Agent" | "Task")

@@ -15,6 +15,8 @@ pub(super) mod misspelled_key;
 pub(super) mod no_usable_tools;
 pub(super) mod powers;
 pub(super) mod shadowed_permission;
+pub(super) mod unavailable_tool;
+pub(super) mod unknown_agent;
 pub(super) mod unknown_skill;
 pub(super) mod unknown_tool;
 pub(super) mod unknown_value;

@@ -1,11 +1,17 @@
 //! Skills and commands that are not found, not portable, or point at nothing.
 
+pub(super) mod accidental_argument;
+pub(super) mod accidental_command;
 pub(super) mod agent_not_applied;
+pub(super) mod argument_index;
 pub(super) mod broken_link;
 pub(super) mod duplicate_name;
 pub(super) mod invalid_description;
 pub(super) mod invalid_name;
+pub(super) mod missing_file;
 pub(super) mod not_discovered;
+pub(super) mod unapproved_command;
+pub(super) mod unreachable;
 
 use crate::engine::Severity;
 use crate::formats::agent::hosts::Effect;

@@ -1,0 +1,63 @@
+//! `@path`, by which a memory file or a command takes in another file.
+
+use pulldown_cmark::{Event, Tag, TagEnd};
+
+use crate::files::path;
+use crate::span::{Span, Spanned};
+use crate::syntax::markdown;
+use crate::text::head;
+
+/// No file system takes a longer path.
+const LONGEST_PATH: usize = 1024;
+const CLOSING: [char; 14] = ['.', ',', ';', ':', '!', '?', ')', ']', '*', '_', '"', '\'', '>', '|'];
+
+/// The path as written, without its `@`.
+pub type Import = Spanned<String>;
+
+/// The imports from `body` on whose path `is_wanted`. A text with none is never parsed.
+pub fn find(text: &str, body: usize, is_wanted: fn(&str) -> bool) -> Vec<Import> {
+    let signs = memchr::memchr_iter(b'@', &text.as_bytes()[body..]);
+    let candidates: Vec<&str> =
+        signs.filter_map(|at| path_after(text, body + at)).filter(|it| is_wanted(it)).collect();
+    if candidates.is_empty() {
+        return Vec::new();
+    }
+    let (mut prose, mut is_in_code) = (Vec::new(), false);
+    for (event, span) in markdown::events(text, body) {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => is_in_code = true,
+            Event::End(TagEnd::CodeBlock) => is_in_code = false,
+            Event::Text(_) if !is_in_code => prose.push(span),
+            _ => {}
+        }
+    }
+    let imports = candidates.into_iter().map(|it| Spanned::of(it, text));
+    imports.filter(|it| crate::span::any_contains(&prose, it.span.start - 1)).collect()
+}
+
+/// Whether `written` can only be a file's path, and not a person or a package.
+pub fn is_plainly_a_file(written: &str) -> bool {
+    path::is_markdown(written) || written.starts_with("./") || written.starts_with("../")
+}
+
+/// Whether `written` looks more like a path than like a decorator or a tag in a comment.
+pub fn is_likely_a_file(written: &str) -> bool {
+    is_plainly_a_file(written) || written.contains('/') && !path::extension(written).is_empty()
+}
+
+/// The path after the `@` at `sign`, unless it is a placeholder or outside any project.
+fn path_after(text: &str, sign: usize) -> Option<&str> {
+    let before = text[..sign].trim_end_matches(['*', '_']);
+    let starts_word = |c: char| c.is_whitespace() || c == '[';
+    if !before.is_empty() && !before.ends_with(starts_word) {
+        return None;
+    }
+    let rest = head(&text[Span::new(sign + 1, text.len())], LONGEST_PATH);
+    let is_end = |c: char| c.is_whitespace() || "#]`，。、；：）（".contains(c);
+    let written = rest.split(is_end).next()?.trim_end_matches(CLOSING);
+    let is_path = written.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '.' | '_'))
+        && !written.contains(['{', '<', '$', '*', '[', '(', '\\', ':', '…', '@'])
+        && !written.contains("...")
+        && !written.contains("path/to/");
+    is_path.then_some(written)
+}

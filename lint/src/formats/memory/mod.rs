@@ -1,0 +1,41 @@
+//! Claude Code's memory: `CLAUDE.md`, the rules in `.claude/rules`, and what they import.
+
+mod ide;
+mod index;
+mod model;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+pub(super) use model::Layout;
+
+use crate::engine::{Check, Coverage, Format, Input, Project};
+use crate::files::FilePath;
+
+impl Format for Layout {
+    type Role = model::Role;
+    type Model = model::MemoryFile;
+    type Index<'p> = index::Memory<'p>;
+
+    const CHECKS: &[Check<Self>] = rules::CHECKS;
+
+    fn survey(project: &Project<'_>) -> Self {
+        Self::of(project)
+    }
+
+    fn role(&self, path: &FilePath) -> Option<Self::Role> {
+        self.role_of(path)
+    }
+
+    fn parse(input: &mut Input<'_>, role: &Self::Role) -> Option<Self::Model> {
+        model::parse(input, *role)
+    }
+
+    fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
+        index::Memory::new(project)
+    }
+
+    fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
+        index.cover(coverage);
+    }
+}

@@ -1,0 +1,78 @@
+use crate::engine::prelude::*;
+use crate::files::path;
+use crate::formats::agent::model::imports::{Import, is_plainly_a_file};
+use crate::formats::memory::index::{File, MOST_HOPS, Memory};
+use crate::syntax::edit::Edit;
+
+pub static RULE: Rule = Rule {
+    id: "memory/broken-import",
+    severity: Some(Severity::Warning),
+    fixes: Fixes::Mixed,
+    summary: "An `@path` in a memory file that imports nothing.",
+    why: "Claude Code passes over it without a word, and the model never sees that file. A path \
+          starts from the folder of the file that has it, not from the project's root, and only \
+          four imports in a row are followed. If the path exists from the root, the fix writes it \
+          from the file's folder. That is safe for Markdown.",
+    silent: "It is in code or a comment, starts with `~` or `/`, leaves the project, holds \
+          `.local.`, or is a path that git ignores. It could be a person or a package: it does not \
+          end in `.md`, start with `./` or `../`, or exist from the root.",
+    bad: "\
+-- .claude/CLAUDE.md --
+Follow @docs/style.md.
+-- docs/style.md --
+Use the serial comma.
+",
+    good: "\
+-- .claude/CLAUDE.md --
+Follow @../docs/style.md.
+",
+};
+
+pub fn check(memory: &Memory<'_>, report: &mut Report<'_>) {
+    for &(from, hops) in &memory.loaded {
+        for import in &from.imports {
+            match memory.target(from, import) {
+                None => check_missing(memory, from, import, report),
+                Some(target) if hops == MOST_HOPS && !memory.is_loaded(&target) => {
+                    let message = format!(
+                        "Claude Code follows only {MOST_HOPS} imports in a row, so it does not load {}",
+                        code(&**import)
+                    );
+                    report
+                        .add(from.file.at(import.span), message)
+                        .help("import it from a file earlier in the chain");
+                }
+                Some(_) => {}
+            }
+        }
+    }
+}
+
+fn check_missing(memory: &Memory<'_>, from: File<'_>, import: &Import, report: &mut Report<'_>) {
+    let (file, project) = (from.file, memory.project);
+    let folder = path::parent(&file.real);
+    let is_missing = path::resolve(folder, import).is_some_and(|it| project.lacks(&it, &file.real));
+    if !is_missing || import.contains(".local.") {
+        return;
+    }
+    let is_root = |it: &&str| it.is_empty() || project.tree().is_folder(&path::join(it, ".claude"));
+    let meant =
+        path::ancestors(&file.path).filter(is_root).find_map(|it| memory.file_at(it, import));
+    if meant.is_none() && !is_plainly_a_file(import) {
+        return;
+    }
+    let message = format!(
+        "{} does not exist from this file's folder, so nothing is imported",
+        code(&**import)
+    );
+    let finding = report.add(file.at(import.span), message);
+    let Some(meant) = meant.and_then(|it| pathdiff::diff_paths(it, folder)) else {
+        finding.help("add the file or mend the path; if it is no import, put it in backticks");
+        return;
+    };
+    let meant = path::slashed(&meant);
+    // Any other file may hold what its author would not send to a model.
+    let safety = Safety::safe_if(path::is_markdown(&meant));
+    let (title, edit) = (format!("Write {}", code(&meant)), Edit::replace(import.span, &meant));
+    finding.help(did_you_mean(&meant)).fix(Fix::new(safety, title, file, [edit]));
+}

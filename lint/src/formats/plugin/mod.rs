@@ -1,0 +1,45 @@
+//! Claude Code's plugins and marketplaces. The `agent` format reads their manifests too, to know
+//! what a plugin loads.
+
+mod ide;
+mod index;
+mod model;
+mod rules;
+mod shape;
+#[cfg(test)]
+mod tests;
+
+use crate::engine::{Check, Coverage, Format, Input, Project};
+use crate::files::FilePath;
+use crate::files::samples::Samples;
+use crate::formats::agent::model::Plugins;
+
+pub(super) struct Layout(Samples);
+
+impl Format for Layout {
+    type Role = model::Role;
+    type Model = model::PluginFile;
+    type Index<'p> = index::Catalogue<'p>;
+
+    const CHECKS: &[Check<Self>] = rules::CHECKS;
+
+    fn survey(project: &Project<'_>) -> Self {
+        Self(Plugins::of(project).samples(project.tree()))
+    }
+
+    fn role(&self, path: &FilePath) -> Option<Self::Role> {
+        model::role_of(path, &self.0)
+    }
+
+    fn parse(input: &mut Input<'_>, role: &Self::Role) -> Option<Self::Model> {
+        Some(model::parse(input, *role))
+    }
+
+    fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
+        index::Catalogue::new(project)
+    }
+
+    fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
+        index.cover(coverage);
+    }
+}
