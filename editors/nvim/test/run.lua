@@ -66,8 +66,15 @@ wait_until("a file written behind the editor's back is linted", function()
   return finding(ranger, "agent/invalid-model") ~= nil
 end)
 
-quick_fix(project .. "/.cursor/rules/maps.mdc", "agent/misspelled-key")
-quick_fix(project .. "/.codex/agents/mapper.toml", "agent/invalid-value")
+local function new_file(path, lines)
+  path = project .. path
+  vim.fn.mkdir(vim.fs.dirname(path), "p")
+  vim.fn.writefile(lines, path)
+  return path
+end
+
+quick_fix(new_file("/.cursor/rules/maps.mdc", { "---", "always_apply: true", "---" }), "agent/misspelled-key")
+quick_fix(new_file("/.codex/agents/mapper.toml", { 'sandbox_mode = "readonly"' }), "agent/invalid-value")
 
 open(tasks .. "write/TASK.md")
 vim.cmd("silent wall")

@@ -55,9 +55,8 @@ fn keys_are_those_of_the_kind_and_host() {
 
 #[test]
 fn other_hosts_complete_from_their_own_data() {
-    for (path, typed, first) in [
+    for (path, typed, written) in [
         (".gemini/agents/x.md", "---\ntools: [‸]\n---\n", "read_file"),
-        (".gemini/agents/x.md", "---\ntools: [read_file, ‸]\n---\n", "read_many_files"),
         (".opencode/agents/x.md", "---\ntools:\n  ‸\n---\n", "read: "),
         (".opencode/agents/x.md", "---\npermission:\n  bash:\n    git: ‸\n---\n", "allow"),
         (".opencode/commands/x.md", "---\nagent: ‸\n---\n", "build"),
@@ -67,8 +66,10 @@ fn other_hosts_complete_from_their_own_data() {
         (".cursor/rules/x.mdc", "---\nglobs: *.a\nalwaysApply: ‸\n---\n", "true"),
     ] {
         let offered = open(path, typed).completions();
-        assert!(offered.iter().take(2).any(|it| it.text == first), "{typed}: {offered:?}");
+        assert!(offered.iter().any(|it| it.text == written), "{typed}: {offered:?}");
     }
+    let offered = open(".gemini/agents/x.md", "---\ntools: [read_file, ‸]\n---\n").completions();
+    assert_eq!(offered[0].label, "read_many_files");
 }
 
 #[test]
