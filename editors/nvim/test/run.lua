@@ -5,6 +5,7 @@ local tasks = project .. "/.converge/playbooks/guide/tasks/"
 vim.o.swapfile = false
 vim.opt.runtimepath:prepend(vim.fn.fnamemodify(arg[0], ":p:h:h"))
 vim.cmd("filetype on")
+vim.cmd.runtime("plugin/spec_lint.lua") -- Start-up does this for a user.
 vim.lsp.enable("spec_lint")
 
 local function wait_until(what, condition)
@@ -74,7 +75,8 @@ local function new_file(path, lines)
 end
 
 quick_fix(new_file("/.cursor/rules/maps.mdc", { "---", "always_apply: true", "---" }), "agent/misspelled-key")
-quick_fix(new_file("/.codex/agents/mapper.toml", { 'sandbox_mode = "readonly"' }), "agent/invalid-value")
+local mapper = { 'name = "mapper"', 'description = "Maps."', 'developer_instructions = "Map."', 'sandbox_mode = "readonly"' }
+quick_fix(new_file("/.codex/agents/mapper.toml", mapper), "agent/invalid-value")
 
 open(tasks .. "write/TASK.md")
 vim.cmd("silent wall")

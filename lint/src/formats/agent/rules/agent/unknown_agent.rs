@@ -1,6 +1,8 @@
 use crate::engine::prelude::*;
 use crate::files::path;
 use crate::formats::agent::index::{Agents, Item, Lookup};
+use crate::formats::agent::model::SpecKind;
+use crate::formats::agent::rules::skill::agent_not_applied::report_mistaken_agents;
 use crate::span::Spanned;
 use crate::syntax::edit::Edit;
 use crate::{near, prose};
@@ -9,11 +11,12 @@ pub static RULE: Rule = Rule {
     id: "agent/unknown-agent",
     severity: Some(Severity::Warning),
     fixes: Fixes::Unsafe,
-    summary: "A body starts an agent by a name that no agent has.",
+    summary: "A file hands work to an agent by a name that no agent has.",
     why: "The call fails in the middle of a run. This finds a `subagent_type` that is a near miss \
           or the file name of an agent beside it, that has `::`, or that names one of the plugin's \
-          own agents without the prefix `plugin:`. The fix writes the real name.",
-    silent: "The name differs only in case or separators, which the Agent tool ignores. It is like \
+          own agents without the prefix `plugin:`. In a Copilot agent it checks `agents` and \
+          each handoff, which need an agent's `name` and not its file's. The fix writes the real name.",
+    silent: "The name differs only in case or separators, which Claude Code's Agent tool ignores. It is like \
           none here, and may be installed elsewhere. `gate/unknown-agent` covers it.",
     bad: "\
 -- .claude/agents/archivist.md --
@@ -31,6 +34,7 @@ Start an agent with `subagent_type: \"archivist\"`.
 };
 
 pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
+    report_mistaken_agents(agents, SpecKind::Agent, report);
     for &item in &agents.items {
         for name in &item.model.body.dispatches {
             check_dispatch(agents, item, name, report);
