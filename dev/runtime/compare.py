@@ -22,9 +22,9 @@ from observe import MARKETPLACE, SETTINGS, Observed, observe, read_object
 CLAIMS = {
     "agent": r"drops the agent|not load (it|the agent|this agent)|gets no tools",
     "skill": r"does not load this|neither the user nor the model",
-    "plugin": r"does not load the plugin|whole plugin",
+    "plugin": r"does not load the plugin",
     "marketplace": r"cannot add the marketplace|cannot be installed",
-    "settings": r"whole (settings )?file|all of (this|the) file",
+    "settings": r"drops every setting",
     "servers": r"^(mcp/invalid-server|syntax/invalid-json)",
     "memory": r"^memory/hidden-agents-file",
 }
@@ -61,7 +61,12 @@ def agents(project: Path, seen: Observed) -> Iterator[Subject]:
         # What a manifest leaves out is reported on the manifest.
         is_listed = "agents" in read_object(project / folder / ".claude-plugin/plugin.json")
         for file, text in pages(project, project / folder, "agents/**/*.md"):
-            is_meant = re.search("^description:", text[:2000], re.MULTILINE) and not is_listed
+            is_page = Path(file).name == "README.md"
+            is_meant = (
+                re.search("^description:", text[:2000], re.MULTILINE)
+                and not is_listed
+                and not is_page
+            )
             if (file in seen.agents or is_meant) and not TOOLLESS.search(text):
                 yield "agent", file, not seen.agents.get(file)
 

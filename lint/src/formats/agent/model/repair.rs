@@ -108,7 +108,8 @@ fn repair_of(text: &str, line: &str) -> Option<Repair> {
     }
     let is_needed = yaml::parse(line, 0).is_err();
     let kind = RepairKind::Value { key: Span::of(key, text), is_needed };
-    (is_needed || !is_wrapped('[', ']')).then(|| Repair { kind, span: Span::of(value, text) })
+    // A valid list stays one, even with a comment after it.
+    (is_needed || !value.starts_with('[')).then(|| Repair { kind, span: Span::of(value, text) })
 }
 
 fn parse(text: &str, block: Span, repairs: &[Repair]) -> Result<Node, Fault> {
