@@ -76,6 +76,7 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
 
     if args.diff {
         terminal.print(|out| fix::write_patch(&mended.patch, out))?;
+        terminal.say(mended.caveat());
         let may_fail = projects.iter().any(|it| fail_on(&it.workspace, args) != FailOn::Never);
         if may_fail && !mended.patch.is_empty() {
             verdict = Verdict::Failed;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use spec_lint_core::prose;
+use spec_lint_core::{prose, secret};
 
 /// GitHub and Azure take these for the start of a command anywhere in a line of the log.
 const LOG_COMMANDS: [&str; 2] = ["##[", "##vso["];
@@ -13,13 +13,13 @@ pub fn one_line(text: &str) -> String {
 }
 
 /// `text` with each active character swapped for a harmless one of the same length in bytes, so
-/// that spans still hold.
+/// that spans still hold. Credentials are masked in the same way.
 pub fn inert(text: &str) -> Cow<'_, str> {
+    let text = secret::masked(text);
     let is_active = |c: char| prose::is_control(c) && c != '\n' && c != '\t';
     let harmless =
         |c: char| if is_active(c) { ['?', '¿', '\u{fffd}'][c.len_utf8() - 1] } else { c };
-    let text =
-        if text.contains(is_active) { text.chars().map(harmless).collect() } else { text.into() };
+    let text = if text.contains(is_active) { text.chars().map(harmless).collect() } else { text };
     without_commands(text, "?")
 }
 

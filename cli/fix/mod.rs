@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use spec_lint_core::files::FilePath;
 use spec_lint_core::prose::{self, code};
+use spec_lint_core::secret;
 use spec_lint_core::workspace::{Fixed, Rewrite};
 
 pub use vendored::Vendored;
@@ -17,10 +18,14 @@ use crate::projects::Project;
 use crate::replace;
 use crate::text::inert;
 
+const CONTEXT_LINES: usize = 3;
+
 /// What a run has fixed so far. Through a link, a nested project's file is also the outer one's.
 #[derive(Default)]
 pub struct Mended {
     pub patch: String,
+    /// The files whose part of the patch hides a credential, and so does not apply.
+    masked: Vec<String>,
     files: BTreeSet<PathBuf>,
 }
 
@@ -36,8 +41,31 @@ impl Mended {
     pub fn preview(&mut self, project: &Project, fixed: &mut Fixed) {
         fixed.files.retain(|path, _| self.files.insert(project.root.folder.join(&**path)));
         for (path, rewrite) in &fixed.files {
-            self.patch += &patch(&project.shown(path), rewrite);
+            self.add_patch(project.shown(path), rewrite);
         }
+    }
+
+    /// Less context keeps a credential out of the patch, unless it is on or beside a changed line.
+    fn add_patch(&mut self, name: String, Rewrite { before, after, .. }: &Rewrite) {
+        let shown = [before, after].map(|it| secret::masked(it));
+        let has_none = [&*shown[0], &*shown[1]] == [before, after];
+        for context in (1..=CONTEXT_LINES).rev() {
+            let masked = patch(&name, &shown[0], &shown[1], context);
+            if has_none || masked == patch(&name, before, after, context) {
+                return self.patch += &masked;
+            }
+        }
+        self.patch += &patch(&name, &shown[0], &shown[1], CONTEXT_LINES);
+        self.masked.push(name);
+    }
+
+    /// What the reader of the patch must know.
+    pub fn caveat(&self) -> Option<String> {
+        let files = prose::all_of(&self.masked);
+        let caveat = format!(
+            "the patch hides a credential in {files}, so it does not apply there: use --fix"
+        );
+        (!self.masked.is_empty()).then_some(caveat)
     }
 
     /// Writes each file whole or not at all. One that fails is dropped from `fixed`, and its
@@ -61,15 +89,15 @@ fn save(root: &Path, path: &str, rewrite: &Rewrite) -> io::Result<()> {
 }
 
 /// A unified diff that `git apply` and `patch -p1` take.
-fn patch(name: &str, rewrite: &Rewrite) -> String {
+fn patch(name: &str, before: &str, after: &str, context: usize) -> String {
     let label =
         |side: &str| match name.contains(|c: char| prose::is_control(c) || c == '"' || c == '\\') {
             true => format!("\"{side}/{}\"", name.bytes().map(quoted_byte).collect::<String>()),
             // The tab tells `patch` where a name with spaces ends.
             false => format!("{side}/{name}{}", if name.contains(' ') { "\t" } else { "" }),
         };
-    let diff = similar::TextDiff::from_lines(&rewrite.before, &rewrite.after);
-    diff.unified_diff().header(&label("a"), &label("b")).to_string()
+    let diff = similar::TextDiff::from_lines(before, after);
+    diff.unified_diff().context_radius(context).header(&label("a"), &label("b")).to_string()
 }
 
 fn quoted_byte(byte: u8) -> String {

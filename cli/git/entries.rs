@@ -34,7 +34,15 @@ impl Mode {
 
 pub(super) struct Entry {
     pub mode: Mode,
+    #[cfg_attr(not(unix), allow(dead_code))]
+    pub is_executable: bool,
     pub id: String,
+}
+
+impl Entry {
+    pub fn new(octal_mode: &str, id: &str) -> Self {
+        Self { mode: Mode::parse(octal_mode), is_executable: octal_mode == "100755", id: id.into() }
+    }
 }
 
 #[derive(Default)]

@@ -28,7 +28,7 @@ pub(super) fn staged(repository: &Repository) -> Result<Entries, Failure> {
             return Err(Failure::new(format!("{} has a merge conflict", code(path)))
                 .help("settle it and `git add` the file, or leave out --staged"));
         }
-        entries.0.insert(path.to_owned(), Entry { mode: Mode::parse(mode), id: id.to_owned() });
+        entries.0.insert(path.to_owned(), Entry::new(mode, id));
     }
     if entries.0.keys().any(|it| path::name(it) == ".gitattributes") {
         mark_filtered(repository, &mut entries)?;

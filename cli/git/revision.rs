@@ -50,7 +50,7 @@ impl Revision {
         let entries = listing.split('\0').filter_map(|line| {
             let (fields, path) = line.split_once('\t')?;
             let (mode, _, id) = fields.split(' ').collect_tuple()?;
-            Some((path.to_owned(), Entry { mode: Mode::parse(mode), id: id.to_owned() }))
+            Some((path.to_owned(), Entry::new(mode, id)))
         });
         Ok(Self::new(repository, Some(name), Entries(entries.collect())))
     }

@@ -315,6 +315,13 @@ impl Files for Snapshot {
         None
     }
 
+    #[cfg(unix)]
+    fn is_executable(&self, path: &str) -> Option<bool> {
+        let versioned =
+            self.locate(path).and_then(|(it, path)| Some(it.entries.0.get(&path)?.is_executable));
+        versioned.or_else(|| self.disk.is_executable(path))
+    }
+
     fn tracked(&self, folder: &str) -> Option<IsTracked> {
         let (revision, inside) = self.locate(folder)?;
         let revision = revision.clone();

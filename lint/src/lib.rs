@@ -13,6 +13,7 @@ mod parallel;
 pub mod prose;
 pub mod rules;
 pub mod schema;
+pub mod secret;
 pub mod settings;
 pub mod span;
 pub mod syntax;

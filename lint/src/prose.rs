@@ -2,14 +2,17 @@
 
 use itertools::Itertools;
 
+use crate::secret::masked;
 use crate::text::{head, on_one_line};
 
 const LONGEST_QUOTE: usize = 120;
+/// More than any quote shows, so that a credential at its end is seen whole.
+const MOST_BYTES_READ: usize = 8 * LONGEST_QUOTE;
 const MOST_LISTED: usize = 12;
 
 /// A user's text in backticks, on one line, and cut short if it is long.
 pub fn code(text: impl AsRef<str>) -> String {
-    let text = text.as_ref().trim_end_matches('\n');
+    let text = masked(head(text.as_ref().trim_end_matches('\n'), MOST_BYTES_READ));
     let shown: String =
         text.chars().take(LONGEST_QUOTE).map(|c| if c == '\n' { ' ' } else { c }).collect();
     let ellipsis = if shown.len() < text.len() { "…" } else { "" };
@@ -52,10 +55,10 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// `text` with every character that a terminal would act on, or that reorders the text around
-/// it, spelled out.
+/// it, spelled out, and with credentials masked.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
+    for c in masked(text).chars() {
         if is_control(c) {
             shown.extend(c.escape_default());
         } else {
@@ -91,6 +94,7 @@ pub(crate) fn markdown_code(text: &str) -> String {
 
 /// The first `bytes` of `text` as Markdown on one line, with `…` if there is more.
 pub(crate) fn markdown_excerpt(text: &str, bytes: usize) -> String {
-    let kept = head(text, bytes);
+    let text = masked(head(text, bytes + MOST_BYTES_READ));
+    let kept = head(&text, bytes);
     markdown_text(&on_one_line(kept)) + if kept.len() < text.len() { "…" } else { "" }
 }

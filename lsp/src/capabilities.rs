@@ -19,6 +19,7 @@ pub struct Abilities {
     pub nested_symbols: bool,
     pub versioned_edits: bool,
     pub moves: bool,
+    pub creates: bool,
     pub hint_refresh: bool,
 }
 
@@ -44,6 +45,7 @@ impl Abilities {
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             versioned_edits: moves || has("/workspace/workspaceEdit/documentChanges"),
             moves,
+            creates: lists("/workspace/workspaceEdit/resourceOperations", "create"),
             hint_refresh: has("/workspace/inlayHint/refreshSupport"),
         }
     }

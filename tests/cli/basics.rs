@@ -183,6 +183,7 @@ fn the_demo_shows_every_headline_defect() {
         "model/unknown-tier",
         "agent/foreign-key",
         "agent/shadowed-permission",
+        "hook/unset-variable",
     ] {
         assert!(run.stdout.contains(rule), "{rule}: {}", run.stdout);
     }

@@ -6,7 +6,10 @@ mod bad_input;
 mod bad_inputs;
 mod basics;
 mod config;
+mod credentials;
 mod fixing;
+#[cfg(unix)]
+mod hook_scripts;
 mod hosts;
 mod integrations;
 mod reading;

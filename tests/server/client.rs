@@ -41,7 +41,7 @@ pub fn every_capability(encoding: Encoding) -> Value {
         "general": {"positionEncodings": [encoding.name()]},
         "window": {"workDoneProgress": true},
         "workspace": {
-            "workspaceEdit": {"documentChanges": true, "resourceOperations": ["rename"]},
+            "workspaceEdit": {"documentChanges": true, "resourceOperations": ["create", "rename"]},
             "inlayHint": {"refreshSupport": true},
         },
         "textDocument": {
@@ -248,6 +248,12 @@ impl Client {
         for change in items(&edit["documentChanges"]) {
             if change["kind"] == "rename" {
                 self.rename_file(&self.path(&change["oldUri"]), &self.path(&change["newUri"]));
+                continue;
+            }
+            if change["kind"] == "create" {
+                let path = self.path(&change["uri"]);
+                self.sandbox.write(&path, "");
+                self.report(&[&path]);
                 continue;
             }
             let path = self.path(&change["textDocument"]["uri"]);

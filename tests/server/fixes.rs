@@ -36,6 +36,35 @@ fn a_finding_can_be_ignored() {
 }
 
 #[test]
+fn a_finding_in_json_is_ignored_through_the_configuration() {
+    const SETTINGS: &str = ".claude/settings.json";
+    let mut client =
+        Client::on(&format!("-- {SETTINGS} --\n{{\"allow\": [\"Read\"], \"model\": \"sonet\"}}\n"));
+    client.open(SETTINGS);
+    // The first creates `spec-lint.toml`, and the second adds to it.
+    for (cursor, rule) in [("al|low", "settings/ignored-key"), ("so|net", BAD_MODEL)] {
+        let actions = client.actions(SETTINGS, cursor, Some("quickfix"));
+        let ignore = items(&actions).last().unwrap();
+        assert_eq!(ignore["title"], format!("Ignore `{rule}` for this file, in `spec-lint.toml`"));
+        client.apply(&ignore["edit"]);
+        assert!(!client.has(SETTINGS, rule));
+    }
+    assert!(client.findings().is_empty());
+}
+
+#[test]
+fn no_message_or_fix_shows_a_credential() {
+    const TOKEN: &str = "q7Zk2mV9xR4tB8nL3wC6yH1d";
+    let mut client = Client::on(PROJECT);
+    let lines =
+        format!("api_token: {TOKEN}\nmodel: my {TOKEN}\nnote: use: token={TOKEN}\nskills: [a]");
+    client.open_with(SCOUT, &agent("scout", &lines));
+    let fixes = client.actions(SCOUT, "us|e:", Some("quickfix"));
+    let said = format!("{} {fixes}", client.diagnostic(SCOUT, BAD_MODEL).unwrap());
+    assert!(said.contains("my ****") && !said.contains(TOKEN), "{said}");
+}
+
+#[test]
 fn actions_are_those_of_the_cursor_and_of_the_diagnostics_named() {
     let mut client = Client::on(PROJECT);
     assert_eq!(client.actions(SCOUT, "|model", None), json!([]));

@@ -3,6 +3,7 @@
 use super::SCHEMA;
 use crate::near;
 use crate::prose::code;
+use crate::secret::Secrets;
 use crate::span::Span;
 use crate::syntax;
 use crate::text::is_slug;
@@ -22,7 +23,8 @@ impl Mistake {
             message: error.message().to_owned(),
             help: None,
         });
-        Self { help: toml_advice(text, mistake.span).or(mistake.help), ..mistake }
+        let message = Secrets::of(text).masked(&mistake.message);
+        Self { message, help: toml_advice(text, mistake.span).or(mistake.help), ..mistake }
     }
 
     fn by_schema(text: &str) -> Option<Self> {

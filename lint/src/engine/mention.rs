@@ -92,7 +92,7 @@ impl<'a> Mention<'a> {
     /// A path that leads to `file`. It follows when a rename moves that file or a folder above.
     pub fn of_file(tree: &Tree, file: &str, at: Place) -> Self {
         let symbol = SymbolKind::FILE.symbol(tree.real(file), "");
-        Self { name: file.to_owned(), ..Self::new(symbol, at) }
+        Self { name: file.to_owned(), spelling: None, ..Self::new(symbol, at) }
     }
 
     /// Stands at `at` for a name that is written nowhere.

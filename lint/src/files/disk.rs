@@ -58,6 +58,12 @@ impl Files for Disk {
         Some(Target { kind, path: FilePath::under(&self.root, &dunce::canonicalize(path).ok()?) })
     }
 
+    #[cfg(unix)]
+    fn is_executable(&self, path: &str) -> Option<bool> {
+        use std::os::unix::fs::PermissionsExt;
+        Some(fs::metadata(self.root.join(path)).ok()?.permissions().mode() & 0o111 != 0)
+    }
+
     fn tracked(&self, folder: &str) -> Option<IsTracked> {
         git::tracked(&self.root.join(folder))
     }

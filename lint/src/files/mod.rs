@@ -20,6 +20,7 @@ pub use ignores::gitignore;
 pub use overlay::Overlay;
 pub use path::FilePath;
 pub use place::Place;
+pub(crate) use root::TOOL_FOLDERS;
 pub use root::{CONFIG_FILE, ROOT_MARKERS, Root, absolute};
 pub use source::{Position, Source};
 pub(crate) use tree::Entry;
@@ -56,6 +57,11 @@ pub trait Files: Send + Sync {
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
 
     fn resolve(&self, path: &str) -> Option<Target>;
+
+    /// Whether a regular file has a run bit. `None` where there is no such thing, as on Windows.
+    fn is_executable(&self, _path: &str) -> Option<bool> {
+        None
+    }
 
     /// What git tracks, by paths from `folder`. No `.gitignore` hides these.
     fn tracked(&self, _folder: &str) -> Option<IsTracked> {

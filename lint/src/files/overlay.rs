@@ -68,6 +68,10 @@ impl Files for Overlay {
             .or_else(|| self.buffers_below(path).next().map(|_| here(Kind::Folder)))
     }
 
+    fn is_executable(&self, path: &str) -> Option<bool> {
+        self.base.as_ref().map_or(Some(false), |base| base.is_executable(path))
+    }
+
     fn tracked(&self, folder: &str) -> Option<IsTracked> {
         self.base.as_ref()?.tracked(folder)
     }

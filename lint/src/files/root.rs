@@ -11,7 +11,7 @@ use super::{Disk, Files, Kind, zone};
 
 pub const CONFIG_FILE: &str = "spec-lint.toml";
 pub const ROOT_MARKERS: [&str; 2] = [CONFIG_FILE, ".git"];
-pub(super) const TOOL_FOLDERS: [&str; 2] = [".claude", ".converge"];
+pub(crate) const TOOL_FOLDERS: [&str; 2] = [".claude", ".converge"];
 /// These too belong to the project around them, but hold no configuration of ours.
 const HOST_FOLDERS: [&str; 5] = [".codex", ".cursor", ".gemini", ".github", ".opencode"];
 

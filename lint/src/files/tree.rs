@@ -222,6 +222,16 @@ impl Tree {
         self.kind(path) == Some(Kind::Folder)
     }
 
+    /// Whether the file at `path` has a run bit, if that can be told.
+    pub(crate) fn is_executable(&self, path: &str) -> Option<bool> {
+        self.files.is_executable(&self.files.resolve(path)?.path?)
+    }
+
+    /// Whether git tracks `path`; `None` outside a repository. It reads git's index.
+    pub(crate) fn is_tracked(&self, path: &str) -> Option<bool> {
+        Some(self.files.tracked(path::parent(path))?(path::name(path)))
+    }
+
     /// Whether the project's `.gitignore` files ignore `path`, which need not exist.
     pub fn is_ignored(&self, path: &str) -> bool {
         self.patterns_along(path).any(|(_, matches)| matches)

@@ -14,7 +14,7 @@ pub(super) const PLUGIN_MARKER: &str = ".claude-plugin";
 const PLUGIN: u8 = 0;
 
 static OWNERS: &[Owner] = &[
-    Owner { folder: "", places: &[PLUGIN_MARKER, "agents", "commands", "skills"] },
+    Owner { folder: "", places: &[PLUGIN_MARKER, "agents", "commands", "skills", "hooks"] },
     Owner {
         folder: ".claude",
         places: &[
@@ -24,6 +24,7 @@ static OWNERS: &[Owner] = &[
             "hooks",
             "rules",
             "settings.json",
+            "settings.local.json",
             "bassclef-configs.jsonc",
         ],
     },
@@ -41,7 +42,8 @@ static OWNERS: &[Owner] = &[
 ];
 
 /// What a runtime loads from any folder.
-const LOADED_ANYWHERE: [&str; 3] = ["CLAUDE.md", "CLAUDE.local.md", "substrate.config.md"];
+const LOADED_ANYWHERE: [&str; 4] =
+    [".mcp.json", "CLAUDE.md", "CLAUDE.local.md", "substrate.config.md"];
 
 /// What a folder is to the runtimes, which decides how much of it is walked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

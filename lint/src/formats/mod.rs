@@ -3,6 +3,7 @@
 
 mod adapter;
 pub mod agent;
+mod claude;
 mod gate;
 mod memory;
 pub mod persona;
@@ -19,6 +20,7 @@ pub(crate) static ALL: &[AnyFormat] = &[
     AnyFormat::of::<agent::SkillFolders>(),
     AnyFormat::of::<plugin::Layout>(),
     AnyFormat::of::<memory::Layout>(),
+    AnyFormat::of::<claude::Layout>(),
     AnyFormat::of::<tier::Layout>(),
     AnyFormat::of::<persona::Layout>(),
     AnyFormat::of::<adapter::Layout>(),

@@ -25,6 +25,8 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
             let group = rule.group();
             (group == "syntax", groups.iter().position(|it| *it == group), rule.id)
         });
+        // Two formats may check one rule, each in its own files.
+        rules.dedup_by_key(|rule| rule.id);
         rules
     });
     ALL.iter().copied()

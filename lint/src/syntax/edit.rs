@@ -34,6 +34,23 @@ impl Edit {
     pub fn delete_byte_order_mark() -> Self {
         Self { takes_byte_order_mark: true, ..Self::delete(Span::empty(0)) }
     }
+
+    /// The same change to `file` as edits that do not repeat the `kept` parts of the new text.
+    /// `None` unless the old text has them all, in the same order.
+    pub(crate) fn around(&self, file: &str, kept: &[Span]) -> Option<Vec<Self>> {
+        if kept.is_empty() {
+            return Some(vec![self.clone()]);
+        }
+        let (mut edits, mut old, mut written) = (Vec::new(), self.span, 0);
+        for part in kept {
+            let start = old.start + file.get(old.range())?.find(&self.text[part.range()])?;
+            edits.push(Self::replace(Span::new(old.start, start), &self.text[written..part.start]));
+            (old.start, written) = (start + part.len(), part.end);
+        }
+        edits.push(Self::replace(old, &self.text[written..]));
+        edits.retain(|it| file[it.span] != it.text);
+        Some(edits)
+    }
 }
 
 /// `value` as a JSON string, which is also a double-quoted YAML scalar.

@@ -80,7 +80,7 @@ impl<'a> Commented<'a> {
         };
         match path::extension(file) {
             "yml" | "yaml" => Self { is_yaml: true, ..plain },
-            "json" | "jsonc" => Self { line_comment: "//", ..plain },
+            "json" | "jsonc" | "js" | "mjs" | "cjs" | "ts" => Self { line_comment: "//", ..plain },
             "toml" => Self { is_toml: true, ..plain },
             extension if extension == "mdc" || path::is_markdown(file) => {
                 let block = reading.frontmatter.or_else(|| frontmatter::find(text).ok()?);

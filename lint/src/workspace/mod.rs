@@ -6,6 +6,7 @@ mod diagnostic;
 pub(crate) mod editor;
 mod fix;
 mod guard;
+mod ignore;
 mod passed_over;
 mod resolve;
 mod symbols;
@@ -18,6 +19,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use diagnostic::{Diagnostic, Fingerprint, Location, Patch, Range, Related, Replacement};
 pub use fix::{Fixed, Rewrite};
+pub use ignore::Override;
 pub use symbols::Usage;
 
 use crate::config::{Config, Levels, Selection};

@@ -6,12 +6,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::guard::Guard;
+use super::ignore::takes_no_comment;
 use super::{Diagnostic, Fingerprint, Location, Patch, Range, Related, Replacement, Workspace};
 use crate::engine::{Document, Finding, Fix, Report, Safety, Severity};
 use crate::files::{FilePath, Place, Source};
 use crate::parallel;
 use crate::rules::syntax::{unreadable_file, unused_suppression};
 use crate::rules::{Catalog, Selector};
+use crate::secret::Secrets;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
 use crate::syntax::suppression::Commented;
@@ -147,7 +149,7 @@ impl Workspace {
     /// The comment that would hide `diagnostic`.
     pub fn suppression_for(&self, diagnostic: &Diagnostic) -> Option<Patch> {
         let Location { path, span, .. } = &diagnostic.location;
-        let file = self.document(path).filter(|it| !it.is_broken() && !path.ends_with(".json"))?;
+        let file = self.document(path).filter(|it| !it.is_broken() && !takes_no_comment(path))?;
         let source = self.source(path)?;
         let edit = Commented::new(path, source.text(), &file.reading)
             .insertion(diagnostic.rule.id(), span.start);
@@ -163,12 +165,14 @@ struct Locator<'w> {
     sources: FxHashMap<FilePath, Option<Arc<Source>>>,
     identities: FxHashMap<Fingerprint, usize>,
     guards: FxHashMap<FilePath, Guard>,
+    /// By the file and by how much of it was read.
+    secrets: FxHashMap<(FilePath, usize), Arc<Secrets>>,
 }
 
 impl<'w> Locator<'w> {
     fn new(workspace: &'w Workspace) -> Self {
-        let (sources, identities, guards) = Default::default();
-        Self { workspace, sources, identities, guards }
+        let (sources, identities, guards, secrets) = Default::default();
+        Self { workspace, sources, identities, guards, secrets }
     }
 
     /// At least the first `length` bytes of a file.
@@ -181,6 +185,12 @@ impl<'w> Locator<'w> {
                 .or_insert_with(|| self.workspace.source(path))
                 .clone(),
         }
+    }
+
+    fn secrets(&mut self, path: &FilePath, length: usize) -> Option<Arc<Secrets>> {
+        let source = self.source(path, length)?;
+        let known = self.secrets.entry((path.clone(), source.text().len()));
+        Some(known.or_insert_with(|| Secrets::of(source.text()).into()).clone())
     }
 
     fn locate(&mut self, path: &FilePath, span: Span) -> Option<Location> {
@@ -198,17 +208,18 @@ impl<'w> Locator<'w> {
         severity: Severity,
     ) -> Option<Diagnostic> {
         let location = self.locate(&file.path, finding.place.span)?;
+        let secrets = self.secrets(&file.path, location.span.end)?;
         let related = finding.related.iter().filter_map(|(place, message)| {
             Some(Related {
                 location: self.locate(&place.path, place.span)?,
-                message: message.clone(),
+                message: secrets.masked(message),
             })
         });
         Some(Diagnostic {
             rule: finding.rule.clone(),
             severity,
-            message: finding.message.clone(),
-            help: finding.help.clone(),
+            message: secrets.masked(&finding.message),
+            help: finding.help.as_deref().map(|it| secrets.masked(it)),
             related: related.collect::<Box<[_]>>().into(),
             fixes: finding.fixes.iter().filter_map(|fix| self.patch(fix)).collect(),
             identity: self.identity(finding, &location)?,
@@ -244,11 +255,16 @@ impl<'w> Locator<'w> {
         if edits.iter().tuple_windows().any(|(first, next)| first.span.end > next.span.start) {
             return None;
         }
-        let edits = edits
-            .into_iter()
-            .map(|edit| self.replacement(&fix.path, edit))
-            .collect::<Option<_>>()?;
-        Some(Patch { title: fix.title.clone(), safety: self.safety(fix), edits })
+        let end = edits.last()?.span.end;
+        let (source, secrets) = (self.source(&fix.path, end)?, self.secrets(&fix.path, end)?);
+        let mut replacements = Vec::new();
+        for edit in edits {
+            for part in edit.around(source.text(), &secrets.spans_in(&edit.text))? {
+                replacements.push(self.replacement(&fix.path, &part)?);
+            }
+        }
+        let edits = Some(replacements).filter(|it| !it.is_empty())?;
+        Some(Patch { title: secrets.masked(&fix.title), safety: self.safety(fix), edits })
     }
 
     fn safety(&mut self, fix: &Fix) -> Safety {

@@ -68,10 +68,15 @@ fn at_selection(file: &File<'_>, params: &CodeActionParams) -> Vec<CodeAction> {
     let fixes =
         findings.iter().flat_map(|it| it.fixes.iter().filter_map(move |fix| quick_fix(it, fix)));
     // One for each rule: each parses the file again, and their titles would be the same.
-    let suppressions = findings
-        .iter()
-        .unique_by(|it| it.rule.id())
-        .filter_map(|it| quick_fix(it, &view.project.workspace.suppression_for(it)?));
+    let suppressions = findings.iter().unique_by(|it| it.rule.id()).filter_map(|it| {
+        let workspace = &view.project.workspace;
+        let Some(addition) = workspace.override_for(it) else {
+            return quick_fix(it, &workspace.suppression_for(it)?);
+        };
+        let edit = edits::of_override(view, &addition)?;
+        let diagnostics = Some(vec![diagnostics::of_finding(view, it)]);
+        Some(CodeAction { diagnostics, ..action(&addition.title, CodeActionKind::QUICKFIX, edit) })
+    });
     // Quick-fix menus leave out other kinds, and beside a finding these are ways to deal with it.
     let kind =
         if findings.is_empty() { CodeActionKind::REFACTOR } else { CodeActionKind::QUICKFIX };

@@ -7,7 +7,7 @@ use spec_lint_core::engine::Change;
 use spec_lint_core::files::FilePath;
 use spec_lint_core::prose::code;
 use spec_lint_core::syntax::edit::Edit;
-use spec_lint_core::workspace::Patch;
+use spec_lint_core::workspace::{Override, Patch};
 use tower_lsp_server::ls_types::*;
 
 use super::View;
@@ -18,6 +18,29 @@ pub fn of_patch(view: &View<'_>, patch: &Patch) -> Option<WorkspaceEdit> {
     let edits =
         patch.edits.iter().map(|it| TextEdit::new(text.range(it.location.span), it.text.clone()));
     assemble(view, vec![(path, edits.collect())], Vec::new())
+}
+
+/// `None` if the configuration file is yet to be made, and the editor cannot make one.
+pub fn of_override(view: &View<'_>, addition: &Override) -> Option<WorkspaceEdit> {
+    let Override { config, edit, .. } = addition;
+    if !addition.is_new {
+        let edits = text_edits(view, config, vec![edit]).ok()?;
+        return assemble(view, vec![(config.clone(), edits)], Vec::new());
+    }
+    if !view.session.editor.abilities.creates {
+        return None;
+    }
+    let uri = view.uri(config)?;
+    let create = CreateFile { uri: uri.clone(), options: None, annotation_id: None };
+    let write = TextDocumentEdit {
+        text_document: OptionalVersionedTextDocumentIdentifier { uri, version: None },
+        edits: vec![OneOf::Left(TextEdit::new(Range::default(), edit.text.clone()))],
+    };
+    let operations = DocumentChanges::Operations(vec![
+        DocumentChangeOperation::Op(ResourceOp::Create(create)),
+        DocumentChangeOperation::Edit(write),
+    ]);
+    Some(WorkspaceEdit { document_changes: Some(operations), ..Default::default() })
 }
 
 /// `change` as one edit, or why it cannot be made, as a sentence for the user.

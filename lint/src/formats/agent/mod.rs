@@ -7,9 +7,10 @@ pub mod model;
 mod pages;
 mod rules;
 
-pub(super) use ide::{AGENT, SKILL};
+pub(super) use ide::{AGENT, SKILL, summary};
 pub(super) use model::Layout;
 pub(super) use pages::SkillFolders;
+pub(super) use rules::invalid_model;
 
 use crate::engine::{Check, Coverage, Document, Format, Input, Project};
 use crate::files::FilePath;

@@ -46,7 +46,7 @@ pub(super) fn hover<'p>(agents: &Agents<'p>, item: Item<'p>, offset: usize) -> O
     }
 }
 
-pub(super) fn summary(item: Item<'_>) -> String {
+pub fn summary(item: Item<'_>) -> String {
     let title = format!(
         "The {} {}, in {}",
         item.kind.noun(),

@@ -9,6 +9,7 @@ mod rename;
 #[cfg(test)]
 mod tests;
 
+pub use hover::summary;
 pub use mentions::{AGENT, SKILL};
 
 use crate::engine::{Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search};

@@ -114,7 +114,6 @@ fn values_complete_in_half_typed_frontmatter() {
         (AGENT, "tools: [Agent, \"A‸", &["Artifact"]),
         (AGENT, "tools: Read, Agent(scout, ‸", &["scout", "keeper", "general-purpose"]),
         (AGENT, "skills:\n  - ‸", &["ops:weigh", "honey", "jar"]),
-        (AGENT, "hooks:\n  ‸", &["PreToolUse"]),
         (SKILL, "user-invocable: ‸", &["true", "false"]),
         ("hive/skills/x/SKILL.md", "agent: ‸", &["hive:yard:guard", "general-purpose"]),
     ] {

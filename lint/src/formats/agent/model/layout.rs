@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::manifest::ProjectSettings;
 use super::places::{self, Spot};
+use super::settings::ProjectSettings;
 use super::{CLAUDE_CODE, Origin, Plugins, SpecKind, Stray};
 use crate::engine::Project;
 use crate::files::samples::Samples;
@@ -150,8 +150,8 @@ impl Layout {
         let project = self.settings.get(claude.unwrap_or(".claude"));
         let own = self.settings.get(&file[..role.scope_length]);
         Some(Role {
-            has_gateway: project.is_some_and(|it| it.has_gateway),
-            main_agent: own.and_then(|it| it.main_agent.clone()),
+            has_gateway: project.is_some_and(|it| it.has_gateway()),
+            main_agent: own.and_then(|it| it.main_agent().map(Box::from)),
             ..role
         })
     }

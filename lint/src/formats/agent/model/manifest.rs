@@ -1,8 +1,7 @@
 //! A plugin's `plugin.json` and a marketplace's `marketplace.json`, with their spans.
 
-use crate::engine::Project;
 use crate::files::path;
-use crate::syntax::{Fault, Node, Text, json};
+use crate::syntax::{Fault, Node, json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ManifestKind {
@@ -82,34 +81,4 @@ pub fn component_paths<'n>(declaration: &'n Node, key: &str) -> Vec<&'n Node> {
     }
     paths.retain(|it| it.as_str().is_some());
     paths
-}
-
-/// What a `settings.json` changes about the agents beside it.
-#[derive(Clone, Default, PartialEq)]
-pub(super) struct ProjectSettings {
-    /// Requests go to another API, which may take any model name.
-    pub has_gateway: bool,
-    /// The agent that runs the conversation itself.
-    pub main_agent: Option<Box<str>>,
-    allowed: Vec<String>,
-}
-
-impl ProjectSettings {
-    pub fn parse(text: &str) -> Self {
-        let Ok(root) = json::parse(text, 0) else { return Self::default() };
-        let url = root.get("env").and_then(|env| env.get("ANTHROPIC_BASE_URL")?.as_str());
-        let allowed = root.get("permissions").and_then(|it| it.get("allow"));
-        Self {
-            allowed: Text::all(allowed).map(|it| it.to_string()).collect(),
-            has_gateway: url.is_some_and(|url| !url.is_empty()),
-            main_agent: root.get("agent").and_then(Node::as_str).map(Box::from),
-        }
-    }
-}
-
-/// The `permissions.allow` of the settings in the folder `claude`.
-pub fn allow_rules(project: &Project<'_>, claude: &str) -> Vec<String> {
-    let files = ["settings.json", "settings.local.json"].map(|it| path::join(claude, it));
-    let settings = files.iter().filter_map(|it| project.derive(it, ProjectSettings::parse));
-    settings.flat_map(|it| it.allowed.clone()).collect()
 }

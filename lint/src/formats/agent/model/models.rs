@@ -35,7 +35,7 @@ pub fn doubt_about_claude_id(text: &str, value: &Node, settings: &Settings) -> O
     doubt(text, value, SpecKind::Agent, settings, false)
 }
 
-pub(super) fn doubt(
+pub(crate) fn doubt(
     text: &str,
     value: &Node,
     kind: SpecKind,

@@ -2,6 +2,8 @@ mod agent;
 mod skill;
 mod syntax;
 
+pub(crate) use agent::invalid_model;
+
 type Check = crate::engine::Check<super::Layout>;
 
 pub(super) const CHECKS: &[Check] = &[
@@ -10,7 +12,6 @@ pub(super) const CHECKS: &[Check] = &[
     Check::Index(&agent::duplicate_name::RULE, agent::duplicate_name::check),
     Check::File(&agent::foreign_key::RULE, agent::foreign_key::check),
     Check::File(&agent::ignored_in_plugin::RULE, agent::ignored_in_plugin::check),
-    Check::File(&agent::invalid_hooks::RULE, agent::invalid_hooks::check),
     Check::File(&agent::invalid_model::RULE, agent::invalid_model::check),
     Check::Index(&agent::invalid_name::RULE, agent::invalid_name::check),
     Check::File(&agent::invalid_value::RULE, agent::invalid_value::check),

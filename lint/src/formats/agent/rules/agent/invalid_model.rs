@@ -1,6 +1,7 @@
+use crate::engine::Finding;
 use crate::engine::prelude::*;
 use crate::formats::agent::model::{AgentFile, ModelDoubt};
-use crate::syntax::edit;
+use crate::syntax::{Entry, edit};
 
 pub static RULE: Rule = Rule {
     id: "agent/invalid-model",
@@ -10,7 +11,8 @@ pub static RULE: Rule = Rule {
     why: "Claude Code sends anything but an alias to the API as it is written, and the API \
           knows no display name (`Claude Opus 4.8`), family with a version (`opus-4.8`), \
           dotted id, misspelt alias or tier name. The fix writes the id or the alias. This \
-          also checks skills and commands. OpenCode needs `provider/id`, and knows no `inherit`. In \
+          also checks skills, commands and the `model` of the settings. \
+          OpenCode needs `provider/id`, and knows no `inherit`. In \
           Gemini CLI and Codex, Claude Code's aliases are a warning. There the fix deletes the key, \
           which is safe for `inherit`.",
     silent: "The value is an alias in any case, any other id, or a placeholder with `$` or `{{`. \
@@ -40,15 +42,29 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     in_other_host(file, report);
     let Some(spec) = file.spec::<AgentFile>() else { return };
     let Some((doubt, entry)) = spec.model_doubt.as_ref().zip(spec.entry("model")) else { return };
+    if let Some(finding) = report_doubt(file, entry, doubt, spec.kind.noun(), report)
+        && let Some(advice) = spec.advice_on_comment(&entry.value)
+    {
+        finding.help(advice);
+    }
+}
+
+/// `noun` is what would make the requests.
+pub fn report_doubt<'r>(
+    file: &Document,
+    entry: &Entry,
+    doubt: &ModelDoubt,
+    noun: &str,
+    report: &'r mut Report<'_>,
+) -> Option<&'r mut Finding> {
     let (cause, meant) = match doubt {
         ModelDoubt::NotAnId { id } => ("is neither an alias nor a model id", id.as_ref()),
         ModelDoubt::NearAlias(alias) => ("is not a model alias", Some(alias)),
         ModelDoubt::TierName => ("is a tier, not a model", None),
-        ModelDoubt::Unknown => return,
+        ModelDoubt::Unknown => return None,
     };
-    let help = match (meant, spec.advice_on_comment(&entry.value)) {
-        (_, Some(advice)) => advice.to_owned(),
-        (Some(meant), _) => format!("write {}; {GATEWAY}", code(meant)),
+    let help = match meant {
+        Some(meant) => format!("write {}; {GATEWAY}", code(meant)),
         _ if *doubt == ModelDoubt::TierName => {
             "put the tier in `model_tier`, and an alias such as `sonnet` here".to_owned()
         }
@@ -64,10 +80,9 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     });
     let model = code(entry.value.as_text().unwrap_or_default());
     let message = format!(
-        "{model} {cause}; Claude Code sends it to the API unchanged, so the {}'s requests fail",
-        spec.kind.noun()
+        "{model} {cause}; Claude Code sends it to the API unchanged, so the {noun}'s requests fail"
     );
-    report.add(spec.place_of("model"), message).help(help).fix(fix);
+    Some(report.add(file.at(entry.value_or_key(file.text())), message).help(help).fix(fix))
 }
 
 fn in_other_host(file: &Document, report: &mut Report<'_>) -> Option<()> {

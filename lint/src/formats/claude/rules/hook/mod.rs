@@ -1,0 +1,12 @@
+pub mod cannot_block;
+pub mod dead_matcher;
+pub mod fragile_path;
+pub mod ignored_field;
+pub mod invalid_hooks;
+pub mod invalid_shape;
+pub mod missing_script;
+pub mod never_runs;
+pub mod not_executable;
+pub mod timeout_unit;
+pub mod unknown_event;
+pub mod unset_variable;
