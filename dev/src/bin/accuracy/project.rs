@@ -62,7 +62,7 @@ impl Project {
             self.workspace.document(path).filter(|file| file.faults.is_empty())?;
             Some(File {
                 path: path.clone(),
-                kinds,
+                kinds: kinds.into_iter().map(str::to_owned).collect(),
                 text: self.workspace.source(path)?.text().to_owned(),
             })
         });
