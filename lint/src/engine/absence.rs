@@ -3,7 +3,7 @@
 use super::Project;
 use crate::files::path;
 
-const BUILT_FOLDERS: [&str; 3] = ["dist", "build", "node_modules"];
+const BUILT_FOLDERS: [&str; 6] = ["dist", "build", "target", "node_modules", "venv", ".venv"];
 
 /// The folders of `.gitmodules`, which may not be checked out.
 struct Submodules(Vec<String>);

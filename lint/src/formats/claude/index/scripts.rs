@@ -4,12 +4,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Site, Wiring};
-use crate::engine::Project;
-use crate::files::{Kind, path};
+use crate::files::{Kind, Tree, path};
 use crate::formats::claude::model::{Base, Event, Quoting, ScriptUse};
-
-/// What is in these is made by a build or an installer.
-const BUILT_FOLDERS: [&str; 6] = ["dist", "build", "node_modules", "target", ".venv", "venv"];
 
 pub struct Script<'p> {
     pub site: Site<'p>,
@@ -42,17 +38,6 @@ impl Script<'_> {
     /// Whether the shell is given the variable's name, and not its value.
     pub fn is_unexpanded(&self) -> bool {
         self.usage.base != Base::Relative && self.usage.quoting == Quoting::Single
-    }
-}
-
-/// The folders of `.gitmodules`, which may not be checked out.
-struct Submodules(Vec<String>);
-
-impl Submodules {
-    fn read(text: &str) -> Self {
-        let settings = text.lines().filter_map(|line| line.split_once('='));
-        let paths = settings.filter(|(key, _)| key.trim() == "path");
-        Self(paths.map(|(_, folder)| folder.trim().to_owned()).collect())
     }
 }
 
@@ -106,7 +91,11 @@ impl Wiring<'_> {
             return State::Bundled;
         }
         match file {
-            Some(file) if !may_appear(self.project, &file, usage) => State::Missing(file),
+            Some(file)
+                if self.project.lacks(&file, &site.file.path) && !is_module(tree, &file, usage) =>
+            {
+                State::Missing(file)
+            }
             _ => State::Unknown,
         }
     }
@@ -131,16 +120,8 @@ impl Wiring<'_> {
     }
 }
 
-/// Whether something that is not at `file` now may be there when the command runs.
-fn may_appear(project: &Project<'_>, file: &str, usage: &ScriptUse) -> bool {
-    let in_submodule = || {
-        let submodules = project.derive(".gitmodules", Submodules::read);
-        submodules.is_some_and(|it| it.0.iter().any(|folder| path::is_within(file, folder)))
-    };
-    // Node adds the extension.
-    let is_module = || {
-        let exists = |extension| project.tree().exists(&format!("{file}.{extension}"));
-        !usage.is_direct && path::extension(file).is_empty() && ["js", "ts"].into_iter().any(exists)
-    };
-    usage.path.split('/').any(|it| BUILT_FOLDERS.contains(&it)) || in_submodule() || is_module()
+/// Whether an interpreter finds `file` by adding an extension, as Node does.
+fn is_module(tree: &Tree, file: &str, usage: &ScriptUse) -> bool {
+    let exists = |extension| tree.exists(&format!("{file}.{extension}"));
+    !usage.is_direct && path::extension(file).is_empty() && ["js", "ts"].into_iter().any(exists)
 }
