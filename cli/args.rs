@@ -70,9 +70,11 @@ pub enum Command {
     Check(CheckArgs),
     /// List the rules, or explain one
     Rule(RuleArgs),
+    /// Print a shipped pack, to read or to copy and change
+    Pack(crate::pack::PackArgs),
     /// Draw a playbook: its tasks, their order and the files they hand on
     Graph(crate::graph::GraphArgs),
-    /// Tabulate personas, models or hosts
+    /// Tabulate personas, models, hosts or declared items
     #[command(subcommand)]
     Report(crate::report::Report),
     /// Run the language server on standard input and output
@@ -170,6 +172,9 @@ pub struct RuleArgs {
     pub selector: Option<Selector>,
     #[arg(long, default_value = "text")]
     pub format: TextOrJson,
+    /// Use this configuration instead of the project's spec-lint.toml
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
 }
 
 /// Parses a value by the names that it has in `spec-lint.toml`.

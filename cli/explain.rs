@@ -4,20 +4,33 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 use serde_json::{Value, json};
+use spec_lint_core::config::Config;
 use spec_lint_core::engine::AnyRule;
-use spec_lint_core::rules::Catalog;
-use spec_lint_core::settings::Settings;
+use spec_lint_core::files::Root;
+use spec_lint_core::rules::{self, Catalog, Selector};
 
 use crate::args::RuleArgs;
 use crate::failure::Failure;
 use crate::output::{TextOrJson, write_json};
+use crate::paths::{current_folder, shown};
+use crate::projects::given_config;
 use crate::terminal::Terminal;
 
 pub fn run(args: &RuleArgs, terminal: Terminal) -> Result<(), Failure> {
-    let settings = Settings::default();
-    let catalog = Catalog::of(&settings);
+    let here = current_folder()?;
+    let root = Root::of(&here, &here);
+    let is_built_in = |it: &Selector| rules::all().any(|rule| rule.group() == it.group());
+    let config = match &args.config {
+        _ if args.selector.as_ref().is_some_and(is_built_in) => Config::default(),
+        Some(file) => given_config(file, &here)?,
+        None => {
+            Config::of(&root).map_err(|bad| Failure::bad_config(&bad, &shown(&bad.file, &here)))?
+        }
+    };
+    let catalog = Catalog::of(&config.settings);
     let Some(selector) = &args.selector else {
-        return terminal.print(|out| list(&catalog.all(), args.format, out));
+        let rules = catalog.in_use(|path| root.folder.join(path).exists());
+        return terminal.print(|out| list(&rules, args.format, out));
     };
     catalog.selector(selector.name()).map_err(|unknown| Failure::new(unknown.to_string()))?;
     let rules = catalog.rules(selector).collect_vec();

@@ -9,6 +9,7 @@ mod git;
 mod graph;
 mod new_findings;
 mod output;
+mod pack;
 mod paths;
 mod progress;
 mod projects;
@@ -60,6 +61,7 @@ fn run(command: Command, terminal: Terminal) -> Result<Verdict, Failure> {
         Command::Server { .. } => return Ok(serve()),
         Command::Graph(args) => graph::run(&args, terminal)?,
         Command::Rule(args) => explain::run(&args, terminal)?,
+        Command::Pack(args) => pack::run(&args, terminal)?,
         Command::Completions { shell } => terminal.print(|out| write_completions(shell, out))?,
     }
     Ok(Verdict::Passed)

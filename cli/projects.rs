@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use spec_lint_core::config::{Config, Selection};
+use spec_lint_core::config::{Config, Selection, read_near};
 use spec_lint_core::files::{self, Disk, FilePath, Overlay, Root, path};
 use spec_lint_core::prose::code;
 use spec_lint_core::workspace::{Options, Workspace};
@@ -36,6 +36,17 @@ impl Project {
     }
 }
 
+/// The configuration that `--config` names. Its packs lie in its own project.
+pub fn given_config(file: &Path, current_folder: &Path) -> Result<Config, Failure> {
+    let absolute = files::absolute(file, current_folder);
+    let root = Root::of(&absolute, current_folder);
+    let read = &|pack: &Path| read_near(&root, &Disk::new(&root.folder), pack);
+    Config::from_file(&absolute, fs::read(file), read).map_err(|bad| match bad.file == absolute {
+        true => Failure::bad_config(&bad, &path::slashed(file)),
+        false => Failure::bad_config(&bad, &shown(&bad.file, current_folder)),
+    })
+}
+
 /// Opens projects, without analysing them yet.
 pub struct Opener {
     current_folder: PathBuf,
@@ -48,10 +59,7 @@ pub struct Opener {
 impl Opener {
     pub fn new(config_file: Option<&Path>, selection: Selection) -> Result<Self, Failure> {
         let current_folder = current_folder()?;
-        let config = config_file.map(|file| {
-            let config = Config::from_file(&current_folder.join(file), fs::read(file));
-            config.map_err(|bad| Failure::bad_config(&bad, &path::slashed(file)))
-        });
+        let config = config_file.map(|file| given_config(file, &current_folder));
         Ok(Self { current_folder, config: config.transpose()?, selection, staged: None })
     }
 
@@ -108,7 +116,17 @@ impl Opener {
             Some(staged) => Overlay::over(staged.files(&root, &named)?),
             None => Overlay::over(Disk::new(&root.folder)),
         };
-        let config = self.config.clone().map_or_else(|| Config::in_files(&root, &files), Ok);
+        let read = &|pack: &Path| {
+            let near = read_near(&root, &files, pack)?;
+            // A pack of the repository around the project is not among `files`.
+            let staged = self.staged.as_ref().filter(|_| !pack.starts_with(&root.folder));
+            match staged.and_then(|it| it.text(&root, pack).ok()?) {
+                Some(text) => text.map(String::into_bytes),
+                None => Ok(near),
+            }
+        };
+        let config =
+            self.config.clone().map_or_else(|| Config::in_files_reading(&root, &files, read), Ok);
         let config = config
             .map_err(|bad| Failure::bad_config(&bad, &shown(&bad.file, &self.current_folder)))?;
         let options = Options {

@@ -1,6 +1,7 @@
 //! Reads its input as a whole project in the format of `corpus/cases`, so one target reaches every
-//! parser, the editor features and the fix loop. The cases that it starts from steer it:
-//! `cargo +nightly fuzz run --sanitizer none project fuzz/corpus/project corpus/cases/adapter`.
+//! parser, the declarations of a pack, the editor features and the fix loop. The cases that it
+//! starts from steer it:
+//! `cargo +nightly fuzz run --sanitizer none project fuzz/corpus/project corpus/cases/declared`.
 #![no_main]
 
 #[path = "../lint/tests/properties/exercise.rs"]

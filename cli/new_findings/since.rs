@@ -4,6 +4,7 @@ use itertools::Itertools;
 use spec_lint_core::baseline::Known;
 use spec_lint_core::config::Config;
 use spec_lint_core::files::{Overlay, Tree};
+use spec_lint_core::formats::declared::pack::Packs;
 use spec_lint_core::workspace::Workspace;
 
 use crate::failure::Failure;
@@ -22,6 +23,8 @@ pub fn known(revisions: &Revisions, project: &Project) -> Result<Known, Failure>
     let unversioned = snapshot.unversioned().clone();
 
     let mut options = options.clone();
+    let mut packs = Packs::of(&options.config.settings).clone();
+    packs.named = packs.in_use(|path| workspace.tree().exists(path));
     // A finding may have come from a file that is not named today.
     options.named.insert(root.walked.clone());
     // Settings describe the project, so changing them can break it. Levels only choose what to hear.
@@ -31,6 +34,8 @@ pub fn known(revisions: &Revisions, project: &Project) -> Result<Known, Failure>
     {
         options.config.settings = config.settings;
     }
+    // Declarations are rules, and today's hold for both sides.
+    options.config.settings = packs.into_settings(&options.config.settings);
     let mut earlier = Workspace::new(Overlay::over(snapshot), options);
     ignore_alike(&mut earlier, workspace.tree(), unversioned.iter());
     earlier.refresh();

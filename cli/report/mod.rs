@@ -1,6 +1,7 @@
 //! `spec-lint report`
 
 mod hosts;
+mod items;
 mod models;
 mod personas;
 
@@ -22,6 +23,8 @@ const WIDEST_COLUMN: usize = 60;
 
 #[derive(Subcommand)]
 pub enum Report {
+    /// List each declared item with its place and the links that reach it
+    Items(Scope),
     /// Print the validation table of bassclef's persona standard
     Personas(Scope),
     /// List each agent and skill with its tier, provider and model, and what decided them
@@ -61,6 +64,7 @@ pub struct Scope {
 /// A report describes and `check` judges, so a report passes whatever is in it.
 pub fn run(report: &Report, terminal: Terminal) -> Result<Verdict, Failure> {
     match report {
+        Report::Items(scope) => items::run(scope, terminal)?,
         Report::Personas(scope) => personas::run(scope, terminal)?,
         Report::Models { scope, provider } => models::run(scope, provider.as_deref(), terminal)?,
         Report::Hosts { scope, host, if_copied } => hosts::run(scope, host, *if_copied, terminal)?,

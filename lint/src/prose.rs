@@ -92,6 +92,14 @@ pub(crate) fn markdown_code(text: &str) -> String {
     format!("{fence}{padding}{}{padding}{fence}", printable(text))
 }
 
+/// `text` as a fenced block that nothing in it can end.
+pub(crate) fn markdown_block(text: &str, language: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    let lines = text.lines().map(|line| line.split('\t').map(printable).join("\t")).join("\n");
+    format!("{fence}{language}\n{lines}\n{fence}")
+}
+
 /// The first `bytes` of `text` as Markdown on one line, with `…` if there is more.
 pub(crate) fn markdown_excerpt(text: &str, bytes: usize) -> String {
     let text = masked(head(text, bytes + MOST_BYTES_READ));

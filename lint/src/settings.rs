@@ -1,11 +1,16 @@
 //! The tables of `spec-lint.toml` that tell a format about the project.
 //! `schemas/spec-lint.json` describes each key.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use globset::{Glob, GlobBuilder, GlobSet};
 use serde::Deserialize;
 
 use crate::files::path;
+use crate::near;
 use crate::prose::code;
+use crate::span::Span;
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -14,6 +19,8 @@ pub struct Settings {
     pub model: ModelSettings,
     pub persona: PersonaSettings,
     pub adapter: AdapterSettings,
+    /// What the project declares, in a type that only the format which reads it knows.
+    pub declared: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -82,23 +89,49 @@ impl Globs {
 }
 
 impl TryFrom<Vec<String>> for Globs {
-    type Error = Box<dyn std::error::Error>;
+    type Error = String;
 
-    fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
-        if patterns.iter().any(String::is_empty) {
-            return Err("a pattern is empty".into());
-        } else if let Some(negated) = patterns.iter().find(|it| it.starts_with('!')) {
-            return Err(
-                format!("{} cannot take files back: `!` is not supported", code(negated)).into()
-            );
+    fn try_from(patterns: Vec<String>) -> Result<Self, String> {
+        let globs: Vec<Glob> = patterns.iter().map(|it| glob(it)).collect::<Result<_, _>>()?;
+        GlobSet::new(globs).map(Self).map_err(|error| error.to_string())
+    }
+}
+
+/// One pattern of [`Globs`].
+pub(crate) fn glob(pattern: &str) -> Result<Glob, String> {
+    if pattern.is_empty() {
+        return Err("a pattern is empty".into());
+    } else if pattern.starts_with('!') {
+        return Err(format!("{} cannot take files back: `!` is not supported", code(pattern)));
+    }
+    let pattern = pattern.trim_end_matches('/');
+    let depth = if pattern.contains('/') { "" } else { "**/" };
+    let pattern = format!("{depth}{}", pattern.trim_start_matches("./").trim_start_matches('/'));
+    GlobBuilder::new(&pattern).literal_separator(true).build().map_err(|error| error.to_string())
+}
+
+/// What is wrong with a configuration file or a pack.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mistake {
+    pub span: Span,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Mistake {
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), help: None }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Names the one of `known` that is most like `word`.
+    pub fn nearest<'k>(self, word: &str, known: impl IntoIterator<Item = &'k str>) -> Self {
+        match near::nearest(word, known) {
+            Some(name) => self.help(format!("the nearest valid name is {}", code(name))),
+            None => self,
         }
-        let globs = patterns.iter().map(|pattern| {
-            let pattern = pattern.trim_end_matches('/');
-            let depth = if pattern.contains('/') { "" } else { "**/" };
-            let pattern =
-                format!("{depth}{}", pattern.trim_start_matches("./").trim_start_matches('/'));
-            GlobBuilder::new(&pattern).literal_separator(true).build()
-        });
-        Ok(Self(GlobSet::new(globs.collect::<Result<Vec<Glob>, _>>()?)?))
     }
 }

@@ -3,6 +3,7 @@
 mod agent_hook;
 mod baseline;
 mod baseline_writing;
+mod declared;
 mod formats;
 mod graph;
 mod growth;

@@ -11,6 +11,7 @@ mod client;
 mod completion;
 mod connection;
 mod corpus;
+mod declared;
 mod diagnostics;
 mod disk;
 mod fixes;

@@ -60,14 +60,15 @@ impl Levels<'_> {
     /// `None` where the finding's rule is off.
     pub fn severity(self, finding: &Finding) -> Option<Severity> {
         let own = finding.severity.or(finding.rule.severity()).unwrap_or(Severity::Warning);
-        match self.for_file(&finding.rule, &finding.place.path) {
+        let severity = match self.for_file(&finding.rule, &finding.place.path) {
             _ if !self.selection.allows(&finding.rule) => None,
             None => Some(own),
             Some(Level::Error) => Some(Severity::Error),
             Some(Level::Warning) => Some(Severity::Warning),
             Some(Level::Info) => Some(Severity::Info),
             Some(Level::Off) => None,
-        }
+        };
+        Some(severity?.min(finding.ceiling.unwrap_or(Severity::Error)))
     }
 
     /// `None` leaves the severity to the rule.

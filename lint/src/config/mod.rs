@@ -3,28 +3,33 @@
 mod file;
 mod levels;
 mod mistake;
+mod packs;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use toml::Spanned;
 
-pub use file::BadConfig;
+pub use file::{BadConfig, Read, read_near};
 pub(crate) use levels::Levels;
 pub use levels::{Level, Selection};
-pub use mistake::Mistake;
+
+pub use crate::schema::CONFIG as SCHEMA;
+pub use crate::settings::Mistake;
 
 use crate::engine::Severity;
+use crate::files::CONFIG_FILE;
+use crate::formats::declared::pack::Packs;
 use crate::prose::code;
 use crate::rules::{Catalog, Selector};
-use crate::schema::Schema;
 use crate::settings::{
     AdapterSettings, AgentSettings, Globs, ModelSettings, PersonaSettings, Settings, TaskSettings,
 };
-
-pub static SCHEMA: Schema = Schema::embedded(include_str!("../../../schemas/spec-lint.json"));
+use packs::Declaring;
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -73,6 +78,12 @@ struct Written {
     model: ModelSettings,
     persona: PersonaSettings,
     adapter: AdapterSettings,
+    // These are read with their spans, by `packs`.
+    packs: Option<IgnoredAny>,
+    kind: Option<IgnoredAny>,
+    item: Option<IgnoredAny>,
+    link: Option<IgnoredAny>,
+    check: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -83,23 +94,47 @@ struct WrittenOverride {
 }
 
 impl Config {
-    /// Parses the text of a [`crate::files::Source`].
+    /// Parses a configuration that names no other file.
     pub fn parse(text: &str) -> Result<Self, Mistake> {
+        let read = &|_: &Path| Err(io::ErrorKind::NotFound.into());
+        Self::from_file(Path::new(CONFIG_FILE), Ok(text.into()), read).map_err(|bad| bad.mistake)
+    }
+
+    fn read(file: &Declaring<'_>) -> Result<Self, Box<BadConfig>> {
+        let text = file.source.text();
         let written: Written =
-            toml::from_str(text).map_err(|error| Mistake::explain(text, &error))?;
+            toml::from_str(text).map_err(|error| file.bad(Mistake::explain(text, &error)))?;
         let Written { task, agent, model, persona, adapter, .. } = written;
-        let settings = Settings { task, agent, model, persona, adapter };
-        let catalog = Catalog::of(&settings);
-        let overrides =
-            written.overrides.into_iter().map(|it| Ok((it.files, rule_levels(it.rules, catalog)?)));
+        let mut settings =
+            Arc::new(Settings { task, agent, model, persona, adapter, declared: None });
+        let declarations = [written.packs, written.kind, written.item, written.link, written.check];
+        if declarations.iter().any(Option::is_some) {
+            settings = file.packs()?.into_settings(&settings);
+        }
+        let levels = |rules| rule_levels(rules, Catalog::of(&settings)).map_err(|it| file.bad(it));
+        let overrides = written.overrides.into_iter().map(|it| Ok((it.files, levels(it.rules)?)));
         Ok(Self {
             exclude: written.exclude,
             fail_on: written.fail_on,
-            baseline: written.baseline,
-            rules: rule_levels(written.rules, catalog)?,
-            overrides: overrides.collect::<Result<_, Mistake>>()?,
-            settings: Arc::new(settings),
+            baseline: written.baseline.map(|it| file.file.with_file_name("").join(it)),
+            rules: levels(written.rules)?,
+            overrides: overrides.collect::<Result<_, Box<BadConfig>>>()?,
+            settings,
         })
+    }
+
+    /// The settings, less the packs that `[rules]` turns off and nothing turns on again.
+    pub(crate) fn settings_for(&self, selection: &Selection) -> Arc<Settings> {
+        let levels = self.rules.iter().chain(self.overrides.iter().flat_map(|(_, rules)| rules));
+        let turned_on = levels.filter(|(_, level)| *level != Level::Off).map(|(it, _)| it);
+        let wanted: Vec<&str> = turned_on.chain(&selection.select).map(Selector::group).collect();
+        let mut packs = Packs::of(&self.settings).clone();
+        for (selector, level) in &self.rules {
+            if *level == Level::Off && selector.is_group() && !wanted.contains(&selector.name()) {
+                packs.off.push(selector.name().to_owned());
+            }
+        }
+        packs.into_settings(&self.settings)
     }
 }
 

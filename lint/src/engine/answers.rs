@@ -63,13 +63,23 @@ pub struct Completion {
     pub detail: Option<String>,
     /// Markdown.
     pub documentation: Option<String>,
+    /// It is offered only when the user asks, and does not pop up by itself.
+    pub is_on_request: bool,
 }
 
 impl Completion {
     /// A completion that writes its label.
     pub fn new(kind: CompletionKind, label: impl Into<String>, replaces: Span) -> Self {
         let label = label.into();
-        Self { kind, text: label.clone(), label, replaces, detail: None, documentation: None }
+        Self {
+            kind,
+            text: label.clone(),
+            label,
+            replaces,
+            detail: None,
+            documentation: None,
+            is_on_request: kind == CompletionKind::Snippet,
+        }
     }
 
     pub(crate) fn name(icon: Icon, label: impl Into<String>, replaces: Span) -> Self {

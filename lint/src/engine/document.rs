@@ -26,6 +26,11 @@ pub trait Model: Any + Send + Sync {
     fn text_needed(&self) -> usize {
         usize::MAX
     }
+
+    /// The frontmatter as the file's runtime reads it, where that is more than strict YAML.
+    fn frontmatter(&self, _path: &str) -> Option<&Node> {
+        None
+    }
 }
 
 pub struct Document {
@@ -56,6 +61,8 @@ pub struct Input<'a> {
     /// What the `syntax/` rules report. Add to it only when returning a model.
     pub faults: Vec<Fault>,
     pub reading: Reading,
+    /// Those of the formats before this one.
+    pub models: Vec<Box<dyn Model>>,
 }
 
 impl Input<'_> {
@@ -95,16 +102,28 @@ impl Document {
     ) -> Option<Self> {
         let (source, unreadable) = decode(path, content);
         let (text, is_unreadable) = (source.text(), unreadable.is_some());
-        let (faults, reading) = Default::default();
+        let (faults, reading, models) = Default::default();
         let has_byte_order_mark = source.has_byte_order_mark();
-        let mut input =
-            Input { path, text, settings, is_unreadable, has_byte_order_mark, faults, reading };
-        let models: Vec<_> = roles.iter().filter_map(|role| role.parse(&mut input)).collect();
+        let mut input = Input {
+            path,
+            text,
+            settings,
+            is_unreadable,
+            has_byte_order_mark,
+            faults,
+            reading,
+            models,
+        };
+        input.models.reserve_exact(roles.len());
+        for role in roles {
+            let model = role.parse(&mut input);
+            input.models.extend(model);
+        }
+        let Input { mut faults, reading, models, .. } = input;
         // Only a place that cannot be opened is read without a role.
         if models.is_empty() && !roles.is_empty() {
             return None;
         }
-        let Input { mut faults, reading, .. } = input;
         faults.sort_by_key(|fault| fault.span);
         faults.dedup_by_key(|fault| (fault.kind, fault.span));
         let faults = unreadable.map_or(faults, |fault| vec![fault]);

@@ -69,6 +69,8 @@ pub struct Finding {
     pub help: Option<String>,
     /// Replaces the rule's default; a level set in the configuration replaces both.
     pub severity: Option<Severity>,
+    /// No level raises it above this.
+    pub ceiling: Option<Severity>,
     /// Stands for the underlined text in the fingerprint.
     pub subject: Option<String>,
     /// The defects that it sums up, if it can stand for several.
@@ -86,6 +88,11 @@ impl Finding {
 
     pub fn severity(&mut self, severity: Severity) -> &mut Self {
         self.severity = Some(severity);
+        self
+    }
+
+    pub fn at_most(&mut self, severity: Severity) -> &mut Self {
+        self.ceiling = Some(severity);
         self
     }
 
@@ -134,6 +141,7 @@ impl<'a> Report<'a> {
             message: message.into(),
             help: None,
             severity: None,
+            ceiling: None,
             subject: None,
             parts: Vec::new(),
             related: Vec::new(),

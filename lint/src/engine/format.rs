@@ -37,6 +37,11 @@ pub(crate) trait Format: Sized + 'static {
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage);
 
+    /// Runs the rules that a project declares, as [`Check::File`] does one that is built in.
+    fn check_declared_file(_file: &Document, _reports: &mut Reports<'_>) {}
+
+    fn check_declared_index(_index: &Self::Index<'_>, _reports: &mut Reports<'_>) {}
+
     /// Whether its rules or its editor features can have anything to say about `file`.
     fn concerns(file: &Document) -> bool {
         file.spec::<Self::Model>().is_some()
@@ -57,6 +62,18 @@ pub(crate) type FormatId = TypeId;
 
 /// Whether a rule is to run.
 pub(crate) type IsOn<'a> = &'a dyn Fn(&AnyRule) -> bool;
+
+/// Hands out a report for each rule that is to run.
+pub(crate) struct Reports<'a> {
+    is_on: IsOn<'a>,
+    findings: &'a mut Vec<Finding>,
+}
+
+impl Reports<'_> {
+    pub fn of(&mut self, rule: &AnyRule) -> Option<Report<'_>> {
+        (self.is_on)(rule).then(|| Report::new(rule.clone(), self.findings))
+    }
+}
 
 pub(crate) struct AnyFormat {
     pub id: FormatId,
@@ -98,6 +115,7 @@ fn check_file<F: Format>(file: &Document, is_on: IsOn<'_>, findings: &mut Vec<Fi
             check(file, &mut Report::new(*rule, findings));
         }
     }
+    F::check_declared_file(file, &mut Reports { is_on, findings });
 }
 
 fn check_index<'p, F: Format>(
@@ -113,6 +131,7 @@ fn check_index<'p, F: Format>(
             check(&index, &mut Report::new(*rule, findings));
         }
     }
+    F::check_declared_index(&index, &mut Reports { is_on, findings });
     let mut coverage = Coverage::default();
     F::cover(&index, &mut coverage);
     coverage.claims.sort();

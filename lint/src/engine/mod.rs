@@ -20,7 +20,7 @@ pub(crate) use coverage::Coverage;
 pub(crate) use document::Input;
 pub use document::{Document, Model, Spec};
 pub use finding::{Finding, Fix, Report, Safety, Severity};
-pub(crate) use format::{AnyFormat, Check, FileCheck, Format, FormatId, IsOn, Layouts};
+pub(crate) use format::{AnyFormat, Check, FileCheck, Format, FormatId, IsOn, Layouts, Reports};
 pub use mention::{Mention, MentionRole, Rename, Search, Symbol, SymbolKind};
 pub use names::Names;
 pub use project::Project;

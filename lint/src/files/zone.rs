@@ -38,6 +38,7 @@ static OWNERS: &[Owner] = &[
         folder: ".opencode",
         places: &["agents", "agent", "skills", "skill", "commands", "command"],
     },
+    Owner { folder: ".kiro", places: &["specs"] },
     Owner { folder: "config", places: &["model-routing.yaml", "model-routing.yml"] },
 ];
 

@@ -4,6 +4,7 @@
 mod adapter;
 pub mod agent;
 mod claude;
+pub mod declared;
 mod gate;
 mod memory;
 pub mod persona;
@@ -25,4 +26,6 @@ pub(crate) static ALL: &[AnyFormat] = &[
     AnyFormat::of::<persona::Layout>(),
     AnyFormat::of::<adapter::Layout>(),
     AnyFormat::of::<gate::Layout>(),
+    // Last, so that it can use the reading of any other.
+    AnyFormat::of::<declared::Layout>(),
 ];

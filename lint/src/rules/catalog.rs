@@ -1,14 +1,17 @@
 //! The rules that one project knows.
 
+use itertools::Itertools;
+
 use super::Selector;
 use crate::engine::AnyRule;
+use crate::formats::declared::pack::{Packs, SHIPPED, Shipped};
 use crate::near;
 use crate::prose::code;
 use crate::settings::Settings;
 
 #[derive(Clone, Copy)]
 pub struct Catalog<'a> {
-    _settings: &'a Settings,
+    packs: &'a Packs,
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -26,19 +29,38 @@ impl UnknownRule {
 
 impl<'a> Catalog<'a> {
     pub fn of(settings: &'a Settings) -> Self {
-        Self { _settings: settings }
+        Self { packs: Packs::of(settings) }
     }
 
-    pub fn all(self) -> Vec<AnyRule> {
-        super::all().map(AnyRule::from).collect()
+    /// The built-in rules, and those of the packs that are on. `exists` tells whether the project
+    /// has a path.
+    pub fn in_use(self, exists: impl Fn(&str) -> bool) -> Vec<AnyRule> {
+        let packs = self.packs.in_use(exists);
+        super::all()
+            .map(AnyRule::from)
+            .chain(packs.iter().flat_map(|it| it.rules()).cloned())
+            .collect()
+    }
+
+    /// The rules of a shipped pack are known also while it is off.
+    fn all(self) -> Vec<AnyRule> {
+        let names =
+            self.packs.named.iter().map(|it| &*it.name).chain(SHIPPED.iter().map(|it| it.name));
+        let declared = names.unique().filter_map(|it| self.packs.get(it)).flat_map(|it| it.rules());
+        super::all().map(AnyRule::from).chain(declared.cloned()).collect()
     }
 
     pub fn rules(self, selector: &Selector) -> impl Iterator<Item = AnyRule> {
-        super::all().map(AnyRule::from).filter(|rule| selector.matches(rule))
+        let declared =
+            self.packs.get(selector.group()).into_iter().flat_map(|it| it.rules()).cloned();
+        super::all().map(AnyRule::from).chain(declared).filter(|rule| selector.matches(rule))
     }
 
     pub fn knows(self, selector: &Selector) -> bool {
-        self.rules(selector).next().is_some()
+        let name = selector.name();
+        Shipped::named(name).is_some()
+            || self.packs.is_named(name)
+            || self.rules(selector).next().is_some()
     }
 
     /// The selector that `name` is, if it names any rule.

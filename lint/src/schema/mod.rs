@@ -18,6 +18,9 @@ pub use key::Key;
 pub use misspelling::{Threshold, meant_key};
 pub use violation::{Violation, ViolationKind};
 
+/// Of `spec-lint.toml`, and so of the tables of a pack.
+pub static CONFIG: Schema = Schema::embedded(include_str!("../../../schemas/spec-lint.json"));
+
 /// An embedded one is parsed, and compiled, on first use, so a run pays only for what it meets.
 pub struct Schema {
     text: &'static str,

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use crate::config::Config;
 use crate::engine::{AnyFormat, Assist, Change, Completion, Document};
-use crate::files::Place;
+use crate::files::{Overlay, Place, Root};
 use crate::rules::files_of;
 use crate::syntax::edit::Edit;
 use crate::workspace::{Options, Usage, Workspace};
@@ -35,7 +36,9 @@ impl Editor {
         let mut files: Vec<(&str, &str)> = project.into_iter().collect_vec();
         files.retain(|(other, _)| *other != path);
         files.push((path, &text));
-        let workspace = Workspace::new(files.into_iter().collect(), Options::default());
+        let files = Overlay::from_iter(files);
+        let config = Config::in_files(&Root::at("/project"), &files).unwrap_or_default();
+        let workspace = Workspace::new(files, Options { config, ..Options::default() });
         Self { workspace, format, path: path.to_owned(), text, offset }
     }
 

@@ -64,7 +64,8 @@ struct Outcome {
 impl Workspace {
     pub fn new(files: Overlay, options: Options) -> Self {
         let tree = Tree::new(files, options.walked.clone(), options.named.clone());
-        let Config { settings, exclude, .. } = options.config.clone();
+        let settings = options.config.settings_for(&options.selection);
+        let exclude = options.config.exclude.clone();
         let options = Arc::new(options);
         let check_file = Box::new({
             let options = options.clone();
@@ -274,12 +275,13 @@ impl Workspace {
         let unlisted = by_cause.into_iter().map(|(cause, paths)| {
             format!("nothing was checked at {}: {cause}", prose::all_of(paths))
         });
-        skipped.chain(unlisted).collect()
+        let remarks =
+            self.outcomes().filter(|_| self.reports_on_all()).flat_map(|it| &it.coverage.remarks);
+        skipped.chain(unlisted).chain(remarks.cloned()).collect()
     }
 
     fn is_claimed(&self, path: &str) -> bool {
-        let mut claims = self.outcomes.values().map(|outcome| &outcome.coverage.claims);
-        claims.any(|claims| claims.binary_search_by(|(claimed, _)| (**claimed).cmp(path)).is_ok())
+        self.outcomes.values().any(|outcome| outcome.coverage.has(path))
             || self.tree().is_unreadable(path)
     }
 

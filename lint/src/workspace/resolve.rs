@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::guard::Guard;
 use super::ignore::takes_no_comment;
 use super::{Diagnostic, Fingerprint, Location, Patch, Range, Related, Replacement, Workspace};
-use crate::engine::{Document, Finding, Fix, Report, Safety, Severity};
+use crate::engine::{AnyRule, Document, Finding, Fix, Report, Safety, Severity};
 use crate::files::{FilePath, Place, Source};
 use crate::parallel;
-use crate::rules::syntax::{unreadable_file, unused_suppression};
+use crate::rules::syntax::{self, unreadable_file, unused_suppression};
 use crate::rules::{Catalog, Selector};
 use crate::secret::Secrets;
 use crate::span::Span;
@@ -68,7 +68,14 @@ impl Workspace {
 
     fn findings_in(&self, path: &FilePath) -> impl Iterator<Item = &Finding> {
         let own = self.store.get(path).into_iter().flat_map(|parsed| &parsed.findings);
-        own.chain(self.outcomes().filter_map(|it| it.findings.get(path)).flatten())
+        let claims = self.outcomes.values().map(|it| &it.coverage).filter(|it| it.has(path));
+        let apart = claims.exactly_one().ok().and_then(|it| it.apart.get(path).copied());
+        let all = own.chain(self.outcomes().filter_map(|it| it.findings.get(path)).flatten());
+        all.filter(move |it| {
+            apart.is_none_or(|has_syntax| {
+                matches!(it.rule, AnyRule::Declared(_)) || has_syntax && syntax::is_shared(&it.rule)
+            })
+        })
     }
 
     /// Drops the suppressed `findings`, which are sorted, and reports idle suppressions in `unused`.

@@ -2,7 +2,7 @@
 
 use spec_lint_core::config::Config;
 use spec_lint_core::engine::Safety;
-use spec_lint_core::files::{CONFIG_FILE, Overlay, Place, Source, path};
+use spec_lint_core::files::{Overlay, Place, Root, path};
 use spec_lint_core::rules;
 use spec_lint_core::span::Span;
 use spec_lint_core::workspace::{Options, Workspace};
@@ -21,9 +21,11 @@ pub fn files_of(case: &str) -> Vec<(&str, &str)> {
 }
 
 pub fn options(files: &[(&str, &str)]) -> Options {
-    let written = files.iter().find(|(name, _)| *name == CONFIG_FILE);
     let config =
-        written.and_then(|(_, text)| Config::parse(Source::new(text.to_string()).text()).ok());
+        Config::in_files(&Root::at("/project"), &Overlay::from_iter(files.iter().copied()));
+    if let Err(bad) = &config {
+        assert!(bad.source.text().get(bad.mistake.span.range()).is_some(), "{bad:?}");
+    }
     Options { config: config.unwrap_or_default(), ..Options::default() }
 }
 

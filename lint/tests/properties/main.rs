@@ -186,3 +186,21 @@ fn a_file_that_vanishes_or_causes_a_panic_is_named_and_the_others_are_checked() 
         assert!(diagnostic.message.contains(cause), "{}", diagnostic.message);
     }
 }
+
+#[test]
+fn a_damaged_declaration_is_refused_at_a_place_or_works() {
+    let declaring = cases().into_iter().filter(|it| it.contains("[kind.")).map(|case| {
+        let pack = files_of(&case).into_iter().find(|(_, text)| text.contains("[kind.")).unwrap().1;
+        (pack.to_owned(), case.clone())
+    });
+    for (pack, case) in declaring {
+        let rng = &mut Rng::with_seed(case.len() as u64);
+        // Most damage to the whole only breaks the TOML, so every other round keeps to one string.
+        let strings: Vec<&str> = pack.split(['\'', '"']).skip(1).step_by(2).collect();
+        for round in 0..12 {
+            let part = if round % 2 == 0 { &pack } else { *rng.choice(&strings).unwrap() };
+            let text = case.replacen(&pack, &pack.replacen(part, &damaged(part, rng), 1), 1);
+            assert!(panic::catch_unwind(|| exercise(&text, 3)).is_ok(), "{text}");
+        }
+    }
+}

@@ -19,7 +19,7 @@ static SNIPPET_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
 /// Unless the user asked, there is no snippet: one would pop up at each space typed in prose.
 pub fn complete(file: &File<'_>, offset: usize, is_invoked: bool) -> Option<CompletionResponse> {
     let mut completions = file.ask(|format, document| format.complete(document, offset));
-    completions.retain(|it| is_invoked || it.kind != CompletionKind::Snippet);
+    completions.retain(|it| is_invoked || !it.is_on_request);
     let distinct = completions.iter().unique_by(|it| &it.label);
     let items = distinct.enumerate().map(|(rank, it)| item(file, offset, rank, it));
     Some(CompletionResponse::Array(items.collect()))

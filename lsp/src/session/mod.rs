@@ -109,7 +109,7 @@ impl Session {
 
     fn text_changed(&mut self, path: PathBuf) {
         for project in self.projects.values_mut() {
-            if project.settings.file.as_ref() == Some(&path) {
+            if project.settings.editable_files().any(|it| *it == path) {
                 (project.is_outdated, self.is_arranged) = (true, false);
             }
         }
@@ -173,7 +173,7 @@ impl Session {
                         Settings::read(&root, &self.buffers, old.map(|it| it.settings), outer);
                     let new = Project::open(root.clone(), named, settings);
                     self.outbox.review_published();
-                    self.outbox.review(new.settings.file.clone());
+                    self.outbox.review(new.settings.editable_files().cloned());
                     new
                 }
             };

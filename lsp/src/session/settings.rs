@@ -1,10 +1,11 @@
 //! A project's configuration and baseline.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use spec_lint_core::baseline::{BadBaseline, Baseline, Known};
-use spec_lint_core::config::{BadConfig, Config, Mistake};
+use spec_lint_core::config::{BadConfig, Config, Mistake, read_near};
 use spec_lint_core::files::{self, Disk, FilePath, Root, Source};
 use spec_lint_core::span::Span;
 use spec_lint_core::workspace::{Diagnostic, Workspace};
@@ -17,6 +18,8 @@ pub struct Settings {
     /// While the file has a mistake, this is the last good one.
     pub config: Config,
     pub mistake: Option<Rc<BadConfig>>,
+    /// The packs and schemas that were read, or could not be.
+    packs: Vec<PathBuf>,
     baseline: Option<Rc<Baseline>>,
     known: Rc<Known>,
 }
@@ -36,10 +39,17 @@ impl Settings {
                 None => Disk::new(&root.folder)
                     .read_inside(&FilePath::under(&root.folder, file).unwrap_or_default()),
             };
-            (settings.config, settings.mistake) = match Config::from_file(file, content()) {
+            let packs = RefCell::new(Vec::new());
+            let read = &|pack: &Path| {
+                packs.borrow_mut().push(pack.to_owned());
+                let saved = read_near(root, &Disk::new(&root.folder), pack)?;
+                Ok(buffers.get(pack).map_or(saved, |it| it.bytes()))
+            };
+            (settings.config, settings.mistake) = match Config::from_file(file, content(), read) {
                 Ok(config) => (config, None),
                 Err(bad) => (earlier.unwrap_or_default().config, Some(bad.into())),
             };
+            settings.packs = packs.into_inner();
             if let Some(baseline) = &mut settings.config.baseline {
                 *baseline = files::absolute(baseline, &root.folder);
                 match Baseline::read(baseline, &root.folder) {
@@ -73,7 +83,12 @@ impl Settings {
 
     /// The files that it was read from.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.file.iter().chain(&self.config.baseline)
+        self.editable_files().chain(&self.config.baseline)
+    }
+
+    /// Those of which unsaved text counts, and in which a mistake is shown.
+    pub fn editable_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.file.iter().chain(&self.packs)
     }
 
     /// The diagnostics of one file, without those that the baseline records.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, anyhow, ensure};
 use regex::Regex;
 use spec_lint_core::config::{BadConfig, Config};
-use spec_lint_core::files::{CONFIG_FILE, Disk, FilePath, Files, Overlay, Root, path};
+use spec_lint_core::files::{Disk, FilePath, Files, Overlay, Root, path};
 use spec_lint_core::rules;
 use spec_lint_core::span::Span;
 use spec_lint_core::syntax::{Node, frontmatter, json, yaml};
@@ -40,8 +40,7 @@ pub fn all_in(folder: &Path) -> Result<Vec<Project>> {
         let files = Overlay::from_iter(
             rules::files_of(&text).into_iter().filter(|(path, _)| !path.starts_with("fixed: ")),
         );
-        let config = Config::from_file(&name, Ok(files.read(CONFIG_FILE).unwrap_or_default()))
-            .map_err(refuse)?;
+        let config = Config::in_files(&Root::at(&name), &files).map_err(refuse)?;
         projects.push(Project::open(&name, files, config));
     }
     projects.push(project);

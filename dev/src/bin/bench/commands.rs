@@ -28,6 +28,7 @@ xml = false
 "#;
 
 const CHECK: [&str; 2] = ["--format", "json"];
+const READ_ALL: [&str; 6] = ["--hidden", "--type", "md", "--stats", "--quiet", "absent-word"];
 
 pub fn beside_peers(ours: &Path, peers: &Programs, inputs: &Inputs) -> Result<Table> {
     let config = tempfile::Builder::new().suffix(".toml").tempfile()?;
@@ -56,11 +57,7 @@ pub fn beside_peers(ours: &Path, peers: &Programs, inputs: &Inputs) -> Result<Ta
                 &["--max-files", "0", "--format", "json", "-c"],
                 "\"files_checked\"".to_owned(),
             ),
-            job(
-                &peers.ripgrep,
-                &["--hidden", "--type", "md", "--stats", "--quiet", "absent-word"],
-                "files searched".to_owned(),
-            ),
+            job(&peers.ripgrep, &READ_ALL, "files searched".to_owned()),
         ];
         jobs[1].args.push(&config);
         if target.is_some() {
@@ -86,6 +83,26 @@ pub fn beside_peers(ours: &Path, peers: &Programs, inputs: &Inputs) -> Result<Ta
     Ok(table)
 }
 
+/// Declared kinds are held to what reading their files costs.
+pub fn declared(ours: &Path, peers: &Programs, inputs: &Inputs) -> Result<Table> {
+    let mut table = Table::new(&["Work", "spec-lint", "ripgrep", "CPU, ours ÷ ripgrep"]);
+    let folder = inputs.get(Shape::Decisions, 10_000)?;
+    let job = |program, args: &[&'static str], proof: &str| Job {
+        program,
+        args: args.to_vec(),
+        folder: folder.clone(),
+        proof: proof.to_owned(),
+        reset: None,
+    };
+    let [ours, ripgrep] = side_by_side([
+        job(ours, &CHECK, "(10000 decision files): no findings"),
+        job(&peers.ripgrep, &[&READ_ALL[..], &["."]].concat(), "10000 files searched"),
+    ])?;
+    let ratio = table.against(ours.cpu_ms / ripgrep.cpu_ms, 3.0);
+    table.row(&["10,000 files of a declared kind", &ours.cell(), &ripgrep.cell(), &ratio]);
+    Ok(table)
+}
+
 pub fn growth(ours: &Path, inputs: &Inputs) -> Result<Table> {
     let mut table = Table::new(&[
         "Work",
@@ -105,6 +122,10 @@ pub fn growth(ours: &Path, inputs: &Inputs) -> Result<Table> {
         ("Personas citing one file, 10 KB for each", Shape::Personas, 30, &CHECK, checked),
         ("Adapters", Shape::Adapters, 200, &CHECK, checked),
         ("Phase files with gates", Shape::Gates, 200, &CHECK, with_manifest),
+        ("Files of a declared kind", Shape::Decisions, 1_000, &CHECK, checked),
+        ("Kiro requirements in one spec", Shape::Requirements, 1_000, &CHECK, |_| {
+            "Checked 2 files".to_owned()
+        }),
         ("A finding in each agent, `pretty`", Shape::Faulty, 200, &[], checked),
         ("`--fix` on those", Shape::Faulty, 200, &["--fix"], |files| {
             format!("Fixed {files} findings")

@@ -13,6 +13,26 @@ use spec_lint_core::workspace::{Options, Workspace};
 const WORDS: &str = "trail ridge valley marker summit gradient drainage signage junction shelter weather \
     survey footpath bridge meadow boulder season walker permit erosion the a of and with before every";
 
+const DECISIONS: &str = r###"
+[kind.decision]
+files = ["decisions/**/ADR-*.md"]
+sections = ["## Status", "## Context"]
+
+[item.adr]
+file = '^ADR-\d+'
+
+[link.adr]
+line = '\bADR-\d+'
+
+[link.successor]
+line = '^Supersedes (ADR-\d+)'
+to = "adr"
+
+[check.circle]
+each = "adr"
+no-cycle = "successor"
+"###;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Skills,
@@ -25,6 +45,10 @@ pub enum Shape {
     Personas,
     Adapters,
     Gates,
+    /// Files of a declared kind, each an item that links to two others.
+    Decisions,
+    /// One Kiro spec; the size counts its requirements.
+    Requirements,
     /// Agents with a fixable finding each, committed.
     Faulty,
     /// A playbook of 500 tasks, and skills up to the size.
@@ -131,6 +155,10 @@ impl Project {
             Shape::Workspace => each(500, Self::task_with_globs).and(each(size - 501, Self::skill)),
             Shape::Adapters => each(size, Self::adapter),
             Shape::Gates => each(size, Self::phase),
+            Shape::Decisions => {
+                each(size, Self::decision).and(self.write("spec-lint.toml", DECISIONS))
+            }
+            Shape::Requirements => self.requirements(size),
             Shape::Personas => self.personas(size),
             Shape::Faulty => {
                 each(size, Self::faulty_agent)?;
@@ -170,6 +198,33 @@ impl Project {
         };
         let head = format!("name: skill-{number:05}\ndescription: Use when {description}.");
         self.write(&skill_path(number), format!("---\n{head}\n---\n\n{body}{link}"))
+    }
+
+    fn decision(&mut self, number: usize) -> Result<()> {
+        let (title, body) = (self.sentence(4), self.markdown(10));
+        let status = match number.checked_sub(1) {
+            Some(last) => format!("Supersedes ADR-{last}, and builds on ADR-{}.", number / 2),
+            None => "Accepted.".to_owned(),
+        };
+        self.write(
+            &format!("decisions/{}/ADR-{number}.md", number / 100),
+            format!("# ADR-{number}: {title}\n\n## Status\n\n{status}\n\n## Context\n\n{title}.\n\n{body}"),
+        )
+    }
+
+    fn requirements(&mut self, size: usize) -> Result<()> {
+        let (mut requirements, mut tasks) = (String::new(), String::new());
+        for number in 1..=size {
+            requirements += &format!("### Requirement {number}\n\n");
+            for criterion in 1..=3 {
+                requirements += &format!("{criterion}. WHEN {}\n", self.sentence(8));
+            }
+            let title = self.sentence(5);
+            tasks +=
+                &format!("- [ ] {number}. {title}\n  - _Requirements: {number}.1-{number}.3_\n");
+        }
+        self.write(".kiro/specs/guide/requirements.md", requirements)?;
+        self.write(".kiro/specs/guide/tasks.md", tasks)
     }
 
     fn agent_with(&mut self, number: usize, tool_line: &str) -> Result<()> {

@@ -22,7 +22,7 @@ struct Args {
     #[arg(long, value_name = "FOLDER")]
     corpus: Option<PathBuf>,
     /// Run only these parts
-    #[arg(long, value_delimiter = ',', default_value = "peers,growth,server")]
+    #[arg(long, value_delimiter = ',', default_value = "peers,declared,growth,server")]
     only: Vec<Part>,
     /// Keep the generated inputs here, and reuse those already there
     #[arg(long, value_name = "FOLDER")]
@@ -34,6 +34,7 @@ struct Args {
 #[derive(Clone, Copy, ValueEnum)]
 enum Part {
     Peers,
+    Declared,
     Growth,
     Server,
 }
@@ -63,6 +64,7 @@ fn main() -> Result<ExitCode> {
     for part in args.only {
         let table = match part {
             Part::Peers => commands::beside_peers(&ours, &args.programs, &inputs)?,
+            Part::Declared => commands::declared(&ours, &args.programs, &inputs)?,
             Part::Growth => commands::growth(&ours, &inputs)?,
             Part::Server => server::beside_agnix(&ours, &args.programs.agnix_lsp, &inputs)?,
         };

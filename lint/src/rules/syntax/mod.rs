@@ -8,7 +8,7 @@ mod unclosed_frontmatter;
 pub(crate) mod unreadable_file;
 pub(crate) mod unused_suppression;
 
-use crate::engine::{Document, FileCheck, Rule, Severity};
+use crate::engine::{AnyRule, Document, FileCheck, Rule, Severity};
 use crate::formats::agent::model::AgentFile;
 
 pub(super) static CHECKS: &[(&Rule, FileCheck)] = &[
@@ -23,4 +23,8 @@ pub(super) static CHECKS: &[(&Rule, FileCheck)] = &[
 /// An error, unless the file's host loads it all the same and says so in its data.
 fn severity_of_loss(file: &Document) -> Severity {
     file.spec::<AgentFile>().map_or(Severity::Error, |it| it.loss(file.text()).0)
+}
+
+pub(crate) fn is_shared(rule: &AnyRule) -> bool {
+    CHECKS.iter().any(|(shared, _)| rule == shared)
 }

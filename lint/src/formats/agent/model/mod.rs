@@ -122,6 +122,12 @@ impl Model for AgentFile {
     fn text_needed(&self) -> usize {
         self.header.body.saturating_sub(1)
     }
+
+    fn frontmatter(&self, path: &str) -> Option<&Node> {
+        // Elsewhere, a file with no sign of Claude Code is seldom an agent.
+        let is_agent = !self.needs_neighbours || recognition::is_in_agents_folder(path);
+        (is_agent && !self.header.is_lost()).then_some(&self.header.root)
+    }
 }
 
 impl AgentFile {

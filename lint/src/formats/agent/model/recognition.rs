@@ -90,7 +90,7 @@ fn is_something_else(file: &str, entries: &[(&str, &str)]) -> bool {
             || entries.iter().any(|(key, _)| is_of_commands(key)))
 }
 
-fn is_in_agents_folder(file: &str) -> bool {
+pub(super) fn is_in_agents_folder(file: &str) -> bool {
     folders(file).any(|it| it == "agents")
 }
 

@@ -1,0 +1,59 @@
+//! Standards that a project declares in TOML, and those that we ship in the same language.
+
+mod ide;
+pub mod index;
+mod model;
+pub mod pack;
+mod rules;
+
+use std::sync::Arc;
+
+use crate::engine::{Check, Coverage, Document, Format, Input, Project, Reports};
+use crate::files::{FilePath, path};
+use pack::{Pack, Packs};
+
+pub(super) struct Layout {
+    packs: Vec<Arc<Pack>>,
+}
+
+impl Format for Layout {
+    type Role = Vec<model::Membership>;
+    type Model = model::Declared;
+    type Index<'p> = index::Graphs<'p>;
+
+    const CHECKS: &[Check<Self>] = &[];
+    const READS_EXCLUDED: bool = true;
+
+    fn survey(project: &Project<'_>) -> Self {
+        Self { packs: Packs::of(project.settings()).in_use(|it| project.tree().exists(it)) }
+    }
+
+    fn role(&self, path: &FilePath) -> Option<Self::Role> {
+        if self.packs.is_empty() || !path::is_markdown(path) {
+            return None;
+        }
+        let memberships: Vec<_> =
+            self.packs.iter().filter_map(|pack| model::Membership::of(pack, path)).collect();
+        (!memberships.is_empty()).then_some(memberships)
+    }
+
+    fn parse(input: &mut Input<'_>, role: &Self::Role) -> Option<Self::Model> {
+        Some(model::parse(input, role))
+    }
+
+    fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
+        index::Graphs::new(project)
+    }
+
+    fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
+        index.cover(coverage);
+    }
+
+    fn check_declared_file(file: &Document, reports: &mut Reports<'_>) {
+        rules::check_file(file, reports);
+    }
+
+    fn check_declared_index(index: &Self::Index<'_>, reports: &mut Reports<'_>) {
+        rules::check_index(index, reports);
+    }
+}
