@@ -147,8 +147,9 @@ impl Summary {
         });
         format!(
             "No spec files were recognised. spec-lint reads playbooks, agents, skills, commands, \
-             personas, adapters and gates; `--verbose` lists what it passed over, and why. \
-             For a standard of your own, declare a `[kind.NAME]` in spec-lint.toml.{}",
+             settings, plugins, personas, adapters and gates; `--verbose` lists what it passed \
+             over, and why. For a standard of your own, declare a `[kind.NAME]` in \
+             spec-lint.toml.{}",
             whole.format("")
         )
     }

@@ -42,6 +42,11 @@ pub(crate) fn is_in_starter(file: &str) -> bool {
     is_spec && samples.peek().is_some() && samples.all(|it| path::name(it).starts_with("template"))
 }
 
+/// A plugin may be called `templates`, unless this holds of its folder.
+pub(crate) fn is_among_tests(folder: &str) -> bool {
+    folder.split('/').any(|it| matches!(it, "test" | "tests" | "__tests__" | "e2e"))
+}
+
 fn is_sample_folder(folder: &str) -> bool {
     SAMPLE_FOLDERS.contains(&path::name(folder))
 }

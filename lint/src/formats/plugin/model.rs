@@ -2,7 +2,7 @@
 
 use crate::engine::{Input, Model};
 use crate::files::path;
-use crate::files::samples::Samples;
+use crate::files::samples::{Samples, is_among_tests};
 use crate::formats::agent::model::{Manifest, ManifestKind, SKILL_FILE, is_about_folder};
 
 const MARKER: &str = ".claude-plugin/";
@@ -33,10 +33,7 @@ pub fn role_of(file: &str, samples: &Samples) -> Option<Role> {
         return None;
     }
     let (folder, inside) = split(file)?;
-    // A plugin may be called `templates`, unless it lies among tests.
-    let is_among_tests =
-        folder.split('/').any(|it| matches!(it, "test" | "tests" | "__tests__" | "e2e"));
-    if samples.hide(file, if is_among_tests { folder } else { path::parent(folder) }) {
+    if samples.hide(file, if is_among_tests(folder) { folder } else { path::parent(folder) }) {
         return None;
     }
     if let Some((kind, _)) = ManifestKind::of(file) {

@@ -8,7 +8,7 @@ use super::places::{self, Spot};
 use super::settings::ProjectSettings;
 use super::{CLAUDE_CODE, Origin, Plugins, SpecKind, Stray};
 use crate::engine::Project;
-use crate::files::samples::Samples;
+use crate::files::samples::{Samples, is_among_tests};
 use crate::files::{FilePath, path};
 use crate::formats::agent::hosts::{self, Host, Owner};
 use crate::near;
@@ -105,7 +105,7 @@ impl Layout {
             Origin::Project | Origin::Hosted | Origin::Undiscovered(_) => {
                 path::parent(&file[..role.scope_length])
             }
-            Origin::Plugin if !folders(&file[..role.scope_length]).any(is_for_tests) => {
+            Origin::Plugin if !is_among_tests(path::parent(&file[..role.scope_length])) => {
                 path::parent(&file[..role.scope_length])
             }
             Origin::Plugin => &file[..role.scope_length],
@@ -257,10 +257,6 @@ pub(super) fn elsewhere(file: &str, is_portable_skill: bool) -> Role {
         None if is_portable_skill => Role::new(SpecKind::Skill, Origin::Portable),
         None => Role::new(SpecKind::Agent, Origin::Library),
     }
-}
-
-fn is_for_tests(folder: &str) -> bool {
-    matches!(folder, "test" | "tests" | "__tests__" | "e2e")
 }
 
 /// The names of the folders on the way to `file`.
