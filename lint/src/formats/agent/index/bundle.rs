@@ -17,7 +17,7 @@ impl<'p> Item<'p> {
             Variable::SkillDir if self.kind == SpecKind::Skill => {
                 Some(path::parent(&self.file.path))
             }
-            Variable::PluginRoot if self.plugin().is_some() => self.scope(),
+            Variable::PluginRoot => self.plugin_folder(),
             _ => None,
         }
     }

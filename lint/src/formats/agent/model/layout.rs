@@ -26,6 +26,8 @@ pub struct Role {
     /// How much of the path is the folder in which the runtime found the file.
     pub(super) base_length: usize,
     pub(super) plugin: Option<Arc<str>>,
+    /// How much of the path is the folder of a plugin that loads the file, as a project may too.
+    pub(super) plugin_length: Option<usize>,
     pub(super) has_gateway: bool,
     /// The agent that the scope's settings make the main one.
     pub(super) main_agent: Option<Box<str>>,
@@ -33,9 +35,17 @@ pub struct Role {
 
 impl Role {
     pub(super) fn new(kind: SpecKind, origin: Origin) -> Self {
-        let (owner, scope_length, base_length, plugin, has_gateway, main_agent) =
-            Default::default();
-        Self { kind, origin, owner, scope_length, base_length, plugin, has_gateway, main_agent }
+        Self {
+            kind,
+            origin,
+            owner: None,
+            scope_length: 0,
+            base_length: 0,
+            plugin: None,
+            plugin_length: None,
+            has_gateway: false,
+            main_agent: None,
+        }
     }
 
     fn stray(kind: SpecKind, stray: Stray, scope: &str) -> Self {
@@ -134,7 +144,9 @@ impl Layout {
         }
         let claude = path::ancestors(file).find(|folder| path::name(folder) == ".claude");
         let loaded = claude.and_then(|claude| in_project(file, claude));
-        let role = match (loaded.or_else(|| self.in_plugin(file)), claude) {
+        let shipped = self.in_plugin(file);
+        let plugin_length = shipped.as_ref().map(|it| it.scope_length);
+        let role = match (loaded.or(shipped), claude) {
             (Some(role), _) => role,
             (None, Some(claude)) if inside(file, claude).starts_with("skills/") => Role::stray(
                 SpecKind::Skill,
@@ -150,6 +162,7 @@ impl Layout {
         let project = self.settings.get(claude.unwrap_or(".claude"));
         let own = self.settings.get(&file[..role.scope_length]);
         Some(Role {
+            plugin_length,
             has_gateway: project.is_some_and(|it| it.has_gateway()),
             main_agent: own.and_then(|it| it.main_agent().map(Box::from)),
             ..role

@@ -286,6 +286,11 @@ impl<'a> Spec<'a, AgentFile> {
             .then(|| &self.file.path[..self.role.scope_length])
     }
 
+    /// The folder of the plugin that loads it, also if it lies in a project's `.claude`.
+    pub fn plugin_folder(self) -> Option<&'a str> {
+        Some(&self.file.path[..self.role.plugin_length?])
+    }
+
     /// The host's folder or plugin that an undiscovered file was meant for.
     pub(crate) fn intended_scope(self) -> &'a str {
         &self.file.path[..self.role.scope_length]

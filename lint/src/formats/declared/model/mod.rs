@@ -255,6 +255,8 @@ impl Reading {
 }
 
 fn is_range_mark(between: &str) -> bool {
+    // The second end may repeat a prefix that is no part of its name, as in `R3-R5`.
+    let between = between.trim_end_matches(|c: char| c.is_ascii_uppercase());
     let mark = between.strip_prefix(' ').unwrap_or(between);
     RANGE_MARKS.contains(&mark.strip_suffix(' ').unwrap_or(mark))
 }
