@@ -69,8 +69,11 @@ fn ask_everything(client: &mut Client, path: &str, offset: usize) {
         Value::Null
     });
     for edit in items(&actions).iter().map(|it| &it["edit"]).chain([&renamed]) {
-        for change in items(&edit["documentChanges"]).iter().filter(|it| it["kind"] != "rename") {
-            let text = client.text(&client.path(&change["textDocument"]["uri"]));
+        let changes = items(&edit["documentChanges"]);
+        for change in changes.iter().filter(|it| it["kind"].is_null()) {
+            let uri = &change["textDocument"]["uri"];
+            let is_new = changes.iter().any(|it| it["kind"] == "create" && it["uri"] == *uri);
+            let text = if is_new { String::new() } else { client.text(&client.path(uri)) };
             let spans = items(&change["edits"]).iter().map(|it| encoding.span(&text, &it["range"]));
             assert!(spans.flat_map(|it| [it.start, it.end]).is_sorted(), "{change}");
         }
