@@ -55,11 +55,15 @@ pub(crate) struct Secret<'t> {
 /// The credentials in `text`, in order and apart.
 pub(crate) fn find(text: &str) -> Vec<Secret<'_>> {
     let mut found: Vec<Secret<'_>> = Vec::new();
-    let mut read = 0;
-    for word in runs(text, is_word_character) {
-        if word.len() < 4 || Span::of(word, text).start < read {
+    let (mut read, mut next) = (0, 0);
+    // By bytes, since every file that has a finding is read through.
+    for run in text.as_bytes().split(|byte| !is_word_character(char::from(*byte))) {
+        let span = Span::new(next, next + run.len());
+        next = span.end + 1;
+        if run.len() < 4 || span.start < read {
             continue;
         }
+        let word = &text[span];
         let secret = by_prefix(text, word).or_else(|| under_key(text, word));
         if let Some(secret) = secret.or_else(|| in_url(text, word)) {
             read = secret.span.end;
@@ -127,17 +131,18 @@ fn by_prefix<'t>(text: &'t str, word: &'t str) -> Option<Secret<'t>> {
 
 /// `key: value`, `KEY=value`, `--key value` or `Bearer value`, in any quoting.
 fn under_key<'t>(text: &'t str, key: &'t str) -> Option<Secret<'t>> {
+    let after = around(text, key).1;
+    let is_gap =
+        |it| matches!(it, b' ' | b'\t' | b'\n' | b'\r' | b'"' | b'\'' | b'\\' | b':' | b'=' | b',');
+    let gap = &after[..after.bytes().take(LONGEST_GAP).position(|it| !is_gap(it))?];
+    let is_flag = key.starts_with("--") || gap == " " && key.eq_ignore_ascii_case("bearer");
+    let is_assigned = gap.contains([':', '=']) && !gap.contains([',', '\n']);
+    if !is_flag && !is_assigned {
+        return None;
+    }
     let ends_in = |it: &&str| tail(key, it.len()).eq_ignore_ascii_case(it);
     let is_credential = KEY_ENDINGS.iter().any(ends_in);
     if !is_credential && !DOUBTFUL_KEY_ENDINGS.iter().any(ends_in) {
-        return None;
-    }
-    let after = around(text, key).1;
-    let gap = head(after, LONGEST_GAP);
-    let gap = &gap[..gap.find(|c| !" \t\n\r\"'\\:=,".contains(c))?];
-    let is_flag = key.starts_with("--") || key.eq_ignore_ascii_case("bearer") && gap == " ";
-    let is_assigned = gap.contains([':', '=']) && !gap.contains([',', '\n']);
-    if !is_flag && !is_assigned {
         return None;
     }
     let rest = &after[gap.len()..];

@@ -62,17 +62,17 @@ impl Layout {
     pub fn of(project: &Project<'_>) -> Self {
         let (mut layout, mut has_memory) = (Self::default(), false);
         for (entry, _) in project.tree().entries() {
-            let folder = path::parent(entry);
-            let is_in_claude = path::name(folder) == ".claude";
+            let folder = || path::parent(entry);
+            let is_in_claude = || path::name(folder()) == ".claude";
             match path::name(entry) {
-                ".claude" => _ = layout.roots.insert(folder.into()),
+                ".claude" => _ = layout.roots.insert(folder().into()),
                 "CLAUDE.md" | "CLAUDE.local.md" => {
-                    let root = if is_in_claude { path::parent(folder) } else { folder };
+                    let root = if is_in_claude() { path::parent(folder()) } else { folder() };
                     layout.with_claude_file.insert(root.into());
                     has_memory = true;
                 }
                 "AGENTS.md" => has_memory = true,
-                "rules" => has_memory |= is_in_claude,
+                "rules" => has_memory |= is_in_claude(),
                 _ => {}
             }
         }

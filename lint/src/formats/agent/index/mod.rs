@@ -146,8 +146,8 @@ impl<'p> Agents<'p> {
         let is_modelled =
             |file: &str| self.items.binary_search_by(|it| (*it.file.path).cmp(file)).is_ok();
         let unread = self.project.tree().files().filter(|file| {
-            holds(file, ".claude/")
-                && path::is_markdown(file)
+            path::is_markdown(file)
+                && holds(file, ".claude/")
                 && !is_about_folder(file)
                 && !is_modelled(file)
         });

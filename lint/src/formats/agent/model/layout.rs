@@ -170,7 +170,7 @@ impl Layout {
     }
 
     fn role_unless_markdown(&self, file: &str) -> Option<Role> {
-        if !matches!(path::extension(file), "toml" | "mdc") {
+        if !file.ends_with(".toml") && !file.ends_with(".mdc") {
             return None;
         }
         match Spot::of(file) {

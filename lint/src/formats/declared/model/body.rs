@@ -4,12 +4,10 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use itertools::Itertools;
-use memchr::memmem;
 
 use crate::formats::declared::pack::Pattern;
 use crate::span::{self, Span};
 use crate::syntax::markdown::Regions;
-use crate::text::holds;
 
 const LONGEST_LINE: usize = 10_000;
 
@@ -194,13 +192,15 @@ impl<'t> Body<'t> {
 /// The fenced blocks of a text that has no comment, and whose fences all stand at the margin.
 /// Most are such, and parsing one costs several times as much as reading it.
 fn plain_fences(text: &str, start: usize) -> Option<Vec<Span>> {
-    let body = &text[start..];
-    if holds(body, "<!--") || holds(body, "~~~") {
-        return None;
-    }
     let (mut fences, mut open) = (Vec::new(), None);
-    let lines = memmem::find_iter(body.as_bytes(), "```").map(|at| Span::line_at(text, start + at));
-    for line in lines {
+    for at in memchr::memchr3_iter(b'<', b'~', b'`', &text.as_bytes()[start..]) {
+        let rest = &text[start + at..];
+        if rest.starts_with("<!--") || rest.starts_with("~~~") {
+            return None;
+        } else if !rest.starts_with("```") {
+            continue;
+        }
+        let line = Span::line_at(text, start + at);
         let after = text[line].strip_prefix("```").filter(|it| !it.contains('`'))?;
         match open {
             None => open = Some(line.start),
