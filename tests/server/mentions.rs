@@ -42,7 +42,13 @@ fn check(project: &str, files: &[(&str, &str)]) -> usize {
         for Place { path, span } in
             references.iter().filter(|it| workspace.document(&it.path).is_some())
         {
-            let there = workspace.usage(path, span.start).map(|it| it.references);
+            let there = workspace.usage(path, span.start);
+            // A declared range such as `3-5` refers to 4, but mentions only its ends.
+            let is_range = there.as_ref().is_some_and(|it| it.span.end < span.end);
+            if is_range && symbol.kind.0.contains('/') {
+                continue;
+            }
+            let there = there.map(|it| it.references);
             assert_eq!(there.as_ref(), Some(references), "{project}: {symbol:?} in {path}");
             followed += 1;
         }
