@@ -44,7 +44,7 @@ fn check(project: &str, files: &[(&str, &str)]) -> usize {
         {
             let there = workspace.usage(path, span.start);
             // A declared range such as `3-5` refers to 4, but mentions only its ends.
-            let is_range = there.as_ref().is_some_and(|it| it.span.end < span.end);
+            let is_range = there.as_ref().is_some_and(|it| it.at.span.end < span.end);
             if is_range && symbol.kind.0.contains('/') {
                 continue;
             }
