@@ -19,7 +19,11 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     let is_active = |c: char| prose::is_control(c) && c != '\n' && c != '\t';
     let harmless =
         |c: char| if is_active(c) { ['?', '¿', '\u{fffd}'][c.len_utf8() - 1] } else { c };
-    let text = if text.contains(is_active) { text.chars().map(harmless).collect() } else { text };
+    // Decoding each character of a whole file costs several times as much.
+    let mut starts =
+        text.bytes().enumerate().filter(|(_, it)| !matches!(it, b' '..=b'~' | 0x80..=0xbf));
+    let has_active = starts.any(|(at, _)| text[at..].starts_with(is_active));
+    let text = if has_active { text.chars().map(harmless).collect() } else { text };
     without_commands(text, "?")
 }
 

@@ -57,10 +57,10 @@ pub(crate) fn find(text: &str) -> Vec<Secret<'_>> {
     let mut found: Vec<Secret<'_>> = Vec::new();
     let (mut read, mut next) = (0, 0);
     // By bytes, since every file that has a finding is read through.
-    for run in text.as_bytes().split(|byte| !is_word_character(char::from(*byte))) {
+    for run in text.as_bytes().split(|byte| !IS_WORD_BYTE[usize::from(*byte)]) {
         let span = Span::new(next, next + run.len());
         next = span.end + 1;
-        if run.len() < 4 || span.start < read {
+        if run.len() < 4 || span.start < read || is_ordinary(run, &text.as_bytes()[span.end..]) {
             continue;
         }
         let word = &text[span];
@@ -107,6 +107,15 @@ impl Secrets {
         }
         masked
     }
+}
+
+/// Whether a word is too short for a token, and can be neither a key nor the scheme of a URL.
+fn is_ordinary(word: &[u8], after: &[u8]) -> bool {
+    let mark = after.iter().find(|it| !matches!(it, b' ' | b'\t' | b'\r' | b'"' | b'\'' | b'\\'));
+    word.len() < SHORTEST_TOKEN
+        && !matches!(mark, Some(b':' | b'='))
+        && !word.starts_with(b"--")
+        && !word.eq_ignore_ascii_case(b"bearer")
 }
 
 fn by_prefix<'t>(text: &'t str, word: &'t str) -> Option<Secret<'t>> {
@@ -189,7 +198,16 @@ fn is_real(token: &str) -> bool {
         && token.chars().unique().count() >= FEWEST_DISTINCT
 }
 
-fn is_word_character(c: char) -> bool {
+static IS_WORD_BYTE: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = is_word_character(byte as char);
+        byte += 1;
+    }
+    table
+};
+
+const fn is_word_character(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
 }
 

@@ -1,5 +1,7 @@
 //! What the paths and names in a body lead to.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 
 use super::{Agents, Item, Lookup};
@@ -64,7 +66,9 @@ impl<'p> Agents<'p> {
             return Lookup::Found(agent);
         }
         let name = squashed(written);
-        if built_in_agents().any(|it| squashed(it) == name) {
+        static BUILT_IN: LazyLock<Vec<String>> =
+            LazyLock::new(|| built_in_agents().map(squashed).collect());
+        if BUILT_IN.contains(&name) {
             return Lookup::Elsewhere;
         }
         let own_name = match from.plugin() {
