@@ -17,12 +17,18 @@ pub const REWRITES: [(&str, Rewrite); 10] = [
         yaml(file, Writer { string: |text, _| double_quoted(text), ..Writer::BLOCK })
     }),
     ("single quotes", |file| yaml(file, Writer { string: single_quoted_line, ..Writer::BLOCK })),
-    ("keys in reverse order", |file| yaml(file, Writer { is_reversed: true, ..Writer::BLOCK })),
+    ("keys in reverse order", |file| {
+        // In OpenCode the last permission that matches wins.
+        yaml(file, Writer { is_reversed: true, ..Writer::BLOCK })
+            .filter(|_| !is_of("OpenCode", file))
+    }),
     ("comments", |file| yaml(file, Writer { comment: " # заметка 📝", ..Writer::BLOCK })),
     ("pretty JSON", |file| json(file, |it| format!("{it:#}"))),
     ("compact JSON", |file| json(file, |it| it.to_string())),
     ("CRLF and a byte order mark", |file| {
-        Some(format!("\u{feff}{}", file.text.replace('\n', "\r\n")))
+        // Gemini CLI refuses TOML that has the mark.
+        let is_refused = is_of("Gemini", file) && path::extension(&file.path) == "toml";
+        (!is_refused).then(|| format!("\u{feff}{}", file.text.replace('\n', "\r\n")))
     }),
     ("non-Latin text", non_latin),
 ];
@@ -33,6 +39,10 @@ struct Writer {
     is_reversed: bool,
     comment: &'static str,
     string: fn(&str, bool) -> String,
+}
+
+fn is_of(host: &str, file: &File) -> bool {
+    file.kinds.iter().any(|kind| kind.starts_with(host))
 }
 
 fn single_quoted_line(text: &str, _in_flow: bool) -> String {
