@@ -5,11 +5,9 @@ use crate::files::path;
 use crate::formats::agent::model::SpecKind;
 use crate::formats::claude::index::{Site, Wiring};
 use crate::formats::claude::model::{List, Objection, Permission, ToolRule, dead_specifier};
-use crate::formats::claude::rules::{known_tools, rewrite};
+use crate::formats::claude::rules::{known_tools, respell, rewrite};
 use crate::near;
-use crate::span::Span;
-use crate::syntax::edit::{self, Edit};
-use crate::syntax::{Excerpt, Node};
+use crate::syntax::Node;
 
 pub static RULE: Rule = Rule {
     id: "settings/dead-permission",
@@ -47,14 +45,7 @@ pub fn check(wiring: &Wiring<'_>, report: &mut Report<'_>) {
             else {
                 continue;
             };
-            let fix = objection.meant.as_ref().map(|meant| {
-                Fix::new(
-                    Safety::Unsafe,
-                    format!("Write {}", code(meant)),
-                    file,
-                    replaced(file, word, meant),
-                )
-            });
+            let fix = objection.meant.as_ref().map(|meant| respell(file, [*word], meant));
             let message = message(word.text, List::Allow, &objection);
             report
                 .add(file.at(word.span), message)
@@ -124,11 +115,6 @@ fn dead_name(file: &Document, rule: ToolRule<'_>) -> Option<Objection> {
 
 fn is_in_root(wiring: &Wiring<'_>, site: Site<'_>, folder: &str) -> bool {
     site.root.is_some_and(|root| wiring.project.tree().is_folder(&path::join(root, folder)))
-}
-
-fn replaced(file: &Document, word: &Excerpt<'_>, meant: &str) -> Option<Edit> {
-    let range = Span::of(word.text, word.node.as_text()?).range();
-    edit::replace_in_string(file.text(), word.node, range, meant)
 }
 
 fn message(text: &str, list: List, objection: &Objection) -> String {
