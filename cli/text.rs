@@ -29,6 +29,10 @@ pub fn inert(text: &str) -> Cow<'_, str> {
 
 /// A run of characters in a JSON string, with each active one written as an escape.
 pub(super) fn inert_json(text: &str) -> Cow<'_, str> {
+    // Most are keys, rule ids and paths.
+    if text.bytes().all(|it| matches!(it, b' '..=b'~') && it != b'#') {
+        return text.into();
+    }
     let escaped =
         |c: char| if prose::is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
     let text = match text.contains(prose::is_control) {

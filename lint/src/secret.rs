@@ -1,8 +1,10 @@
 //! What a credential looks like. Every output masks what this finds.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use itertools::Itertools;
+use memchr::memmem::Finder;
 use rustc_hash::FxHashSet;
 
 use crate::span::Span;
@@ -43,6 +45,10 @@ const DOUBTFUL_KEY_ENDINGS: &[&str] =
 const SCHEMES: [&str; 4] = ["Bearer ", "Basic ", "Token ", "token "];
 const PLACEHOLDERS: [&str; 5] = ["your", "example", "test", "here", "xxxx"];
 
+/// Of the keys that need no `:` or `=`.
+static SIGNS: LazyLock<[Finder<'static>; 3]> =
+    LazyLock::new(|| ["--", "earer ", "EARER "].map(Finder::new));
+
 #[derive(Debug)]
 pub(crate) struct Secret<'t> {
     pub span: Span,
@@ -55,12 +61,14 @@ pub(crate) struct Secret<'t> {
 /// The credentials in `text`, in order and apart.
 pub(crate) fn find(text: &str) -> Vec<Secret<'_>> {
     let mut found: Vec<Secret<'_>> = Vec::new();
-    let (mut read, mut next) = (0, 0);
-    // By bytes, since every file that has a finding is read through.
-    for run in text.as_bytes().split(|byte| !IS_WORD_BYTE[usize::from(*byte)]) {
-        let span = Span::new(next, next + run.len());
-        next = span.end + 1;
-        if run.len() < 4 || span.start < read || is_ordinary(run, &text.as_bytes()[span.end..]) {
+    let (mut read, mut judged) = (0, 0);
+    for at in suspects(text.as_bytes()) {
+        if at < judged {
+            continue;
+        }
+        let span = word_at(text.as_bytes(), at);
+        judged = span.end;
+        if span.len() < 4 || span.start < read || is_ordinary(&text[span], &text[span.end..]) {
             continue;
         }
         let word = &text[span];
@@ -109,13 +117,33 @@ impl Secrets {
     }
 }
 
+/// In order, an offset in each word that is not ordinary, and in a few that are. Every file that
+/// has a finding is searched, and judging each of its words would cost more than linting it.
+fn suspects(text: &[u8]) -> impl Iterator<Item = usize> {
+    let marks = memchr::memchr2_iter(b':', b'=', text);
+    let keys = marks.filter_map(|at| text[..at].iter().rposition(|it| !is_padding(*it)));
+    let flags = SIGNS.iter().map(|sign| sign.find_iter(text)).kmerge();
+    let long_words = (SHORTEST_TOKEN - 1..text.len()).step_by(SHORTEST_TOKEN);
+    keys.merge(flags).merge(long_words).filter(|at| is_word_byte(text[*at]))
+}
+
+fn word_at(text: &[u8], offset: usize) -> Span {
+    let before = text[..offset].iter().rev().take_while(|it| is_word_byte(**it)).count();
+    let after = text[offset..].iter().take_while(|it| is_word_byte(**it)).count();
+    Span::new(offset - before, offset + after)
+}
+
 /// Whether a word is too short for a token, and can be neither a key nor the scheme of a URL.
-fn is_ordinary(word: &[u8], after: &[u8]) -> bool {
-    let mark = after.iter().find(|it| !matches!(it, b' ' | b'\t' | b'\r' | b'"' | b'\'' | b'\\'));
+fn is_ordinary(word: &str, after: &str) -> bool {
     word.len() < SHORTEST_TOKEN
-        && !matches!(mark, Some(b':' | b'='))
-        && !word.starts_with(b"--")
-        && !word.eq_ignore_ascii_case(b"bearer")
+        && !matches!(after.bytes().find(|it| !is_padding(*it)), Some(b':' | b'='))
+        && !word.starts_with("--")
+        && !word.eq_ignore_ascii_case("bearer")
+}
+
+/// What may stand between a key and its `:` or `=`.
+fn is_padding(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\r' | b'"' | b'\'' | b'\\')
 }
 
 fn by_prefix<'t>(text: &'t str, word: &'t str) -> Option<Secret<'t>> {
@@ -198,16 +226,11 @@ fn is_real(token: &str) -> bool {
         && token.chars().unique().count() >= FEWEST_DISTINCT
 }
 
-static IS_WORD_BYTE: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0_u8);
-    while byte.is_ascii() {
-        table[byte as usize] = is_word_character(byte as char);
-        byte += 1;
-    }
-    table
-};
+fn is_word_byte(byte: u8) -> bool {
+    is_word_character(byte.into())
+}
 
-const fn is_word_character(c: char) -> bool {
+fn is_word_character(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
 }
 
@@ -237,6 +260,17 @@ mod tests {
             assert!(find(&text)[0].is_sure, "{form}");
         }
         assert!(find(&format!(r"a\nghp_{TOKEN}"))[0].is_sure);
+    }
+
+    #[test]
+    fn a_credential_is_found_at_any_offset() {
+        let shortest = format!("ghp_{}", &TOKEN[..SHORTEST_TOKEN - 4]);
+        for (lead, secret) in [("", &*shortest), ("BEARER ", "abc123"), ("--token ", "abc123")] {
+            for offset in 0..=2 * SHORTEST_TOKEN {
+                let text = format!("{}{lead}{secret}", " ".repeat(offset));
+                assert_eq!(masked(&text), text.replace(secret, &"*".repeat(secret.len())));
+            }
+        }
     }
 
     #[test]
