@@ -13,6 +13,8 @@ const MOST_GATES_READ: usize = 64;
 pub enum Gap<'p> {
     NoGate,
     Weak(&'p Contract, Gate),
+    /// Beside a sound gate, this one wants `FAIL` of the same file, so no verdict passes both.
+    Contrary(&'p Contract),
     /// This contract writes `PASS` into the file that the gate then reads.
     Forged(&'p Contract),
     OtherFile {
@@ -60,6 +62,8 @@ impl<'p> Guards<'p> {
         let mut gaps = Vec::new();
         if let Some(kind) = gate.gate.filter(|it| *it != Gate::Sound) {
             gaps.push(Gap::Weak(gate, kind));
+        } else if let Some(contrary) = gates.iter().find(|it| contradicts(it, gate)) {
+            gaps.push(Gap::Contrary(contrary));
         }
         if let Some(forger) = gates[..=at].iter().find(|it| forges_for(it, gate)) {
             gaps.push(Gap::Forged(forger));
@@ -93,6 +97,11 @@ impl<'p> Guards<'p> {
         }
         Some(promised)
     }
+}
+
+fn contradicts(other: &Contract, gate: &Contract) -> bool {
+    other.gate == Some(Gate::Inverted)
+        && other.access.reads.iter().any(|file| gate.access.reads.contains(file))
 }
 
 fn forges_for(writer: &Contract, gate: &Contract) -> bool {

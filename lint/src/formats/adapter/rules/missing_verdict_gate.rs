@@ -15,7 +15,8 @@ pub static RULE: Rule = Rule {
           optional, only looks for the file, accepts `PASS|FAIL`, finds `PASS` anywhere in the \
           report or passes only on `FAIL` does not. Nor does one that comes after a push or \
           deployment, reads a `PASS` that the adapter wrote itself, reads another file than \
-          the hop names, or follows a review that is not required.\n\n\
+          the hop names, or follows a review that is not required. A gate that wants `FAIL` \
+          beside a sound one lets no run through.\n\n\
           The fix adds a step that tests line 1 of `$VERDICT_FILE`, or makes the review \
           required. A faulty gate, and the limit on rounds, are left to the author.",
     silent: "A gate comes before the next hop to the same critic, with or without other contracts \
@@ -75,6 +76,7 @@ fn message(gap: &Gap<'_>, critic: &str) -> String {
         Gap::NoGate | Gap::Weak(..) => {
             format!("the run goes on even if the critic {critic} says `FAIL`")
         }
+        Gap::Contrary(_) => format!("the run stops even if the critic {critic} says `PASS`"),
         Gap::Forged(_) => {
             format!("the adapter writes `PASS` itself, whatever the critic {critic} says")
         }
@@ -90,7 +92,7 @@ fn message(gap: &Gap<'_>, critic: &str) -> String {
 /// What tells a gap from the others of its hop, so that a baseline which holds one hides no other.
 fn own_cause(gap: &Gap<'_>) -> Option<&'static str> {
     match gap {
-        Gap::Weak(_, Gate::Inverted) => Some("inverted"),
+        Gap::Weak(_, Gate::Inverted) | Gap::Contrary(_) => Some("inverted"),
         Gap::NoGate | Gap::Weak(..) => None,
         Gap::Forged(_) => Some("forged"),
         Gap::OtherFile { .. } => Some("other file"),
@@ -107,6 +109,9 @@ fn explain(gap: &Gap<'_>, file: &Document, finding: &mut Finding) {
         Gap::Weak(gate, kind) => finding
             .related(command(gate), weakness(*kind))
             .help(format!("make the gate a required {}", code(GATE))),
+        Gap::Contrary(gate) => finding
+            .related(command(gate), weakness(Gate::Inverted))
+            .help("remove that gate: another one already tests for `PASS`"),
         Gap::Forged(writer) => finding
             .related(command(writer), "this writes the `PASS` that the gate then finds")
             .help("let only the critic write the verdict"),
