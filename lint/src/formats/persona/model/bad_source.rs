@@ -58,6 +58,7 @@ const VAGUE: &str = "a an the of in on at to and or with by from for per via see
     stakeholder stakeholders team product founder operator pm ux sales support feedback research \
     data notes note experience knowledge opinion input insights best practice practices source \
     sources trust me above below same unknown persona personas lorem ipsum foo bar";
+const KEYBOARD_ROWS: &str = "qwertyuiop qwertzuiop azertyuiop asdfghjkl qsdfghjklm zxcvbnm";
 const TOP_DOMAINS: &str = "com org net io gov edu dev co uk";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,9 +92,15 @@ pub(super) fn judged(text: &str, is_english: bool) -> Source {
         Some(BadSource::Hearsay(phrase)) => Source::Unacceptable(BadSource::Hearsay(phrase)),
         Some(BadSource::Invented) => Source::Unacceptable(BadSource::Invented),
         Some(_) if language::has_foreign_word(text) => Source::Elsewhere,
-        Some(BadSource::Unrecognised) if !is_english => Source::Elsewhere,
+        Some(BadSource::Unrecognised) if !is_english && !is_keyboard_run(text) => Source::Elsewhere,
         Some(fault) => Source::Unacceptable(fault),
     }
+}
+
+/// Neighbouring keys, which are no word in any language.
+fn is_keyboard_run(text: &str) -> bool {
+    let text = text.trim().to_lowercase();
+    text.len() >= 4 && KEYBOARD_ROWS.split(' ').any(|row| row.starts_with(&text))
 }
 
 impl Reference<'_> {
