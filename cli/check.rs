@@ -7,13 +7,14 @@ use codespan_reporting::term::termcolor::WriteColor;
 use spec_lint_core::config::{FailOn, Selection};
 use spec_lint_core::engine::Severity;
 use spec_lint_core::limits;
+use spec_lint_core::prose::code;
 use spec_lint_core::rules::Catalog;
 use spec_lint_core::workspace::{Diagnostic, Workspace};
 
 use crate::args::{CheckArgs, commands_hint};
 use crate::failure::Failure;
 use crate::new_findings::{self, Old};
-use crate::output::{Format, Found, Results};
+use crate::output::{Format, Results};
 use crate::projects::{Opener, Project};
 use crate::staged::Staged;
 use crate::summary::Summary;
@@ -47,25 +48,29 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     }
 
     let mut verdict = Verdict::Passed;
-    let mut found = Vec::new();
+    let mut results = Results::new(&projects);
     for (project, old) in projects.iter().zip(&old) {
-        let new_findings = old.new_findings_counted(project, &mut summary.old);
-        summary.add_project(project, &new_findings, args.verbose);
-        for mut diagnostic in new_findings {
+        let mut findings = old.new_findings_counted(project, &mut summary.old);
+        summary.add_project(project, &findings, args.verbose);
+        findings.retain_mut(|diagnostic| {
             let fails = fail_on(&project.workspace, args).is_failed_by(diagnostic.severity);
             if fails {
                 verdict = Verdict::Failed;
             }
-            if is_shown(&diagnostic, &project.workspace, args) {
-                vendored.withhold(&project.root.folder, &project.workspace, &mut diagnostic);
-                summary.add_shown(&diagnostic);
-                found.push(Found::new(project, diagnostic));
-            } else {
+            if !is_shown(diagnostic, &project.workspace, args) {
                 summary.add_hidden(diagnostic.severity, fails);
+                return false;
             }
+            vendored.withhold(&project.root.folder, &project.workspace, diagnostic);
+            summary.add_shown(diagnostic);
+            true
+        });
+        if !args.statistics {
+            results.omit(project, Diagnostic::cut_to_limit(&mut findings));
         }
+        results.add(project, findings);
     }
-    let results = Results::new(found, summary.file_count(), &projects);
+    results.finish(summary.file_count());
     let write_findings = |out: &mut dyn WriteColor| match args.statistics {
         true => statistics::write(&results, args.format, args.allowed_fixes(), out),
         false => args.format.write(&results, out),
@@ -89,6 +94,11 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
         terminal.print(write_findings)?;
     }
     let mut lines = summary.lines(args.diff);
+    if !args.diff {
+        lines.extend(
+            results.omitted.iter().map(|(path, it)| format!("note: {} has {it}", code(path))),
+        );
+    }
     if args.fix || args.diff {
         lines.extend(vendored.notes(&projects[0]));
     }

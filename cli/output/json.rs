@@ -9,10 +9,18 @@ use spec_lint_core::workspace::{Location, Range};
 use super::{Found, OneByOne, Results, write_json};
 
 #[derive(Serialize)]
-struct Document<D> {
+struct Document<'a, D> {
     version: u32,
     files: usize,
     diagnostics: D,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    omitted: Vec<Omitted<'a>>,
+}
+
+#[derive(Serialize)]
+struct Omitted<'a> {
+    path: &'a str,
+    count: usize,
 }
 
 #[derive(Serialize)]
@@ -57,7 +65,9 @@ struct Edit<'a> {
 
 pub fn write(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
     let diagnostics = OneByOne(results.found.iter().map(|found| diagnostic(found, results)));
-    write_json(&Document { version: 1, files: results.files, diagnostics }, out)
+    let omitted =
+        results.omitted.iter().map(|(path, it)| Omitted { path, count: it.count }).collect();
+    write_json(&Document { version: 1, files: results.files, diagnostics, omitted }, out)
 }
 
 fn diagnostic<'a>(found: &'a Found<'_>, results: &Results<'_>) -> Diagnostic<'a> {

@@ -16,7 +16,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use codespan_reporting::term::termcolor::WriteColor;
-use spec_lint_core::workspace::{Diagnostic, Fingerprint};
+use spec_lint_core::workspace::{Diagnostic, Fingerprint, Omitted};
 
 pub use stream::write_json;
 
@@ -72,6 +72,8 @@ impl Format {
 pub struct Results<'p> {
     /// By path, position and rule.
     pub found: Vec<Found<'p>>,
+    /// With the path from the current folder.
+    pub omitted: Vec<(String, Omitted)>,
     /// How many spec files were linted.
     pub files: usize,
     projects: &'p [Project],
@@ -79,9 +81,26 @@ pub struct Results<'p> {
 }
 
 impl<'p> Results<'p> {
-    pub fn new(mut found: Vec<Found<'p>>, files: usize, projects: &'p [Project]) -> Self {
-        found.sort_by(|a, b| a.path.cmp(&b.path));
-        Self { found, files, projects, repository: OnceCell::new() }
+    pub fn new(projects: &'p [Project]) -> Self {
+        let (found, omitted, files, repository) = Default::default();
+        Self { found, omitted, files, projects, repository }
+    }
+
+    pub fn add(&mut self, project: &'p Project, findings: Vec<Diagnostic>) {
+        self.found.extend(findings.into_iter().map(|diagnostic| Found {
+            project,
+            path: project.shown(&diagnostic.location.path),
+            diagnostic,
+        }));
+    }
+
+    pub fn omit(&mut self, project: &Project, omitted: Vec<Omitted>) {
+        self.omitted.extend(omitted.into_iter().map(|it| (project.shown(&it.path), it)));
+    }
+
+    pub fn finish(&mut self, files: usize) {
+        self.found.sort_by(|a, b| a.path.cmp(&b.path));
+        self.files = files;
     }
 
     fn repository(&self) -> &Repository {
@@ -105,10 +124,4 @@ pub struct Found<'p> {
     pub diagnostic: Diagnostic,
     /// From the current folder.
     pub path: String,
-}
-
-impl<'p> Found<'p> {
-    pub fn new(project: &'p Project, diagnostic: Diagnostic) -> Self {
-        Self { project, path: project.shown(&diagnostic.location.path), diagnostic }
-    }
 }

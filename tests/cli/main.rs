@@ -8,6 +8,7 @@ mod basics;
 mod config;
 mod credentials;
 mod fixing;
+mod flood;
 #[cfg(unix)]
 mod hook_scripts;
 mod hosts;

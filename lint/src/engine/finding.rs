@@ -118,7 +118,10 @@ impl Finding {
 
     /// Offers `fix`, unless it is `None` or has no edits.
     pub fn fix(&mut self, fix: impl Into<Option<Fix>>) -> &mut Self {
-        self.fixes.extend(fix.into().filter(|fix| !fix.edits.is_empty()));
+        if let Some(fix) = fix.into().filter(|fix| !fix.edits.is_empty()) {
+            self.fixes.reserve_exact(1);
+            self.fixes.push(fix);
+        }
         self
     }
 }

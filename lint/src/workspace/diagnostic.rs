@@ -1,14 +1,17 @@
 //! A finding as users see it: with its final severity, lines and columns, and a fingerprint.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::num::ParseIntError;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::engine::{AnyRule, Safety, Severity};
 use crate::files::{FilePath, Position};
 use crate::span::Span;
+use crate::{limits, prose};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
@@ -41,6 +44,38 @@ impl Diagnostic {
     /// The best fix that is at least as safe as `allowed`.
     pub fn fix(&self, allowed: Safety) -> Option<&Patch> {
         self.fixes.iter().find(|fix| fix.safety <= allowed)
+    }
+
+    /// Cuts `list`, which is sorted by path, to the most severe [`limits::FINDINGS`] of each file.
+    /// It comes last, so that suppressions, baselines and fixes have seen every finding.
+    pub fn cut_to_limit(list: &mut Vec<Self>) -> Vec<Omitted> {
+        let (mut omitted, mut is_kept) = (Vec::new(), Vec::new());
+        for file in list.chunk_by(|a, b| a.location.path == b.location.path) {
+            let start = is_kept.len();
+            is_kept.resize(start + file.len(), true);
+            if file.len() > limits::FINDINGS {
+                let ranked = (0..file.len()).sorted_by_key(|at| Reverse(file[*at].severity));
+                ranked.skip(limits::FINDINGS).for_each(|at| is_kept[start + at] = false);
+                let (path, count) = (file[0].location.path.clone(), file.len() - limits::FINDINGS);
+                omitted.push(Omitted { path, count });
+            }
+        }
+        let mut is_kept = is_kept.into_iter();
+        list.retain(|_| is_kept.next() == Some(true));
+        omitted
+    }
+}
+
+/// The findings of a file that are past the limit.
+pub struct Omitted {
+    pub path: FilePath,
+    pub count: usize,
+}
+
+impl fmt::Display for Omitted {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (more, limit) = (prose::count(self.count, "more finding"), limits::FINDINGS);
+        write!(formatter, "{more}, past the limit of {limit} that are listed for one file")
     }
 }
 

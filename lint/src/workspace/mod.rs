@@ -17,7 +17,9 @@ use std::sync::Arc;
 use itertools::{EitherOrBoth, Itertools};
 use xxhash_rust::xxh3::xxh3_64;
 
-pub use diagnostic::{Diagnostic, Fingerprint, Location, Patch, Range, Related, Replacement};
+pub use diagnostic::{
+    Diagnostic, Fingerprint, Location, Omitted, Patch, Range, Related, Replacement,
+};
 pub use fix::{Fixed, Rewrite};
 pub use ignore::Override;
 pub use symbols::Usage;

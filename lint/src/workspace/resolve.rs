@@ -32,7 +32,7 @@ impl Workspace {
         };
         let paths =
             self.specs().into_iter().map(|(path, _)| path).filter(may_have_any).collect_vec();
-        parallel::map(&paths, |path| self.diagnostics(path)).into_iter().flatten().collect()
+        parallel::map(&paths, |path| self.diagnostics(path)).into_iter().concat()
     }
 
     /// The diagnostics of one file, by position and rule.
@@ -222,13 +222,16 @@ impl<'w> Locator<'w> {
                 message: secrets.masked(message),
             })
         });
+        // Boxed, since a vector would keep room for four.
+        let related: Box<[_]> = related.collect();
+        let fixes: Box<[_]> = finding.fixes.iter().filter_map(|fix| self.patch(fix)).collect();
         Some(Diagnostic {
             rule: finding.rule.clone(),
             severity,
             message: secrets.masked(&finding.message),
             help: finding.help.as_deref().map(|it| secrets.masked(it)),
-            related: related.collect::<Box<[_]>>().into(),
-            fixes: finding.fixes.iter().filter_map(|fix| self.patch(fix)).collect(),
+            related: related.into(),
+            fixes: fixes.into(),
             identity: self.identity(finding, &location)?,
             parts: parts(finding),
             location,
@@ -264,7 +267,7 @@ impl<'w> Locator<'w> {
         }
         let end = edits.last()?.span.end;
         let (source, secrets) = (self.source(&fix.path, end)?, self.secrets(&fix.path, end)?);
-        let mut replacements = Vec::new();
+        let mut replacements = Vec::with_capacity(edits.len());
         for edit in edits {
             for part in edit.around(source.text(), &secrets.spans_in(&edit.text))? {
                 replacements.push(self.replacement(&fix.path, &part)?);
