@@ -46,7 +46,10 @@ fn the_job_summary_is_appended_and_stays_within_the_limit() {
     assert!(summary.starts_with("Earlier.\n## spec-lint\n\nChecked 2 files"), "{summary}");
     assert!(summary.contains("| warning | app/.claude/agents/a.md:5 | `syntax/duplicate-key` |"));
 
-    sandbox.edit("app/.claude/agents/a.md", "color: red\n", &"color: red\n".repeat(4000));
+    for name in ["c", "d", "e", "f"] {
+        let text = flawed(name).replace("color: red\n", &"color: red\n".repeat(500));
+        sandbox.write(format!("app/{}", agent_path(name)), text);
+    }
     let summary = job_summary(&sandbox, "github");
     assert!(summary.len() < 300 << 10 && summary.ends_with("more findings.\n\n"));
 }
