@@ -14,6 +14,13 @@ pub struct Client {
     version: u64,
 }
 
+#[derive(Clone, Copy)]
+pub enum FileEvent {
+    Created = 1,
+    Changed = 2,
+    Deleted = 3,
+}
+
 pub fn uri(path: &Path) -> String {
     format!("file://{}", path.display())
 }
@@ -51,6 +58,19 @@ impl Client {
         self.notify(
             "textDocument/didChange",
             json!({"textDocument": document, "contentChanges": [{"text": text}]}),
+        )
+    }
+
+    pub fn saved(&mut self, uri: &str) -> Result<()> {
+        self.notify("textDocument/didSave", json!({"textDocument": {"uri": uri}}))
+    }
+
+    /// Tells what an editor's watcher would have seen.
+    pub fn watched(&mut self, events: &[(&Path, FileEvent)]) -> Result<()> {
+        let changes = events.iter().map(|(path, it)| json!({"uri": uri(path), "type": *it as u8}));
+        self.notify(
+            "workspace/didChangeWatchedFiles",
+            json!({"changes": Value::from_iter(changes)}),
         )
     }
 

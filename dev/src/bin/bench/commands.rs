@@ -4,10 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
+use spec_lint_core::rules;
 
 use crate::Programs;
 use crate::inputs::{self, Inputs, Shape};
-use crate::process::{Job, Reset, side_by_side};
+use crate::process::{Cost, Job, Reset, side_by_side};
 use crate::table::{Table, figure};
 
 /// Leaves agnix only its agent and skill rules, less one that lists every skill for each skill.
@@ -30,91 +31,100 @@ xml = false
 const CHECK: [&str; 2] = ["--format", "json"];
 const READ_ALL: [&str; 6] = ["--hidden", "--type", "md", "--stats", "--quiet", "absent-word"];
 
-pub fn beside_peers(ours: &Path, peers: &Programs, inputs: &Inputs) -> Result<Table> {
-    let config = tempfile::Builder::new().suffix(".toml").tempfile()?;
-    fs::write(&config, AGNIX_CONFIG)?;
+pub fn beside_peers(ours: &Path, peers: &Programs, inputs: &Inputs) -> Result<Vec<Table>> {
+    let config = toml_file(AGNIX_CONFIG)?;
     let config = config.path().to_string_lossy();
-    let mut table = Table::new(&["Work", "spec-lint", "agnix", "ripgrep", "CPU, ours ÷ agnix"]);
-    let named = inputs::skill_path(0);
+    let mut cpu = Table::with_targets(
+        "CPU time beside agnix",
+        &["Work", "spec-lint, ms", "agnix, ms", "ripgrep, ms", "spec-lint ÷ agnix"],
+    );
+    let mut wall = Table::new("Wall time", &["Work", "spec-lint, ms", "agnix, ms", "ripgrep, ms"]);
+    let mut memory =
+        Table::new("Peak memory", &["Work", "spec-lint, MiB", "agnix, MiB", "ripgrep, MiB"]);
+    let mut largest = Table::with_targets("50,000 skills", &["Measure", "spec-lint"]);
+    let (named, few_specs) = (inputs::skill_path(0), inputs.get(Shape::FewSpecs, 50_000)?);
     for (work, folder, path, files, target) in [
         ("One skill", inputs.get(Shape::Skills, 1)?, ".", 1, Some(0.5)),
         ("200 agents, skills and commands", inputs.mixed()?, ".", 200, Some(0.1)),
         ("50,000 skills", inputs.get(Shape::Skills, 50_000)?, ".", 50_000, Some(0.1)),
         ("One named skill of 5,000", inputs.get(Shape::Skills, 5_000)?, &named, 1, None),
-        ("20 skills among 50,000 other files", inputs.get(Shape::FewSpecs, 50_000)?, ".", 20, None),
+        ("20 skills among 50,000 other files", few_specs.clone(), ".", 20, None),
+        ("One named skill among 50,000 other files", few_specs, &named, 1, Some(1.0)),
     ] {
-        let job = |program, args: &[&'static str], proof| Job {
-            program,
-            args: args.to_vec(),
-            folder: folder.clone(),
-            proof,
-            reset: None,
-        };
+        let agnix = ["--max-files", "0", "--format", "json", "-c", &config];
         let mut jobs = [
-            job(ours, &CHECK, format!("\"files\": {files},")),
-            job(
-                &peers.agnix,
-                &["--max-files", "0", "--format", "json", "-c"],
-                "\"files_checked\"".to_owned(),
-            ),
-            job(&peers.ripgrep, &READ_ALL, "files searched".to_owned()),
+            Job::new(ours, &CHECK, &folder, &format!("\"files\": {files},")),
+            Job::new(&peers.agnix, &agnix, &folder, "\"files_checked\""),
+            Job::new(&peers.ripgrep, &READ_ALL, &folder, "files searched"),
         ];
-        jobs[1].args.push(&config);
         if target.is_some() {
             jobs[1].proof += &format!(": {files},");
         }
         jobs.iter_mut().for_each(|job| job.args.push(path));
-        let [ours, agnix, ripgrep] = side_by_side(jobs)?;
-        let ratio = ours.cpu_ms / agnix.cpu_ms;
-        let ratio = target.map_or(figure(ratio), |target| table.against(ratio, target));
-        table.row(&[work, &ours.cell(), &agnix.cell(), &ripgrep.cell(), &ratio]);
+        let costs @ [ours, agnix, _] = side_by_side(jobs)?;
+        let cells = |of: fn(Cost) -> f64| costs.map(of).map(figure).join(" | ");
+        cpu.judge(&[work, &cells(|it| it.cpu_ms)], &[ours.cpu_ms / agnix.cpu_ms], target);
+        wall.row(&[work, &cells(|it| it.wall_ms)]);
+        memory.row(&[work, &cells(|it| it.peak_mib)]);
         if files == 50_000 {
-            let memory = table.against(ours.peak_mib, 256.0);
-            let spread = table.against(ours.wall_ms / ours.cpu_ms, 0.75);
-            table.row(&[
-                "… its peak MiB, and wall ÷ CPU",
-                &format!("{memory}, {spread}"),
-                "",
-                "",
-                "",
-            ]);
+            largest.judge(&["Peak memory, MiB"], &[ours.peak_mib], Some(256.0));
+            largest.judge(&["Wall time ÷ CPU time"], &[ours.wall_ms / ours.cpu_ms], Some(0.75));
         }
+    }
+    Ok(vec![cpu, wall, memory, largest])
+}
+
+/// What no peer checks is held to what reading its files costs.
+pub fn beside_ripgrep(ours: &Path, peers: &Programs, inputs: &Inputs) -> Result<Table> {
+    let mut table = Table::with_targets(
+        "CPU time beside ripgrep",
+        &["Work", "spec-lint, ms", "ripgrep, ms", "spec-lint ÷ ripgrep"],
+    );
+    let mut compare = |work: &str, job: Job<'_>, searched: &str, target: f64| -> Result<()> {
+        let read_all = [&READ_ALL[..], &["."]].concat();
+        let reading = Job::new(&peers.ripgrep, &read_all, &job.folder, searched);
+        let [ours, ripgrep] = side_by_side([job, reading])?.map(|it| it.cpu_ms);
+        table.judge(&[work, &figure(ours), &figure(ripgrep)], &[ours / ripgrep], Some(target));
+        Ok(())
+    };
+    let decisions = inputs.get(Shape::Decisions, 10_000)?;
+    let job = Job::new(ours, &CHECK, &decisions, "(10000 decision files): no findings");
+    compare("10,000 files of a declared kind", job, "10000 files searched", 3.0)?;
+    if let Some(repository) = &inputs.repository {
+        let off = rules::all().filter(|rule| rule.severity.is_none());
+        let levels: String = off.map(|rule| format!("\"{}\" = \"warning\"\n", rule.id)).collect();
+        let config = toml_file(&format!("[rules]\n{levels}"))?;
+        let config = config.path().to_string_lossy();
+        let args = [&CHECK[..], &["--config", &config]].concat();
+        let job = Job::new(ours, &args, repository, "Checked ");
+        compare("The public repository, every rule on", job, "files searched", 1.5)?;
     }
     Ok(table)
 }
 
-/// Declared kinds are held to what reading their files costs.
-pub fn declared(ours: &Path, peers: &Programs, inputs: &Inputs) -> Result<Table> {
-    let mut table = Table::new(&["Work", "spec-lint", "ripgrep", "CPU, ours ÷ ripgrep"]);
-    let folder = inputs.get(Shape::Decisions, 10_000)?;
-    let job = |program, args: &[&'static str], proof: &str| Job {
-        program,
-        args: args.to_vec(),
-        folder: folder.clone(),
-        proof: proof.to_owned(),
-        reset: None,
-    };
-    let [ours, ripgrep] = side_by_side([
-        job(ours, &CHECK, "(10000 decision files): no findings"),
-        job(&peers.ripgrep, &[&READ_ALL[..], &["."]].concat(), "10000 files searched"),
-    ])?;
-    let ratio = table.against(ours.cpu_ms / ripgrep.cpu_ms, 3.0);
-    table.row(&["10,000 files of a declared kind", &ours.cell(), &ripgrep.cell(), &ratio]);
-    Ok(table)
+fn toml_file(text: &str) -> Result<tempfile::NamedTempFile> {
+    let file = tempfile::Builder::new().suffix(".toml").tempfile()?;
+    fs::write(&file, text)?;
+    Ok(file)
 }
 
 pub fn growth(ours: &Path, inputs: &Inputs) -> Result<Table> {
-    let mut table = Table::new(&[
-        "Work",
-        "Size",
-        "Cost",
-        "Cost at ten times the size",
-        "CPU grows",
-        "Memory grows",
-    ]);
+    let mut table = Table::with_targets(
+        "Ten times the input",
+        &[
+            "Work",
+            "Size",
+            "CPU, ms",
+            "CPU at ten times the size, ms",
+            "Memory, MiB",
+            "Memory at ten times the size, MiB",
+            "CPU grows by",
+            "Memory grows by",
+        ],
+    );
     let checked: fn(usize) -> String = |files| format!("Checked {files} files");
     let with_manifest: fn(usize) -> String = |tasks| format!("Checked {} files", tasks + 1);
-    let restore: Reset = |folder| inputs::git(folder, &["checkout", "--quiet", "."]);
+    let restore: Reset = |folder| inputs::git(folder, &["checkout", "--quiet", "."]).map(drop);
     for (work, shape, size, args, proof) in [
         ("Skills", Shape::Skills, 5_000, &CHECK[..], checked),
         ("Chained tasks", Shape::Chain, 300, &CHECK, with_manifest),
@@ -138,18 +148,12 @@ pub fn growth(ours: &Path, inputs: &Inputs) -> Result<Table> {
     ] {
         let job = |size: usize| -> Result<Job<'_>> {
             let reset = (shape == Shape::Faulty).then_some(restore);
-            Ok(Job {
-                program: ours,
-                args: args.to_vec(),
-                folder: inputs.get(shape, size)?,
-                proof: proof(size),
-                reset,
-            })
+            Ok(Job { reset, ..Job::new(ours, args, &inputs.get(shape, size)?, &proof(size)) })
         };
         let [small, large] = side_by_side([job(size)?, job(size * 10)?])?;
-        let cpu = table.against(large.cpu_ms / small.cpu_ms, 12.0);
-        let memory = table.against(large.peak_mib / small.peak_mib, 12.0);
-        table.row(&[work, &size.to_string(), &small.cell(), &large.cell(), &cpu, &memory]);
+        let costs = [small.cpu_ms, large.cpu_ms, small.peak_mib, large.peak_mib].map(figure);
+        let growth = [large.cpu_ms / small.cpu_ms, large.peak_mib / small.peak_mib];
+        table.judge(&[work, &size.to_string(), &costs.join(" | ")], &growth, Some(12.0));
     }
     Ok(table)
 }

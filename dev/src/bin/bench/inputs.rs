@@ -53,16 +53,24 @@ pub enum Shape {
     Faulty,
     /// A playbook of 500 tasks, and skills up to the size.
     Workspace,
+    /// [`Self::FewSpecs`], and 50 tasks that each read a glob that none of the files matches.
+    UnmatchedGlobs,
+    /// [`Self::FewSpecs`], and 50 tasks that hand files on.
+    Application,
+    /// 1,200 specs, a tenth of them with a finding, and other files up to the size. Committed and
+    /// packed, as a clone is.
+    Repository,
 }
 
 pub struct Inputs {
     folder: PathBuf,
     corpus: Option<PathBuf>,
+    pub repository: Option<PathBuf>,
 }
 
 impl Inputs {
-    pub fn new(folder: PathBuf, corpus: Option<PathBuf>) -> Self {
-        Self { folder, corpus }
+    pub fn new(folder: PathBuf, corpus: Option<PathBuf>, repository: Option<PathBuf>) -> Self {
+        Self { folder, corpus, repository }
     }
 
     pub fn get(&self, shape: Shape, size: usize) -> Result<PathBuf> {
@@ -96,6 +104,18 @@ impl Inputs {
         })
     }
 
+    /// A clone of the public repository.
+    pub fn repository_to_edit(&self) -> Result<Option<PathBuf>> {
+        let Some(repository) = &self.repository else { return Ok(None) };
+        let name = repository.file_name().unwrap_or_default().to_string_lossy();
+        let clone = self.folder.join(format!("clone-{name}"));
+        if !clone.exists() {
+            fs::create_dir_all(&clone)?;
+            git(&clone, &["clone", "--quiet", "--shared", &repository.to_string_lossy(), "."])?;
+        }
+        Ok(Some(clone))
+    }
+
     fn made(&self, name: &str, make: impl FnOnce(&mut Project) -> Result<()>) -> Result<PathBuf> {
         let root = self.folder.join(name);
         if !root.exists() {
@@ -111,14 +131,12 @@ impl Inputs {
     }
 }
 
-pub fn git(folder: &Path, args: &[&str]) -> Result<()> {
+pub fn git(folder: &Path, args: &[&str]) -> Result<String> {
     let identity =
         ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"];
-    ensure!(
-        Command::new("git").args(identity).args(args).current_dir(folder).status()?.success(),
-        "git {args:?} failed"
-    );
-    Ok(())
+    let output = Command::new("git").args(identity).args(args).current_dir(folder).output()?;
+    ensure!(output.status.success(), "git {args:?}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 pub fn skill_path(number: usize) -> String {
@@ -162,10 +180,29 @@ impl Project {
             Shape::Personas => self.personas(size),
             Shape::Faulty => {
                 each(size, Self::faulty_agent)?;
-                git(&self.root, &["add", "."])
-                    .and(git(&self.root, &["commit", "--quiet", "-m", "Add agents"]))
+                self.commit()
+            }
+            Shape::UnmatchedGlobs => {
+                each(50, Self::task_with_unmatched_glob)?;
+                self.generate(Shape::FewSpecs, size)
+            }
+            Shape::Application => {
+                each(50, Self::task_with_globs)?;
+                self.generate(Shape::FewSpecs, size)
+            }
+            Shape::Repository => {
+                each(size - 1200, Self::other_file)?;
+                self.generate(Shape::Mixed, 1200)?;
+                (0..120).try_for_each(|it| self.faulty_agent(it))?;
+                self.commit()?;
+                git(&self.root, &["repack", "--quiet", "-a", "-d"]).map(drop)
             }
         }
+    }
+
+    fn commit(&self) -> Result<()> {
+        git(&self.root, &["add", "."])?;
+        git(&self.root, &["commit", "--quiet", "-m", "Add the files"]).map(drop)
     }
 
     fn write(&self, path: &str, content: impl AsRef<[u8]>) -> Result<()> {
@@ -299,6 +336,11 @@ impl Project {
             &format!("depends_on: [{edges}]\ninputs: [{inputs}]\n"),
             &format!("work/part-{number}/*.json"),
         )
+    }
+
+    fn task_with_unmatched_glob(&mut self, number: usize) -> Result<()> {
+        let inputs = format!("inputs: [\"src/**/walker{number}*.py\"]\n");
+        self.task(number, &inputs, &format!("work/part-{number}.json"))
     }
 
     fn personas(&mut self, count: usize) -> Result<()> {

@@ -5,6 +5,7 @@ mod client;
 mod commands;
 mod inputs;
 mod process;
+mod revisions;
 mod server;
 mod table;
 
@@ -21,8 +22,15 @@ struct Args {
     /// Take the 200 agents, skills and commands from this folder instead of generating them
     #[arg(long, value_name = "FOLDER")]
     corpus: Option<PathBuf>,
+    /// Also measure this large public git repository, which is left as it is
+    #[arg(long, value_name = "FOLDER")]
+    repository: Option<PathBuf>,
     /// Run only these parts
-    #[arg(long, value_delimiter = ',', default_value = "peers,declared,growth,server")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "peers,declared,revisions,growth,server,disk"
+    )]
     only: Vec<Part>,
     /// Keep the generated inputs here, and reuse those already there
     #[arg(long, value_name = "FOLDER")]
@@ -34,9 +42,14 @@ struct Args {
 #[derive(Clone, Copy, ValueEnum)]
 enum Part {
     Peers,
+    /// Beside ripgrep: a declared kind, and the public repository
     Declared,
+    /// --since, --staged and the agent hook
+    Revisions,
     Growth,
     Server,
+    /// A save and a new file, in the server
+    Disk,
 }
 
 #[derive(clap::Args)]
@@ -59,17 +72,22 @@ fn main() -> Result<ExitCode> {
     let inputs = Inputs::new(
         std::path::absolute(args.keep.as_deref().unwrap_or(scratch.path()))?,
         args.corpus,
+        args.repository.map(std::path::absolute).transpose()?,
     );
     let mut all_met = true;
     for part in args.only {
-        let table = match part {
+        let tables = match part {
             Part::Peers => commands::beside_peers(&ours, &args.programs, &inputs)?,
-            Part::Declared => commands::declared(&ours, &args.programs, &inputs)?,
-            Part::Growth => commands::growth(&ours, &inputs)?,
+            Part::Declared => vec![commands::beside_ripgrep(&ours, &args.programs, &inputs)?],
+            Part::Revisions => revisions::beside_a_plain_run(&ours, &inputs)?,
+            Part::Growth => vec![commands::growth(&ours, &inputs)?],
             Part::Server => server::beside_agnix(&ours, &args.programs.agnix_lsp, &inputs)?,
+            Part::Disk => vec![server::disk_changes(&ours, &args.programs.ripgrep, &inputs)?],
         };
-        println!("{table}");
-        all_met &= table.all_met;
+        for table in tables {
+            println!("{table}");
+            all_met &= table.all_met;
+        }
     }
     Ok(if all_met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

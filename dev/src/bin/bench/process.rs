@@ -1,15 +1,15 @@
 //! What whole processes cost.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use wait4::Wait4;
-
-use crate::table::figure;
 
 const FEWEST_ROUNDS: usize = 3;
 const MOST_ROUNDS: usize = 41;
@@ -21,10 +21,13 @@ pub struct Job<'a> {
     pub program: &'a Path,
     pub args: Vec<&'a str>,
     pub folder: PathBuf,
-    /// Text that the output must hold, to show that the whole job was done.
+    /// The output must hold each line of this, to show that the whole job was done.
     pub proof: String,
     /// Puts back what a run changed.
     pub reset: Option<Reset>,
+    pub variables: Vec<(&'a str, OsString)>,
+    pub input: String,
+    pub status_with_findings: i32,
 }
 
 #[derive(Clone, Copy)]
@@ -32,12 +35,6 @@ pub struct Cost {
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub peak_mib: f64,
-}
-
-impl Cost {
-    pub fn cell(self) -> String {
-        [self.cpu_ms, self.wall_ms, self.peak_mib].map(figure).join(" / ")
-    }
 }
 
 /// The median cost of each job. They take turns, so that a busy moment hits them all.
@@ -64,34 +61,49 @@ pub fn side_by_side<const N: usize>(jobs: [Job<'_>; N]) -> Result<[Cost; N]> {
     }))
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    pub fn new(program: &'a Path, args: &[&'a str], folder: &Path, proof: &str) -> Self {
+        Self {
+            program,
+            args: args.to_vec(),
+            folder: folder.to_owned(),
+            proof: proof.to_owned(),
+            reset: None,
+            variables: Vec::new(),
+            input: String::new(),
+            status_with_findings: 1,
+        }
+    }
+
     fn run(&self) -> Result<Cost> {
         self.reset.map_or(Ok(()), |reset| reset(&self.folder))?;
         let log = tempfile::NamedTempFile::new()?;
         let output: File = log.reopen()?;
+        let input = tempfile::NamedTempFile::new()?;
+        fs::write(&input, &self.input)?;
         let mut command = Command::new(self.program);
         command
             .args(&self.args)
             .current_dir(&self.folder)
-            .stdin(Stdio::null())
+            .envs(self.variables.iter().cloned())
+            .stdin(input.reopen()?)
             .stdout(output.try_clone()?)
             .stderr(output);
         let start = Instant::now();
         let ended = command.spawn()?.wait4()?;
         let wall_ms = milliseconds(start.elapsed());
         ensure!(
-            matches!(ended.status.code(), Some(0 | 1)),
+            ended.status.success() || ended.status.code() == Some(self.status_with_findings),
             "{}: {}",
             ended.status,
             fs::read_to_string(log.path())?
         );
-        // Line by line: a child's peak memory is reported as at least this process's own.
-        let mut lines = std::io::BufRead::lines(std::io::BufReader::new(log.reopen()?));
-        ensure!(
-            lines.any(|line| line.is_ok_and(|it| it.contains(&self.proof))),
-            "its output lacks `{}`",
-            self.proof
-        );
+        for proof in self.proof.lines() {
+            // Line by line: a child's peak memory is reported as at least this process's own.
+            let mut lines = BufReader::new(log.reopen()?).lines();
+            let is_shown = lines.any(|line| line.is_ok_and(|it| it.contains(proof)));
+            ensure!(is_shown, "its output lacks `{proof}`");
+        }
         let cpu_ms = milliseconds(ended.rusage.utime + ended.rusage.stime);
         Ok(Cost { cpu_ms, wall_ms, peak_mib: ended.rusage.maxrss as f64 / f64::from(1 << 20) })
     }
