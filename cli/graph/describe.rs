@@ -12,7 +12,7 @@ use spec_lint_core::formats::task::model::TaskKind;
 use spec_lint_core::prose::count;
 use spec_lint_core::workspace::Diagnostic;
 
-use super::picture::{Arrow, ArrowKind, Card, Picture, Row, short};
+use super::picture::{Arrow, ArrowKind, Card, Picture, Row, at_most, short};
 use super::{Limits, MOST_HAND_OFFS};
 
 const MOST_ROWS: usize = 20;
@@ -101,11 +101,11 @@ impl<'a, 'p> Sketch<'a, 'p> {
     }
 
     fn row(&mut self, task: TaskId, text: String) {
-        self.rows.entry(task).or_default().push(Row { text, is_defect: false });
+        self.rows.entry(task).or_default().push(Row::plain(text));
     }
 
     fn defect(&mut self, task: TaskId, text: &str) {
-        self.rows.entry(task).or_default().push(Row { text: format!("! {text}"), is_defect: true });
+        self.rows.entry(task).or_default().push(Row::defect(text));
     }
 
     /// An arrow into a container leads to the children that start it, and those that end it lead
@@ -132,7 +132,7 @@ impl<'a, 'p> Sketch<'a, 'p> {
             }
         }
         let awaited_by = edges.iter().map(|it| (it.after, it.before)).into_group_map();
-        // An edge that the others imply says nothing more, and long arrows make the layout slow.
+        // An edge that the others imply says nothing more.
         edges.retain(|edge| {
             let mut others = awaited_by[&edge.after].iter().rev().take(MOST_DETOURS_TRIED);
             !others.any(|it| {
@@ -259,12 +259,7 @@ impl<'a, 'p> Sketch<'a, 'p> {
         let index: HashMap<TaskId, usize> =
             tasks.iter().zip(0..).map(|(it, at)| (it.id, at)).collect();
         let cards = tasks.iter().map(|task| {
-            let rows = self.rows.remove(&task.id).unwrap_or_default().into_iter();
-            let rows = rows
-                .unique_by(|row| row.text.clone())
-                .sorted_by_key(|row| !row.is_defect)
-                .collect_vec();
-            let rows = at_most(rows, MOST_ROWS, |text| Row { text, is_defect: false });
+            let rows = Row::listed(self.rows.remove(&task.id).unwrap_or_default(), MOST_ROWS);
             Card { name: short(task.name), parent: task.parent.map(|it| index[&it]), rows }
         });
         let cards = cards.collect();
@@ -278,13 +273,4 @@ impl<'a, 'p> Sketch<'a, 'p> {
             format!("{} ({size}, read as {})", short(playbook.name), playbook.dialect.name());
         Picture { title, cards, arrows: arrows.collect() }
     }
-}
-
-/// At most `most` lines, the last of which counts those left out.
-fn at_most<T>(mut lines: Vec<T>, most: usize, line: impl Fn(String) -> T) -> Vec<T> {
-    if lines.len() > most {
-        let left_out = lines.split_off(most - 1).len();
-        lines.push(line(format!("and {left_out} more")));
-    }
-    lines
 }

@@ -1,18 +1,26 @@
 //! Where each part of a picture goes. This is the only module that knows the layout library.
 
-use dagre::graph::{Graph, GraphOptions};
-use dagre::layout::types::LabelPos;
-use dagre::{EdgeLabel, GraphLabel, LayoutOptions, NodeLabel};
+use dugong::add_border_segments::add_border_segments;
+use dugong::graphlib::GraphOptions;
+use dugong::order::{OrderOptions, order};
+use dugong::parent_dummy_chains::parent_dummy_chains;
+use dugong::position::bk::position_x;
+use dugong::util::{Rect, intersect_rect};
+use dugong::{CompoundNodeLabel, EdgeLabel, GraphLabel, NodeLabel, normalize};
 
-use super::picture::{Arrow, ArrowKind, Card, Picture, Step, widest};
+use super::picture::{Arrow, Card, Picture, Step, widest};
+use super::ranks::Ranks;
+
+type Graph = dugong::graphlib::Graph<NodeLabel, EdgeLabel, GraphLabel>;
 
 pub const FONT_SIZE: f64 = 12.0;
 /// A little over the width of a character in the usual monospaced fonts.
 pub const CELL: f64 = 0.61 * FONT_SIZE;
 pub const LINE: f64 = 16.0;
 pub const PADDING: f64 = 8.0;
-/// Keeps the run order straighter than the arrows that only carry files.
-const ORDER_WEIGHT: i32 = 8;
+const BETWEEN_CARDS: f64 = 24.0;
+const BETWEEN_ARROWS: f64 = 16.0;
+const BETWEEN_RANKS: f64 = 22.0;
 
 pub type Point = (f64, f64);
 
@@ -38,79 +46,144 @@ impl Area {
         let (left, top) = (x.unwrap_or(0.0) - width / 2.0, y.unwrap_or(0.0) - height / 2.0);
         Self { left, top, width, height }
     }
-}
 
-impl Layout {
-    pub fn of(picture: &Picture) -> Self {
-        let mut graph =
-            Graph::with_options(GraphOptions { directed: true, multigraph: true, compound: true });
-        let (mut open, mut containers) = (Vec::<String>::new(), Vec::new());
-        for step in picture.walk() {
-            match step {
-                Step::Enter(at) => {
-                    graph.set_node(container(at), Some(NodeLabel::default()));
-                    graph.set_parent(&container(at), open.last().map(String::as_str));
-                    open.push(container(at));
-                    containers.push(at);
-                }
-                Step::Card(at) => {
-                    let (width, height) = card_size(&picture.cards[at]);
-                    graph.set_node(
-                        card(at),
-                        Some(NodeLabel { width, height, ..NodeLabel::default() }),
-                    );
-                    graph.set_parent(&card(at), open.last().map(String::as_str));
-                }
-                Step::Leave => _ = open.pop(),
-            }
-        }
-        for arrow in &picture.arrows {
-            let (width, height) = label_size(arrow);
-            let weight = if arrow.kind == ArrowKind::Files { 1 } else { ORDER_WEIGHT };
-            let label = EdgeLabel {
-                width,
-                height,
-                weight,
-                labelpos: LabelPos::Center,
-                ..EdgeLabel::default()
-            };
-            graph.set_edge(card(arrow.from), card(arrow.to), Some(label), None);
-        }
-        let options = LayoutOptions {
-            nodesep: 24.0,
-            edgesep: 16.0,
-            ranksep: 44.0,
-            // Keeps siblings in folder order, unless another has fewer crossings.
-            tie_keep_first: true,
-            ..LayoutOptions::default()
-        };
-        dagre::layout(&mut graph, Some(options));
+    fn of(node: &NodeLabel) -> Self {
+        Self::around(node.x, node.y, (node.width, node.height))
+    }
 
-        let area = |name: String| {
-            graph
-                .node(&name)
-                .map_or(Area::default(), |it| Area::around(it.x, it.y, (it.width, it.height)))
-        };
-        let course = |arrow: &Arrow| {
-            let edge = graph.edge(&card(arrow.from), &card(arrow.to), None)?;
-            let points = edge.points.iter().map(|point| (point.x, point.y)).collect();
-            Some((points, Area::around(edge.x, edge.y, label_size(arrow))))
-        };
-        Self {
-            size: graph.graph_label::<GraphLabel>().map_or((0.0, 0.0), |it| (it.width, it.height)),
-            containers: containers.into_iter().map(|at| (at, area(container(at)))).collect(),
-            cards: (0..picture.cards.len()).map(|at| area(card(at))).collect(),
-            arrows: picture.arrows.iter().map(|it| course(it).unwrap_or_default()).collect(),
-        }
+    /// Where a line from its middle to `outside` leaves it.
+    fn exit(self, outside: Point) -> Point {
+        let Self { left, top, width, height } = self;
+        let area = Rect { x: left + width / 2.0, y: top + height / 2.0, width, height };
+        let exit = intersect_rect(area, dugong::Point { x: outside.0, y: outside.1 });
+        (exit.x, exit.y)
     }
 }
 
+impl Layout {
+    /// These are the phases of `dugong::layout` after ranking, which there takes quadratic time.
+    pub fn of(picture: &Picture, ranks: &Ranks) -> Self {
+        let mut graph = ranked_graph(picture, ranks);
+        normalize::run(&mut graph);
+        parent_dummy_chains(&mut graph);
+        add_border_segments(&mut graph);
+        order(&mut graph, OrderOptions::default());
+        let size = place(&mut graph, ranks.count());
+        normalize::undo(&mut graph);
+
+        let card = |at| graph.node(&card(at)).map(Area::of).unwrap_or_default();
+        let cards: Vec<Area> = (0..picture.cards.len()).map(card).collect();
+        let containers = picture.walk().into_iter().filter_map(|step| match step {
+            Step::Enter(at) => Some((at, frame(&graph, at)?)),
+            Step::Card(_) | Step::Leave => None,
+        });
+        let arrows = picture.arrows.iter().enumerate();
+        let arrows = arrows.map(|(at, arrow)| course(&graph, ranks, &cards, at, arrow));
+        let arrows = arrows.map(Option::unwrap_or_default).collect();
+        Self { size, containers: containers.collect(), cards, arrows }
+    }
+}
+
+fn ranked_graph(picture: &Picture, ranks: &Ranks) -> Graph {
+    let mut graph = Graph::new(GraphOptions { directed: true, multigraph: true, compound: true });
+    let (nodesep, edgesep) = (BETWEEN_CARDS, BETWEEN_ARROWS);
+    graph.set_graph(GraphLabel { nodesep, edgesep, ..GraphLabel::default() });
+    let mut open = Vec::new();
+    for step in picture.walk() {
+        let (name, node) = match step {
+            Step::Enter(at) => {
+                let (top, bottom) = ranks.of_frame(at);
+                let (min_rank, max_rank) = (Some(top as i32), Some(bottom as i32));
+                let span = CompoundNodeLabel { min_rank, max_rank, ..Default::default() };
+                (container(at), NodeLabel { compound: Some(span.into()), ..Default::default() })
+            }
+            Step::Card(at) => {
+                let (width, height) = card_size(&picture.cards[at]);
+                let rank = Some(ranks.of_card(at) as i32);
+                (card(at), NodeLabel { width, height, rank, ..Default::default() })
+            }
+            Step::Leave => {
+                open.pop();
+                continue;
+            }
+        };
+        graph.set_node(&name, node);
+        if let Some(parent) = open.last() {
+            graph.set_parent(&name, parent);
+        }
+        if let Step::Enter(_) = step {
+            open.push(name);
+        }
+    }
+    for (at, arrow) in picture.arrows.iter().enumerate() {
+        let ((width, height), (upper, lower)) = (label_size(arrow), ranks.downwards(arrow));
+        let (weight, label_rank) = (arrow.kind.weight().into(), Some(ranks.of_label(arrow) as i32));
+        let label = EdgeLabel { width, height, weight, label_rank, ..EdgeLabel::default() };
+        graph.set_edge_named(card(upper), card(lower), Some(at.to_string()), Some(label));
+    }
+    graph
+}
+
+/// Gives each node of the ordered graph its place. Returns the room that they take.
+fn place(graph: &mut Graph, ranks: usize) -> Point {
+    let across = position_x(graph);
+    let (mut heights, mut left, mut right) = (vec![0.0; ranks], f64::MAX, f64::MIN);
+    graph.for_each_node(|name, node| {
+        if let (Some(rank), Some(x)) = (node.rank, across.get(name)) {
+            heights[rank as usize] = node.height.max(heights[rank as usize]);
+            (left, right) = (left.min(x - node.width / 2.0), right.max(x + node.width / 2.0));
+        }
+    });
+    let (mut middles, mut bottom) = (Vec::new(), -BETWEEN_RANKS);
+    for height in heights {
+        middles.push(bottom + BETWEEN_RANKS + height / 2.0);
+        bottom += BETWEEN_RANKS + height;
+    }
+    graph.for_each_node_mut(|name, node| {
+        node.x = across.get(name).map(|x| x - left);
+        node.y = node.rank.map(|rank| middles[rank as usize]);
+    });
+    ((right - left).max(0.0), bottom.max(0.0))
+}
+
+/// The area between the nodes that mark a container's sides in each rank.
+fn frame(graph: &Graph, at: usize) -> Option<Area> {
+    let container = graph.node(&container(at))?.compound.as_ref()?;
+    let first_rank = container.min_rank? as usize;
+    let sides = [&container.border_left, &container.border_right];
+    let marks = sides.into_iter().flat_map(|side| side.iter().skip(first_rank).flatten());
+    let (mut left, mut top, mut right, mut bottom) = (f64::MAX, f64::MAX, f64::MIN, f64::MIN);
+    for mark in marks {
+        let (x, y) = graph.node(mark).and_then(|it| it.x.zip(it.y))?;
+        (left, top, right, bottom) = (left.min(x), top.min(y), right.max(x), bottom.max(y));
+    }
+    Some(Area { left, top, width: right - left, height: bottom - top })
+}
+
+fn course(
+    graph: &Graph,
+    ranks: &Ranks,
+    cards: &[Area],
+    at: usize,
+    arrow: &Arrow,
+) -> Option<(Vec<Point>, Area)> {
+    let (upper, lower) = ranks.downwards(arrow);
+    let edge = graph.edge(&card(upper), &card(lower), Some(&at.to_string()))?;
+    let mut points: Vec<Point> = edge.points.iter().map(|point| (point.x, point.y)).collect();
+    points.insert(0, cards[upper].exit(*points.first()?));
+    points.push(cards[lower].exit(*points.last()?));
+    if upper != arrow.from {
+        points.reverse();
+    }
+    Some((points, Area::around(edge.x, edge.y, label_size(arrow))))
+}
+
 fn card(at: usize) -> String {
-    format!("t{at:05}")
+    format!("t{at}")
 }
 
 fn container(at: usize) -> String {
-    format!("c{at:05}")
+    format!("c{at}")
 }
 
 fn card_size(card: &Card) -> Point {

@@ -4,8 +4,10 @@ mod choose;
 mod describe;
 mod dot;
 mod layout;
+mod long_arrows;
 mod mermaid;
 mod picture;
+mod ranks;
 mod svg;
 
 use std::path::PathBuf;
@@ -18,6 +20,8 @@ use spec_lint_core::prose::code;
 use crate::failure::Failure;
 use crate::projects::Opener;
 use crate::terminal::Terminal;
+use layout::Layout;
+use ranks::Ranks;
 
 #[derive(Args)]
 pub struct GraphArgs {
@@ -53,8 +57,10 @@ struct Limits {
 
 const MOST_HAND_OFFS: usize = 20_000;
 const AS_TEXT: Limits = Limits { tasks: 5000, arrows: 20_000, levels: 64 };
-/// Laying out takes time that grows faster than the playbook.
-const AS_IMAGE: Limits = Limits { tasks: 200, arrows: 400, levels: 8 };
+const AS_IMAGE: Limits = Limits { tasks: 2000, arrows: 8000, levels: 16 };
+/// Frames that stand side by side can each be as tall as the picture.
+const MOST_FRAMED_RANKS: usize = 100_000;
+const TRY_DOT: &str = "`--format dot` takes more, and Graphviz can lay it out";
 
 pub fn run(args: &GraphArgs, terminal: Terminal) -> Result<(), Failure> {
     let opener = Opener::new(args.config.as_deref(), Selection::default())?;
@@ -71,13 +77,22 @@ pub fn run(args: &GraphArgs, terminal: Terminal) -> Result<(), Failure> {
 
     let limits = if args.format == Format::Svg { AS_IMAGE } else { AS_TEXT };
     let diagnostics = project.workspace.all_diagnostics();
-    let picture = describe::picture(&playbooks, playbook, &diagnostics, limits)
+    let mut picture = describe::picture(&playbooks, playbook, &diagnostics, limits)
         .ok_or_else(|| too_large(playbook.name, limits, args.format))?;
-    terminal.print(|out| match args.format {
-        Format::Mermaid => mermaid::write(&picture, out),
-        Format::Dot => dot::write(&picture, out),
-        Format::Svg => svg::write(&picture, out),
-    })
+    match args.format {
+        Format::Mermaid => terminal.print(|out| mermaid::write(&picture, out)),
+        Format::Dot => terminal.print(|out| dot::write(&picture, out)),
+        Format::Svg => {
+            let ranks = Ranks::of(&picture);
+            if ranks.framed() > MOST_FRAMED_RANKS {
+                let name = code(playbook.name);
+                let cause = format!("{name} has too many tall containers side by side to draw");
+                return Err(Failure::new(cause).help(TRY_DOT));
+            }
+            long_arrows::write_out(&mut picture, &ranks);
+            terminal.print(|out| svg::write(&picture, &Layout::of(&picture, &ranks), out))
+        }
+    }
 }
 
 fn too_large(name: &str, Limits { tasks, arrows, levels }: Limits, format: Format) -> Failure {
@@ -86,6 +101,5 @@ fn too_large(name: &str, Limits { tasks, arrows, levels }: Limits, format: Forma
          of containers and {MOST_HAND_OFFS} hand-offs",
         code(name)
     ));
-    let help = "`--format dot` takes more, and Graphviz can lay it out";
-    failure.help_if((format == Format::Svg).then_some(help))
+    failure.help_if((format == Format::Svg).then_some(TRY_DOT))
 }

@@ -1,5 +1,6 @@
 //! What is drawn, in terms that every format shares.
 
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::text::one_line;
@@ -79,6 +80,22 @@ impl Picture {
     }
 }
 
+impl Row {
+    pub fn plain(text: String) -> Self {
+        Self { text, is_defect: false }
+    }
+
+    pub fn defect(text: &str) -> Self {
+        Self { text: format!("! {text}"), is_defect: true }
+    }
+
+    /// At most `most` of `rows`, each once, with the defects first.
+    pub fn listed(rows: Vec<Self>, most: usize) -> Vec<Self> {
+        let rows = rows.into_iter().unique_by(|row| row.text.clone());
+        at_most(rows.sorted_by_key(|row| !row.is_defect).collect(), most, Self::plain)
+    }
+}
+
 impl Card {
     pub fn has_defect(&self) -> bool {
         self.rows.iter().any(|row| row.is_defect)
@@ -91,6 +108,11 @@ impl Card {
 }
 
 impl ArrowKind {
+    /// Keeps the run order shorter and straighter than the arrows that only carry files.
+    pub fn weight(self) -> u32 {
+        if self == Self::Files { 1 } else { 8 }
+    }
+
     pub fn colour(self) -> &'static str {
         match self {
             Self::Files => BLUE,
@@ -115,6 +137,15 @@ pub fn short(text: &str) -> String {
     let (head, tail) =
         (text.chars().take(LONGEST_TEXT / 2), text.chars().skip(length - LONGEST_TEXT / 2));
     head.chain(['…']).chain(tail).collect()
+}
+
+/// At most `most` lines, the last of which counts those left out.
+pub fn at_most<T>(mut lines: Vec<T>, most: usize, line: impl Fn(String) -> T) -> Vec<T> {
+    if lines.len() > most {
+        let left_out = lines.split_off(most - 1).len();
+        lines.push(line(format!("and {left_out} more")));
+    }
+    lines
 }
 
 /// The width of the longest line, in cells of a monospaced font.

@@ -17,12 +17,11 @@ const LEGEND: [(ArrowKind, &str); 3] = [
 ];
 const SAMPLE_ARROW: f64 = 28.0;
 
-pub fn write(picture: &Picture, out: &mut dyn Write) -> io::Result<()> {
-    let layout = Layout::of(picture);
+pub fn write(picture: &Picture, layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
     let (legend, legend_width) = legend(picture);
     let title_width = widest([&picture.title]) as f64 * CELL;
     let width = layout.size.0.max(legend_width).max(title_width) + 2.0 * MARGIN;
-    let height = layout.size.1.max(0.0) + HEADER + MARGIN;
+    let height = layout.size.1 + HEADER + MARGIN;
 
     let size = format!(r#"width="{width:.0}" height="{height:.0}""#);
     writeln!(

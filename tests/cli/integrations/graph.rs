@@ -1,5 +1,7 @@
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::support::*;
 use crate::sandbox::{Run, Sandbox};
 
@@ -119,14 +121,14 @@ fn a_playbook_is_chosen_by_name_by_path_or_by_where_you_stand() {
 fn a_long_playbook_is_written_as_text_and_refused_as_an_image() {
     let sandbox = playbook((0..3000).map(|at| (format!("{at:04}"), "title: Step")));
     assert_eq!(drawn(&sandbox, "dot").matches(" -> ").count(), 2999);
-    sandbox.run(&["graph", "--format", "svg"]).ends(2, "the limits are 200 tasks");
+    sandbox.run(&["graph", "--format", "svg"]).ends(2, "the limits are 2000 tasks");
 }
 
 #[test]
 fn any_small_playbook_is_laid_out_whole() {
     let mut random = fastrand::Rng::with_seed(6);
     for _ in 0..25 {
-        let (size, mut tasks) = (random.usize(1..10), Vec::<(String, String)>::new());
+        let (size, mut tasks) = (random.usize(1..16), Vec::<(String, String)>::new());
         for at in 0..size {
             let parent = tasks.get(random.usize(..size)).map_or(".", |(folder, _)| folder);
             let (on, from) = (random.usize(..2 * size), random.usize(..size));
@@ -141,7 +143,69 @@ fn any_small_playbook_is_laid_out_whole() {
         assert_eq!(body.matches("marker-end").count(), arrows, "{image}");
         assert!(!body.contains("NaN") && !body.contains("=\"-"), "{image}");
         assert!((0..size).all(|at| body.contains(&format!(">t{at}<"))), "{image}");
+        let cards = rectangles(body, "<g><rect ");
+        for (at, card) in cards.iter().enumerate() {
+            assert!(cards[..at].iter().all(|other| !overlap(card, other)), "{image}");
+        }
+        let frames = rectangles(body, "\n<rect ");
+        for (frame, other) in frames.iter().cartesian_product(cards.iter().chain(&frames)) {
+            let is_nested = holds(frame, other) || holds(other, frame);
+            assert!(is_nested || !overlap(frame, other), "{image}");
+        }
     }
+}
+
+/// Its left, top, right and bottom.
+type Rectangle = [u32; 4];
+
+/// The outlined ones, whose markup begins with `start`.
+fn rectangles(image: &str, start: &str) -> Vec<Rectangle> {
+    let tags = image.split(start).skip(1).filter_map(|it| Some(it.split_once('>')?.0));
+    let corners = tags.filter(|tag| !tag.contains(r#"stroke="none""#)).map(|tag| {
+        let numbers = tag.split('"').filter_map(|it| it.parse::<u32>().ok());
+        let [left, top, width, height] = numbers.take(4).collect_array().unwrap();
+        [left, top, left + width, top + height]
+    });
+    corners.collect()
+}
+
+fn overlap(a: &Rectangle, b: &Rectangle) -> bool {
+    a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3]
+}
+
+fn holds(outer: &Rectangle, inner: &Rectangle) -> bool {
+    outer[0] <= inner[0] && outer[1] <= inner[1] && inner[2] <= outer[2] && inner[3] <= outer[3]
+}
+
+/// Each task waits for the first, and reads what the one before it writes.
+fn staircase(size: usize) -> Sandbox {
+    playbook((0..size).map(|at| {
+        let wait = at.checked_sub(1).map(|last| format!("depends_on: [t000]\ninputs: [{last}.md]"));
+        (format!("t{at:03}"), format!("outputs: [{at}.md]\n{}", wait.unwrap_or_default()))
+    }))
+}
+
+#[test]
+fn of_very_many_long_arrows_the_longest_are_written_on_their_cards() {
+    assert!(!drawn(&staircase(30), "svg").contains("after:"));
+    let sandbox = staircase(100);
+    let (image, arrows) = (drawn(&sandbox, "svg"), drawn(&sandbox, "dot").matches(" -> ").count());
+    let lines = image.split_once("<g transform").unwrap().1.matches("marker-end").count();
+    let written = image.matches(">after: t000<").count();
+    assert_eq!(lines + written, arrows);
+    let card = |name: &str| image.lines().find(|it| it.contains(&format!(">{name}<"))).unwrap();
+    assert_has(card("t099"), &["after: t000"]);
+    assert_has(card("t000"), &["before: t0", &format!("and {} more", written - 7)]);
+    assert!(!card("t020").contains("after:"));
+}
+
+#[test]
+fn a_task_lies_just_above_the_one_that_waits_for_it() {
+    let waits = [("a", ""), ("b", "a"), ("c", "b"), ("d", "c, y"), ("x", ""), ("y", "x")];
+    let sandbox = playbook(waits.map(|(name, on)| (name, format!("depends_on: [{on}]"))));
+    let cards = rectangles(&drawn(&sandbox, "svg"), "<g><rect ");
+    let [a, b, c, d, x, y] = cards.iter().map(|it| it[1]).collect_array().unwrap();
+    assert!(a < b && b < c && c < d && (x, y) == (b, c), "{cards:?}");
 }
 
 #[cfg(unix)]
