@@ -93,8 +93,9 @@ fn a_skill_and_an_adapter_are_renamed_and_a_side_effect_is_told() {
     client.rename(MAPPER, "[cont|ours]", "relief").unwrap();
     assert!(client.text(".claude/skills/relief/SKILL.md").contains("name: relief"));
     assert!(client.text(MAPPER).contains("[relief]"));
-    assert!(client.take("window/showMessage")[0]["message"].to_string().contains("`/contours`"));
+    client.take("window/showMessage");
     client.rename(DRAW, "map-ju|dge", "critic").unwrap();
+    assert!(client.take("window/showMessage")[0]["message"].to_string().contains("trained again"));
     assert!(
         client.text(DRAW).contains("adapter/critic\"")
             && client.text(JUDGE).contains("slug: critic\n")

@@ -2,11 +2,13 @@
 //! rename are all made of these.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
 use super::{Change, Icon};
 use crate::files::{FilePath, Place, Tree};
+use crate::prose::code;
 use crate::span::Span;
 use crate::syntax::Excerpt;
 use crate::syntax::edit::Edit;
@@ -124,13 +126,18 @@ impl<'a> Mention<'a> {
 pub enum Search<'a> {
     At(&'a str, usize),
     Of(&'a Symbol),
-    Files,
+    /// The paths in these files.
+    Files(&'a BTreeSet<FilePath>),
     Listed,
 }
 
 impl Search<'_> {
     pub fn covers(self, path: &str) -> bool {
-        !matches!(self, Self::At(wanted, _) if wanted != path)
+        match self {
+            Self::At(wanted, _) => wanted == path,
+            Self::Files(wanted) => wanted.contains(path),
+            Self::Of(_) | Self::Listed => true,
+        }
     }
 
     /// Whether references to this kind of symbol are wanted.
@@ -138,7 +145,7 @@ impl Search<'_> {
         match self {
             Self::At(..) => true,
             Self::Of(symbol) => symbol.kind == *kind,
-            Self::Files => *kind == SymbolKind::FILE,
+            Self::Files(_) => *kind == SymbolKind::FILE,
             Self::Listed => false,
         }
     }
@@ -152,11 +159,26 @@ pub struct Rename<'a> {
     pub old: &'a str,
     pub new: &'a str,
     pub change: Change,
+    /// Prose says such a name too, so the user is told where the old one is left.
+    pub is_said_in_prose: bool,
 }
 
 impl Rename<'_> {
     pub fn edit(&mut self, path: &str, edit: Edit) {
         self.change.edits.push((path.into(), edit));
+    }
+
+    /// A name that ends in the one to be changed, such as `plugin:old`, as it is and as it will be.
+    pub fn respelled(&self, name: &str) -> (String, String) {
+        let prefix = name.strip_suffix(self.old).or_else(|| Some(&name[..=name.rfind(':')?]));
+        let prefix = prefix.filter(|it| it.ends_with([':', '/', '-'])).unwrap_or_default();
+        (format!("{prefix}{}", self.old), format!("{prefix}{}", self.new))
+    }
+
+    /// The refusal for a `pattern` in `file` that matches only one of the two names.
+    pub fn changed_match(&self, pattern: &str, file: &str) -> String {
+        let [pattern, file, old, new] = [pattern, file, self.old, self.new].map(code);
+        format!("{pattern} in {file} matches only one of {old} and {new}: change it first.")
     }
 
     pub fn warn(&mut self, sentence: String) {

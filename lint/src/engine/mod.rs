@@ -8,10 +8,12 @@ mod document;
 mod finding;
 mod format;
 mod mention;
+mod moves;
 mod names;
 mod project;
 mod rule;
 mod store;
+mod words;
 
 pub(crate) use answers::Action;
 pub use answers::{Change, Completion, CompletionKind, Hint, Hover, Icon, Outline};
@@ -22,11 +24,14 @@ pub use document::{Document, Model, Spec};
 pub use finding::{Finding, Fix, Report, Safety, Severity};
 pub(crate) use format::{AnyFormat, Check, FileCheck, Format, FormatId, IsOn, Layouts, Reports};
 pub use mention::{Mention, MentionRole, Rename, Search, Symbol, SymbolKind};
+pub use moves::Moves;
+pub(crate) use moves::located;
 pub use names::Names;
 pub use project::Project;
 pub(crate) use project::Reads;
 pub use rule::{AnyRule, DeclaredRule, Fixes, Rule};
 pub(crate) use store::Store;
+pub(crate) use words::TextFile;
 
 /// What nearly every rule file needs.
 pub(crate) mod prelude {

@@ -4,8 +4,9 @@ use std::any::TypeId;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::{FormatId, Model, Spec, Store};
+use super::{FormatId, Model, Spec, Store, TextFile};
 use crate::files::{FilePath, Tree};
+use crate::parallel;
 use crate::settings::Settings;
 
 pub struct Project<'w> {
@@ -60,6 +61,14 @@ impl<'w> Project<'w> {
         self.reads().paths.insert(path.into());
         let derived = self.store.derived(path, TypeId::of::<T>(), |text| Arc::new(parse(text)))?;
         derived.downcast().ok()
+    }
+
+    /// The text files that may hold one of `names`, excluded ones too. It is for an editor's
+    /// requests: a rule would not be run again when the answer changes.
+    pub(crate) fn texts_with(&self, names: &[&str]) -> Vec<TextFile> {
+        let tree = self.tree();
+        let files = self.store.words.files_with(tree, names);
+        parallel::map(&files, |it| TextFile::read(tree, it)).into_iter().flatten().collect()
     }
 
     fn reads(&self) -> MutexGuard<'_, Reads> {

@@ -10,6 +10,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::format::Roles;
+use super::words::Words;
 use super::{AnyFormat, Document, Finding, FormatId, Layouts, Project, Reads};
 use crate::files::{FilePath, Kind, Source, Tree, path};
 use crate::settings::{Globs, Settings};
@@ -25,6 +26,7 @@ pub(crate) struct Store {
     pub settings: Arc<Settings>,
     /// The files whose text decided the roles.
     pub layout_reads: Reads,
+    pub(super) words: Words,
     formats: &'static [AnyFormat],
     exclude: Globs,
     check_file: CheckFile,
@@ -55,11 +57,12 @@ impl Store {
         exclude: Globs,
         check_file: CheckFile,
     ) -> Self {
-        let (layout_reads, slots, members, derived) = Default::default();
+        let (layout_reads, words, slots, members, derived) = Default::default();
         let mut store = Self {
             tree,
             settings,
             layout_reads,
+            words,
             formats,
             exclude,
             check_file,
@@ -122,12 +125,14 @@ impl Store {
     /// Drops all that was made from the text of `path`, and returns the parse it had.
     pub fn forget(&mut self, path: &str) -> Option<Box<Parsed>> {
         self.derived_files().remove(path);
+        self.words.forget(path);
         let position = self.position(path)?;
         self.slots[position].parsed.take().flatten()
     }
 
     /// Drops what was made from files that the walk does not reach, and so cannot vouch for.
     pub fn forget_unwalked(&mut self) {
+        self.words.forget_unwalked(&self.tree);
         self.derived_files().retain(|path, made| {
             self.tree.entry(path).is_some() && made.values().all(Option::is_some)
         });

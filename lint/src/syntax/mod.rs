@@ -7,6 +7,7 @@ pub mod frontmatter;
 pub mod json;
 pub(crate) mod markdown;
 mod node;
+pub(crate) mod paths;
 mod scalar;
 pub(crate) mod shell;
 pub(crate) mod suppression;

@@ -21,7 +21,11 @@ impl Item<'_> {
 pub(super) fn find<'p>(agents: &Agents<'p>, search: Search<'_>) -> Vec<Mention<'p>> {
     let mut found = Vec::new();
     for &item in agents.items.iter().filter(|it| search.covers(&it.file.path)) {
-        found.push(definition(item));
+        match search {
+            Search::Of(symbol) if symbol.owner != item.file.real => {}
+            Search::Files(_) => {}
+            _ => found.push(definition(item)),
+        }
         let is_read = item.is_read_by_claude_code() || item.other_host().is_some();
         if is_read && (search.wants(&AGENT) || search.wants(&SKILL)) {
             for (written, target) in agents.named_in(item) {
@@ -60,6 +64,8 @@ fn naming<'p>(target: Item<'p>, from: Item<'p>, word: Word<'p>) -> Mention<'p> {
 }
 
 impl<'p> Agents<'p> {
+    pub(crate) const SYMBOL_KINDS: [SymbolKind; 2] = [AGENT, SKILL];
+
     /// Each name in the frontmatter of `from`, with what it stands for.
     pub(super) fn named_in(&self, from: Item<'p>) -> Vec<(Word<'p>, Item<'p>)> {
         if from.other_host().is_some() {

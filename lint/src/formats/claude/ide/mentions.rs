@@ -1,5 +1,6 @@
 //! Where settings, hooks and servers name an agent, a skill, a server or a file.
 
+use super::patterns;
 use crate::engine::{Icon, Mention, Rename, Search, Symbol, SymbolKind};
 use crate::files::path;
 use crate::formats::agent::index::Lookup;
@@ -98,9 +99,14 @@ pub(super) fn rename(wiring: &Wiring<'_>, rename: &mut Rename<'_>) -> Result<(),
     let Rename { symbol, old, new, .. } = *rename;
     let may_name_it = [AGENT, SKILL, SERVER].contains(&symbol.kind);
     if let Some(broken) = wiring.files.iter().find(|it| may_name_it && it.file.is_broken()) {
-        rename.warn(format!("{} does not parse, and is not changed.", code(&broken.file.path)));
+        rename.warn(format!(
+            "{} does not parse, so it may keep the old name.",
+            code(&broken.file.path)
+        ));
     }
-    if symbol.kind == SERVER {
+    if let Some(target) = wiring.agents.renamed(rename) {
+        patterns::check_name(wiring, target, rename)?;
+    } else if symbol.kind == SERVER {
         if new.is_empty() || new.contains("__") || tool_prefix(None, new) != new {
             return Err("Use letters, digits, `-` and single `_`.".to_owned());
         }
@@ -109,6 +115,7 @@ pub(super) fn rename(wiring: &Wiring<'_>, rename: &mut Rename<'_>) -> Result<(),
         if neighbours.any(|(_, server)| server.name() == new) {
             return Err(format!("{} has a server of that name already.", code(&symbol.owner)));
         }
+        patterns::check_server(wiring, rename)?;
         rename.warn(format!("Prose and scripts that say {} are not changed.", code(old)));
     } else if symbol.kind == SymbolKind::FILE
         && wiring.scripts.iter().any(|it| it.found() == Some(old))
@@ -120,10 +127,6 @@ pub(super) fn rename(wiring: &Wiring<'_>, rename: &mut Rename<'_>) -> Result<(),
             );
         }
         rename.change.moves.push((old.into(), path::join(folder, name).into()));
-        rename.warn(format!(
-            "Scripts and permission rules that name {} are not changed.",
-            code(path::name(old))
-        ));
     }
     Ok(())
 }

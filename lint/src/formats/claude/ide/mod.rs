@@ -3,6 +3,7 @@
 mod complete;
 mod hover;
 mod mentions;
+mod patterns;
 #[cfg(test)]
 mod tests;
 

@@ -22,7 +22,7 @@ pub(super) fn all<'a>(graphs: &Graphs<'_>, search: Search<'_>) -> Vec<Mention<'a
         Search::Of(symbol) if symbol.kind != SymbolKind::FILE => {
             items_of(graphs, symbol).map_or_else(Vec::new, |(graph, items)| of_items(graph, &items))
         }
-        Search::Of(_) | Search::Files => graphs
+        Search::Of(_) | Search::Files(_) => graphs
             .all()
             .flat_map(|graph| (0..graph.links.len()).filter_map(|it| of_path(graph, it)))
             .collect(),

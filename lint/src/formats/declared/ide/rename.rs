@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use percent_encoding::percent_decode_str;
 
 use super::mentions::items_of;
 use crate::engine::Rename;
 use crate::files::path;
-use crate::formats::declared::index::{File, Graph, Graphs, Incoming, Target, written_path};
+use crate::formats::declared::index::{File, Graph, Graphs, Incoming};
 use crate::formats::declared::model::{Body, Membership, Name, Origin, Page, Reading};
 use crate::prose::code;
 use crate::syntax::edit::Edit;
@@ -37,7 +36,6 @@ pub(super) fn add_to(graphs: &Graphs<'_>, rename: &mut Rename<'_>) -> Result<(),
             rename.change.moves.extend(plan.moves_to.map(|new| (path.clone(), new.into())));
         }
     }
-    follow_encoded_paths(graphs, rename);
     Ok(())
 }
 
@@ -178,31 +176,4 @@ fn are_found<'a>(
         (sorts.collect_vec(), after.map(|(sort, name)| (sort, &*name.text)).counts());
     let wanted = planned.map(|(at, name)| (sorts[at], name.as_str())).counts();
     wanted.iter().all(|(name, times)| found.get(name).is_some_and(|it| it >= times))
-}
-
-/// The workspace rewrites a path to a file that moves only where it is written plainly.
-fn follow_encoded_paths(graphs: &Graphs<'_>, rename: &mut Rename<'_>) {
-    for (old, new) in rename.change.moves.clone() {
-        for graph in graphs.all() {
-            for link in
-                graph.targets.iter().positions(|it| matches!(it, Target::Path(it) if **it == *old))
-            {
-                let (file, name) =
-                    (&graph.files[graph.links[link].file], &graph.links[link].found.name);
-                let written = written_path(&name.text);
-                let last = path::name(written);
-                if percent_decode_str(last).decode_utf8_lossy() != last {
-                    let encoded = path::name(&new).replace('%', "%25").replace(' ', "%20");
-                    let whole = [
-                        &written[..written.len() - last.len()],
-                        &encoded,
-                        &name.text[written.len()..],
-                    ]
-                    .concat();
-                    let edit = edit(file, name, &name.text, &whole);
-                    edit.into_iter().for_each(|it| rename.edit(&file.spec.file.path, it));
-                }
-            }
-        }
-    }
 }

@@ -184,7 +184,7 @@ Paint what C-1 cuts: see [it](./C-1%20cut.md#top).
 fn a_name_from_a_file_renames_the_file_and_the_paths_to_it() {
     let edits = renamed(&at(CARDS, CARD, "what C‸-1"), "C-9").unwrap();
     assert_eq!(edits[..2], ["C-2 paint.md 'c-01'>'C-9'", "C-2 paint.md C-1>C-9"]);
-    assert_eq!(edits[2], "C-2 paint.md ./C-1%20cut.md#top>./C-9%20cut.md#top");
+    assert_eq!(edits[2], "C-2 paint.md C-1%20cut.md>C-9%20cut.md");
     assert_eq!(edits[3..], ["cards/C-1 cut.md>cards/C-9 cut.md"]);
     assert!(at(CARDS, CARD, "what C‸-1").rename("C-9/x").is_err());
 }

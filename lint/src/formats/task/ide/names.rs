@@ -33,6 +33,9 @@ pub(super) fn in_playbook<'p>(
         if let Search::At(..) = search {
             scan.paths(task);
         }
+        if matches!(search, Search::Files(_)) && scan.is_playbook() {
+            scan.files(task);
+        }
     }
     for &spec in playbook.files.iter().filter(|it| search.covers(&it.file.path)) {
         if search.wants(&SymbolKind::FILE) {
@@ -141,6 +144,17 @@ impl<'p> Scan<'_, 'p> {
         for port in task.readings().chain(task.products()) {
             let symbol = path_symbol(self.playbook, port);
             self.found.push(written(symbol, port.file, &port.entry.written));
+        }
+    }
+
+    /// Its inputs and outputs follow a folder that moves, whether they exist yet or not.
+    fn files(&mut self, task: &Task<'p>) {
+        for port in task.readings().chain(task.products()) {
+            let Some(file) = path::resolve(&self.playbook.home.root, port.path().text()) else {
+                continue;
+            };
+            let at = port.file.at(port.entry.written.excerpt().span);
+            self.found.push(Mention::of_file(self.index.project.tree(), &file, at));
         }
     }
 

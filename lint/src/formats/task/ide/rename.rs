@@ -3,14 +3,16 @@
 use itertools::Itertools;
 
 use super::Site;
-use crate::engine::Rename;
+use crate::engine::{Document, Rename};
 use crate::files::path;
 use crate::formats::task::index::{Dialect, Playbooks, Port, Task, is_numbered};
 use crate::formats::task::model::is_reserved_folder;
 use crate::formats::task::model::paths::{self, PathPattern};
 use crate::prose::{self, code};
-use crate::span::Span;
+use crate::span::{self, Span};
 use crate::syntax::edit::{self, Edit};
+use crate::syntax::frontmatter;
+use crate::syntax::paths::{self as written, Lead};
 
 pub(super) fn rename(index: &Playbooks<'_>, rename: &mut Rename<'_>) -> Result<(), String> {
     if let Some((site, port)) = index.port(rename.symbol) {
@@ -50,26 +52,10 @@ impl<'p> Playbooks<'p> {
             );
         }
         if task.model.is_some() {
-            self.rename_in_paths(task, rename);
             rename.change.moves.push((task.folder().into(), folder.into()));
         }
         rename.change.warnings.extend(self.reordering(task, new));
         Ok(())
-    }
-
-    /// The task's name in each path that leads into its folder, as those of its scripts do.
-    fn rename_in_paths(&self, task: &Task<'p>, rename: &mut Rename<'_>) {
-        let playbook = self.playbook_of(task.id);
-        let inside = path::below(task.folder(), playbook.folder()).filter(|it| it.contains('/'));
-        let from_root = path::below(task.folder(), &playbook.home.root);
-        for folder in inside.into_iter().chain(from_root) {
-            for spec in &playbook.files {
-                for span in paths::occurrences(spec.file.text(), &format!("{folder}/")) {
-                    let name = Span::new(span.end - 1 - task.name.len(), span.end - 1);
-                    rename.edit(&spec.file.path, Edit::replace(name, rename.new));
-                }
-            }
-        }
     }
 
     fn reordering(&self, task: &Task<'p>, new: &str) -> Option<String> {
@@ -137,8 +123,8 @@ impl<'p> Site<'_, 'p> {
             return Err(format!("A task already produces {}.", code(new)));
         }
         for spec in self.index.beside(self.playbook).flat_map(|it| &it.files) {
-            for span in paths::occurrences(spec.file.text(), old) {
-                rename.edit(&spec.file.path, Edit::replace(span, new));
+            for edit in path_edits(spec.file.text(), old, new, self.has_namesake(spec.file, old)) {
+                rename.edit(&spec.file.path, edit);
             }
         }
         let ports = self.ends_of(port).concat();
@@ -167,4 +153,34 @@ impl<'p> Site<'_, 'p> {
         }
         Ok(())
     }
+
+    /// Whether the task in `file` reads or writes another file that is called `name` in its folder.
+    fn has_namesake(&self, file: &Document, name: &str) -> bool {
+        let task =
+            self.index.beside(self.playbook).find_map(|it| it.task_in(path::parent(&file.path)));
+        let mut ports = task.into_iter().flat_map(|it| it.readings().chain(it.products()));
+        ports.any(|it| path::tails(it.path().text()).skip(1).any(|it| it == name))
+    }
+}
+
+/// Rewrites the path `old` in a playbook's file. After a `cd`, paths start at its folder. With a
+/// namesake at hand, the prompt may mean either.
+fn path_edits(text: &str, old: &str, new: &str, has_namesake: bool) -> Vec<Edit> {
+    if !text.contains(path::name(old)) {
+        return Vec::new();
+    }
+    let (mut edits, mut elsewhere) = (Vec::new(), Vec::new());
+    for word in written::find(text, &[]) {
+        let Some(folder) = word.after_cd.filter(|it| !matches!(*it, "" | ".")) else { continue };
+        let span = Span::of(word.text, text);
+        elsewhere.push(span);
+        if word.lead == Lead::Plain && path::resolve(folder, word.text).as_deref() == Some(old) {
+            edits.push(Edit::replace(span, written::between(folder, new)));
+        }
+    }
+    let end = if has_namesake { frontmatter::body_start(text) } else { text.len() };
+    let places = paths::occurrences(&text[..end], old);
+    let places = places.filter(|it| !span::any_contains(&elsewhere, it.start));
+    edits.extend(places.map(|it| Edit::replace(it, new)));
+    edits
 }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::affixes::{Affixes, End};
 use super::{PathPattern, PathSet};
 use crate::span::Span;
+use crate::syntax::paths::is_unspaced;
 use crate::text::runs;
 
 /// No file system has longer paths.
@@ -72,11 +73,6 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 fn is_word_character(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '.' | '/' | '-' | '*' | '?' | '@' | '$' | '{' | '}')
-}
-
-/// Chinese, Japanese, Korean and Thai put no space between a word and a Latin path.
-fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{eff}' | '\u{2e80}'..='\u{d7ff}')
 }
 
 fn unspaced_parts(run: &str) -> Vec<&str> {

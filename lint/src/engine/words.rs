@@ -1,0 +1,132 @@
+//! Which files may hold a word, so that a rename reads only those.
+
+use std::sync::{Mutex, MutexGuard};
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::files::{FilePath, Kind, Source, Tree, path};
+use crate::parallel;
+use crate::text::is_any;
+
+/// With more to look for, testing each would cost more than reading every file.
+const MOST_SOUGHT: usize = 64;
+/// About one file in 500 is then read in vain.
+const WORDS_IN_A_BLOCK: usize = 3;
+const BINARY: [&str; 14] = [
+    "png", "jpg", "jpeg", "gif", "webp", "pdf", "zip", "gz", "mp3", "mp4", "woff2", "ttf", "wasm",
+    "jar",
+];
+
+/// Any text file of the project, be it a spec or not. Only [`crate::workspace::Workspace::source`]
+/// tells whether it is whole, and so can be edited.
+pub struct TextFile {
+    pub path: FilePath,
+    source: Source,
+}
+
+impl TextFile {
+    pub fn read(tree: &Tree, path: &FilePath) -> Option<Self> {
+        if is_any(path::extension(path), &BINARY) {
+            return None;
+        }
+        let bytes = tree.read(path).ok().filter(|it| memchr::memchr(0, it).is_none())?;
+        let source = Source::new(String::from_utf8_lossy(&bytes).into_owned());
+        Some(Self { path: path.clone(), source })
+    }
+
+    pub fn text(&self) -> &str {
+        self.source.text()
+    }
+}
+
+/// A Bloom filter of each file's words, made at the first search and kept until the file changes.
+#[derive(Default)]
+pub(super) struct Words(Mutex<FxHashMap<FilePath, Filter>>);
+
+struct Filter(Box<[u64]>);
+
+impl Words {
+    /// The real files that may hold one of `names`, in path order.
+    pub fn files_with<'t>(&self, tree: &'t Tree, names: &[&str]) -> Vec<&'t FilePath> {
+        let real = tree.entries().filter(|(_, it)| it.kind == Kind::File && it.real.is_none());
+        let files = real.map(|(path, _)| path);
+        if names.len() > MOST_SOUGHT {
+            return files.collect();
+        }
+        let sought = names.iter().map(|it| hashes(it).collect_vec()).collect_vec();
+        let has_one = |filter: &Filter| sought.iter().any(|name| filter.may_hold(name));
+        let (mut found, mut unread) = (Vec::new(), Vec::new());
+        let mut filters = self.filters();
+        for file in files {
+            match filters.get(file) {
+                Some(filter) if has_one(filter) => found.push(file),
+                Some(_) => {}
+                None => unread.push(file),
+            }
+        }
+        let made = parallel::map(&unread, |file| {
+            Filter::of(TextFile::read(tree, file).as_ref().map_or("", TextFile::text))
+        });
+        for (file, filter) in unread.into_iter().zip(made) {
+            if has_one(&filter) {
+                found.push(file);
+            }
+            filters.insert(file.clone(), filter);
+        }
+        found.sort();
+        found
+    }
+
+    pub fn forget(&self, path: &str) {
+        self.filters().remove(path);
+    }
+
+    pub fn forget_unwalked(&self, tree: &Tree) {
+        self.filters().retain(|path, _| tree.entry(path).is_some());
+    }
+
+    fn filters(&self) -> MutexGuard<'_, FxHashMap<FilePath, Filter>> {
+        self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+}
+
+impl Filter {
+    fn of(text: &str) -> Self {
+        let mut words: FxHashSet<u64> = hashes(text).collect();
+        // An escape such as `\n` or `%20` runs into the word after it.
+        for at in memchr::memchr2_iter(b'\\', b'%', text.as_bytes()) {
+            let skipped = if text.as_bytes()[at] == b'%' { 3 } else { 2 };
+            let rest = text.as_bytes().get(at + skipped..).unwrap_or_default();
+            let length = rest.iter().take_while(|it| it.is_ascii_alphanumeric()).count();
+            words.insert(xxh3_64(&rest[..length]));
+        }
+        let mut blocks = vec![0; words.len().div_ceil(WORDS_IN_A_BLOCK)];
+        for word in words {
+            let (block, bits) = position(word, blocks.len());
+            blocks[block] |= bits;
+        }
+        Self(blocks.into())
+    }
+
+    fn may_hold(&self, words: &[u64]) -> bool {
+        let has = |word: &u64| {
+            let (block, bits) = position(*word, self.0.len());
+            self.0[block] & bits == bits
+        };
+        !self.0.is_empty() && words.iter().all(has)
+    }
+}
+
+/// A word's block, and its four bits there.
+fn position(word: u64, blocks: usize) -> (usize, u64) {
+    let bits = (0..4).fold(0, |bits, it| bits | 1 << (word >> (6 * it) & 63));
+    ((word >> 32) as usize % blocks, bits)
+}
+
+/// Other scripts have no sure ends of words, so only ASCII narrows a search.
+fn hashes(text: &str) -> impl Iterator<Item = u64> {
+    let words = text.as_bytes().split(|it| !it.is_ascii_alphanumeric());
+    words.filter(|it| !it.is_empty()).map(xxh3_64)
+}
