@@ -37,7 +37,8 @@ impl<'p> Item<'p> {
 
 impl<'p> Agents<'p> {
     /// The pages with links that `skill` links to within its folder, less templates and examples,
-    /// whose links are meant for the place to which they are copied.
+    /// whose links are meant for the place to which they are copied, and a changelog, whose links
+    /// are as they were.
     pub fn pages_of(&self, skill: Item<'p>) -> Vec<Spec<'p, Page>> {
         if skill.kind != SpecKind::Skill {
             return Vec::new();
@@ -45,7 +46,9 @@ impl<'p> Agents<'p> {
         let folder = path::parent(&skill.file.path);
         let is_guide = |file: &String| {
             path::below(file, folder).map(str::to_lowercase).is_some_and(|inside| {
-                !["template", "example", "assets/"].iter().any(|it| inside.contains(it))
+                !["template", "example", "assets/", "changelog"]
+                    .iter()
+                    .any(|it| inside.contains(it))
             })
         };
         let files = skill.model.links.iter().filter_map(|it| path::resolve(folder, &it.target));

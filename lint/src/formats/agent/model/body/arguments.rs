@@ -4,8 +4,8 @@ use super::Scan;
 use crate::span::Span;
 use crate::text::tail;
 
-/// How far before a field its `awk` is looked for.
-const LONGEST_AWK_PROGRAM: usize = 500;
+/// How far before a `$` its `awk` or `local` is looked for.
+const LONGEST_PROGRAM: usize = 500;
 
 pub struct Argument {
     /// `$1`, or `$ARGUMENTS[1]`.
@@ -25,6 +25,8 @@ pub enum Meaning {
     /// A price such as `$4,200` or `$0.15`, which only older releases take for an argument.
     GroupedPrice,
     AwkField,
+    /// That of a shell function, as in `local file="$1"`.
+    Parameter,
 }
 
 pub(super) fn find(scan: &Scan<'_>) -> Vec<Argument> {
@@ -43,6 +45,7 @@ fn argument(before: &str, rest: &str) -> Option<Argument> {
     let meaning = match long {
         Some(_) => Meaning::Long,
         None if is_in_awk_program(before) => Meaning::AwkField,
+        None if index > 0 && is_given_to_local(before) => Meaning::Parameter,
         None if after.strip_prefix(['.', ',']).is_some_and(starts_with_digit) => {
             Meaning::GroupedPrice
         }
@@ -70,8 +73,14 @@ fn is_price(after: &str) -> bool {
         || next_word_is(' ', &AMOUNTS)
 }
 
+/// Only a function can declare a `local`.
+fn is_given_to_local(before: &str) -> bool {
+    let line = tail(before, LONGEST_PROGRAM).rsplit('\n').next().unwrap_or_default();
+    line.trim_start().starts_with("local ") && line.trim_end_matches('"').ends_with('=')
+}
+
 fn is_in_awk_program(before: &str) -> bool {
-    let Some((_, words)) = tail(before, LONGEST_AWK_PROGRAM).rsplit_once("awk ") else {
+    let Some((_, words)) = tail(before, LONGEST_PROGRAM).rsplit_once("awk ") else {
         return false;
     };
     // A program that began on the line of its `awk` is still open.

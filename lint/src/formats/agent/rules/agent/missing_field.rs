@@ -16,8 +16,8 @@ pub static RULE: Rule = Rule {
           command a `prompt`. In Copilot, where it is a warning, so do `description`, a handoff's \
           three keys and a server's `tools`. The fix takes the name from the file's.",
     silent: "The file looks like documentation: it has neither key, lies in a subfolder and has \
-          no other agent key, or is a README, CHANGELOG, CLAUDE or AGENTS file. A plugin's \
-          agents need no `name`. In another host, a misspelled key is the missing one, \
+          no other agent key, or is a README, CHANGELOG, CLAUDE or AGENTS file. It is a blank form, \
+          with `template` in its file's name and `name: [in brackets]`. A plugin's agents need no `name`. In another host, a misspelled key is the missing one, \
           `.codex/config.toml` declares the agent, or Copilot's `target` is `vscode`.",
     bad: "\
 -- .claude/agents/archivist.md --
@@ -125,7 +125,10 @@ pub(super) fn is_meant_as_agent(agent: Item<'_>) -> bool {
     let is_setting = |key: &str| {
         !matches!(key, "name" | "description" | "tier") && SpecKind::Agent.field(key).is_some()
     };
+    let is_blank_form = agent.entry("name").is_some_and(|it| it.value.is_list())
+        && agent.file_name().to_lowercase().contains("template");
     !is_about_folder(&agent.file.path)
+        && !is_blank_form
         && match agent.origin {
             Origin::Plugin => is_direct,
             _ if agent.advice_on_colons().is_some() => true,

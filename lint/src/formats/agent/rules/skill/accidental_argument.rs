@@ -10,9 +10,9 @@ pub static RULE: Rule = Rule {
     id: "skill/accidental-argument",
     severity: Some(Severity::Warning),
     fixes: Fixes::Unsafe,
-    summary: "A price or an awk field that Claude Code takes for an argument.",
+    summary: "A price, an awk field or a shell function's parameter that Claude Code takes for an argument.",
     why: "In a skill or command, Claude Code writes an argument in place of `$0`, `$1` and so \
-          on, in code blocks too. The model then reads a wrong price, or runs a broken awk \
+          on, in code blocks too. The model then reads a wrong price, or runs a broken \
           program. A price such as `$4,200` or `$0.15` is only `info`, since only older \
           releases replace it. The fix escapes each `$`, which other hosts may not undo.",
     silent: "It is escaped, or could be meant as an argument. Its number is above 9, or is past \
@@ -43,6 +43,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     let accidents = spec.body.arguments.iter().filter(is_accident).collect_vec();
     for (meaning, what, who) in [
         (Meaning::AwkField, "awk field", "Claude Code writes"),
+        (Meaning::Parameter, "shell function", "Claude Code writes"),
         (Meaning::Price, "price", "Claude Code writes"),
         (Meaning::GroupedPrice, "price", "older releases of Claude Code write"),
     ] {

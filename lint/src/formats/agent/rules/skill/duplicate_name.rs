@@ -1,7 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::engine::prelude::*;
-use crate::formats::agent::index::Agents;
+use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::SpecKind;
 use crate::formats::agent::rules::agent::duplicate_name::report_each;
 use crate::prose;
@@ -10,11 +10,12 @@ pub static RULE: Rule = Rule {
     id: "skill/duplicate-name",
     severity: Some(Severity::Warning),
     fixes: Fixes::None,
-    summary: "Two skills have the same name, or a skill hides a command.",
-    why: "`/name` and an agent's `skills` reach only one of them. A command with the name of a \
-          skill's folder never runs.",
+    summary: "Two skills have the same name, or a skill and a command do.",
+    why: "`/name` and an agent's `skills` reach only one of them. In a project, a skill hides the \
+          command that has its folder's name. In a plugin, the command hides the skill.",
     silent: "They are in different `.claude` folders or plugins, one is a link to the other, or \
-          one is a copy for other clients, as in `.agents/skills`.",
+          one is a copy for other clients, as in `.agents/skills`. A plugin's command has \
+          `disable-model-invocation`, so that the user gets the command and the model the skill.",
     bad: "\
 -- .claude/skills/proofread/SKILL.md --
 ---
@@ -50,15 +51,21 @@ pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
             && skill.kind == SpecKind::Skill
             && skill.file.real != command.file.real
         {
-            let message = format!(
-                "a skill is also called {}, so this command never runs",
-                code(format!("/{}", command.identity()))
-            );
-            report
-                .add(command.file.first_line(), message)
-                .subject("command")
-                .related(skill.file.first_line(), "this skill hides it")
-                .help("rename one of the two, or merge the command into the skill");
+            report_clash(command, skill, report);
         }
     }
+}
+
+fn report_clash(command: Item<'_>, skill: Item<'_>, report: &mut Report<'_>) {
+    let (outcome, label) = match command.plugin() {
+        None => ("so this command never runs", "this skill hides it"),
+        Some(_) if command.is_manual() && !skill.is_manual() => return,
+        Some(_) => ("and that name starts this command, not the skill", "this skill is hidden"),
+    };
+    let name = code(format!("/{}", command.identity()));
+    report
+        .add(command.file.first_line(), format!("a skill is also called {name}, {outcome}"))
+        .subject("command")
+        .related(skill.file.first_line(), label)
+        .help("rename one of the two, or merge the command into the skill");
 }
