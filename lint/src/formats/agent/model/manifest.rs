@@ -61,9 +61,24 @@ impl Manifest {
     /// The folder that an `entry` of this marketplace names, as seen from the marketplace's.
     /// `None` if the plugin is fetched from elsewhere, or the path leads out.
     pub fn source_of(&self, entry: &Node) -> Option<String> {
-        let source = entry.get("source")?.as_str().filter(|it| !it.is_empty())?;
+        let source = entry.get("source")?;
+        if source.is_map() {
+            return self.own_subfolder(source);
+        }
+        let source = source.as_str().filter(|it| !it.is_empty())?;
         let base = self.plugin_root().filter(|_| is_bare_name(source));
         path::resolve(base.unwrap_or_default(), source)
+    }
+
+    /// The `path` of a `git-subdir` source that follows a repository named like the marketplace,
+    /// which is taken for its own.
+    fn own_subfolder(&self, source: &Node) -> Option<String> {
+        let text = |key| source.get(key).and_then(Node::as_str);
+        let repository = path::name(text("url")?).trim_end_matches(".git");
+        let is_own = text("source")? == "git-subdir"
+            && self.root.get("name")?.as_str()? == repository
+            && text("sha").or(text("ref")).is_none();
+        if is_own { path::resolve("", text("path")?) } else { None }
     }
 }
 

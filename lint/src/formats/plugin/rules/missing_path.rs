@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     summary: "A path in a manifest or a marketplace leads to nothing that Claude Code loads.",
     why: "A plugin whose `source` is missing cannot be installed. A component is left out if its \
           path is missing, is a glob or leaves the plugin, or if `skills` names a file and not its \
-          folder.",
+          folder. That is a warning if the skill loads all the same, as those in `skills/` do.",
     silent: "Git ignores the path, or it is in a submodule, `dist`, `build` or `node_modules`. The \
           plugin is fetched from elsewhere.",
     bad: r#"-- .claude-plugin/plugin.json --
@@ -24,6 +24,7 @@ Proofread the chapter.
 ",
 };
 
+const IS_FILE: &str = "is a file";
 const ADD_IT: &str = "add it, or mend or remove the path";
 
 pub fn check(catalogue: &Catalogue<'_>, report: &mut Report<'_>) {
@@ -59,9 +60,14 @@ pub fn check(catalogue: &Catalogue<'_>, report: &mut Report<'_>) {
                 let Some((cause, help)) = fault(project, listing.file, folder, key, written) else {
                     continue;
                 };
-                let message =
-                    format!("{} {cause}, so Claude Code loads nothing from it", code(written));
-                report.add(listing.file.at(node.span), message).help(help);
+                let is_loaded = path::resolve("", written)
+                    .is_some_and(|it| catalogue.is_loaded(&path::join(folder, &it)));
+                let (severity, outcome) = match cause == IS_FILE && is_loaded {
+                    true => (Severity::Warning, "shows an error for it, though the skill loads"),
+                    false => (Severity::Error, "loads nothing from it"),
+                };
+                let message = format!("{} {cause}, so Claude Code {outcome}", code(written));
+                report.add(listing.file.at(node.span), message).severity(severity).help(help);
             }
         }
     }
@@ -83,7 +89,7 @@ fn fault(
     };
     let target = path::join(plugin, &inside);
     if key == "skills" && project.tree().kind(&target) == Some(Kind::File) {
-        Some(("is a file", "name the folder that holds the `SKILL.md`"))
+        Some((IS_FILE, "name the folder that holds the `SKILL.md`"))
     } else if !project.lacks(&target, &manifest.path) {
         None
     } else if written.contains('*') {

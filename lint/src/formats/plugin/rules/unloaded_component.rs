@@ -1,7 +1,9 @@
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::engine::prelude::*;
 use crate::files::path;
-use crate::formats::agent::model::{ManifestKind, component_paths, is_about_folder};
-use crate::formats::plugin::index::{Catalogue, File};
+use crate::formats::agent::model::{Manifest, ManifestKind, component_paths, is_about_folder};
+use crate::formats::plugin::index::{Catalogue, File, Listing};
 use crate::formats::plugin::shape::is_well_formed;
 use crate::prose;
 use crate::syntax::frontmatter;
@@ -13,9 +15,10 @@ pub static RULE: Rule = Rule {
     summary: "A plugin holds an agent, command, skill or hooks file that it does not load.",
     why: "Claude Code looks for components beside `.claude-plugin`, not inside it. And `agents` or \
           `commands` in `plugin.json` replaces the folder of that name, so a file that the key \
-          leaves out is not loaded.",
-    silent: "A path in a manifest, or a link, reaches the file. A file that is left out has no \
-          `description`. The key is an empty list, which turns the folder off.",
+          leaves out is not loaded. A `plugin.json` is read only inside `.claude-plugin`, so the \
+          hooks and servers of one beside it are lost.",
+    silent: "A path in a manifest, or a link, reaches the file, or an exact copy of it is \
+          loaded. A file that is left out has no `description`. The key is an empty list, which turns the folder off.",
     bad: r#"-- .claude-plugin/plugin.json --
 {"name": "press"}
 -- .claude-plugin/commands/proofread.md --
@@ -35,18 +38,61 @@ pub fn check(catalogue: &Catalogue<'_>, report: &mut Report<'_>) {
             "hooks file" => path::join(component.folder(), "hooks/hooks.json"),
             _ => file.path.replacen(".claude-plugin/", "", 1),
         };
+        let digest = |file: &str| catalogue.project.derive(file, Digest::of);
+        let help = match digest(&place).filter(|_| catalogue.is_loaded(&place)) {
+            None => format!("move it to {}", code(place)),
+            copy if copy == digest(&file.path) => continue,
+            Some(_) => format!("merge it into {}, which differs and is loaded", code(place)),
+        };
         let message = format!(
             "Claude Code does not load this {noun}: it does not look inside `.claude-plugin`"
         );
-        report
-            .add(file.first_line(), message)
-            .subject("file")
-            .help(format!("move it to {}", code(place)));
+        report.add(file.first_line(), message).subject("file").help(help);
+    }
+    for marketplace in catalogue.manifests(ManifestKind::Marketplace) {
+        for listing in marketplace.listings() {
+            check_loose_manifest(catalogue, &listing, report);
+        }
     }
     for manifest in catalogue.manifests(ManifestKind::Plugin) {
         for key in ["agents", "commands"] {
             check_omissions(catalogue, manifest, key, report);
         }
+    }
+}
+
+#[derive(PartialEq)]
+struct Digest(u64);
+
+impl Digest {
+    fn of(text: &str) -> Self {
+        Self(xxh3_64(text.as_bytes()))
+    }
+}
+
+/// Other hosts read a `plugin.json` in the plugin's folder, so only what is lost is reported.
+fn check_loose_manifest(catalogue: &Catalogue<'_>, entry: &Listing<'_>, report: &mut Report<'_>) {
+    let (Some(folder), Some(source)) = (&entry.folder, entry.node.get("source")) else { return };
+    if catalogue.manifest_in(folder).is_some() {
+        return;
+    }
+    let loose = path::join(folder, "plugin.json");
+    let Some(manifest) = catalogue.project.derive(&loose, Manifest::parse) else { return };
+    let is_lost = |key: &&str| {
+        entry.node.get(key).is_none()
+            && manifest.root.get(key).is_some_and(|it| !it.entries().is_empty())
+    };
+    let lost: Vec<&str> = ["hooks", "mcpServers"].into_iter().filter(is_lost).collect();
+    if !lost.is_empty() {
+        let message = format!(
+            "Claude Code does not read {}, so this plugin loses its {}",
+            code(&loose),
+            prose::all_of(&lost)
+        );
+        let place = path::join(folder, ManifestKind::Plugin.path());
+        report
+            .add(entry.file.at(source.get("path").unwrap_or(source).span), message)
+            .help(format!("move it to {}", code(place)));
     }
 }
 
