@@ -14,11 +14,20 @@ pub fn dead_specifier(
     let specifier = rule.specifier.filter(|it| *it != "*")?;
     let twin = match rule.name {
         "Bash" => return dead_command(specifier),
-        "Read" | "Edit" => return dead_path(rule.name, specifier, is_in_root),
-        "Write" | "MultiEdit" | "NotebookEdit" => "Edit",
-        "Glob" | "Grep" => "Read",
+        "Edit" | "Write" | "MultiEdit" | "NotebookEdit" => "Edit",
+        "Read" | "Glob" | "Grep" => "Read",
         _ => return None,
     };
+    if specifier.ends_with(":*") {
+        let cause = "`:*` is only for commands";
+        return Some(match specifier {
+            "*:*" => Objection::meaning(cause, rule.name.to_owned()),
+            _ => Objection::new(cause, format!("write a glob, as in `{twin}(src/**)`")),
+        });
+    }
+    if twin == rule.name {
+        return dead_path(twin, specifier, is_in_root);
+    }
     let meant = rule.renamed(twin);
     if [&meant, twin, rule.name, &format!("{twin}(*)"), &format!("{twin}(**)")]
         .into_iter()
@@ -67,13 +76,7 @@ fn dead_command(command: &str) -> Option<Objection> {
         ));
     }
     if let Some(prefix) = prefix.filter(|_| has_wildcard) {
-        let cause = "before a final `:*`, another `*` is no wildcard";
-        return Some(match has_operator(prefix) {
-            true => {
-                Objection::new(cause, "write a rule for one of the commands, and end it in ` *`")
-            }
-            false => Objection::meaning(cause, format!("Bash({prefix} *)")),
-        });
+        return Some(starred_prefix(prefix));
     }
     let (program, rest) = prefix.unwrap_or(command).split_once(':')?;
     let is_program =
@@ -90,6 +93,24 @@ fn dead_command(command: &str) -> Option<Objection> {
     }
     let meant = format!("Bash({program} {})", command[program.len() + 1..].trim_start());
     Some(Objection::meaning("a colon is matched as it stands, except in a final `:*`", meant))
+}
+
+/// `prefix` has a `*`, and stands before a final `:*`.
+fn starred_prefix(prefix: &str) -> Objection {
+    let cause = "before a final `:*`, another `*` is no wildcard";
+    if prefix.contains(":*,") {
+        let help = "give each command a rule of its own, as in `Bash(ls:*)` and `Bash(cat:*)`";
+        Objection::new("a rule holds one command, not a list", help)
+    } else if has_operator(prefix) {
+        Objection::new(cause, "write a rule for one of the commands, and end it in ` *`")
+    } else if prefix.ends_with(':') {
+        Objection::new(cause, "leave out each colon that the command does not have")
+    } else if prefix.ends_with('*') {
+        // After another wildcard, ` *` would demand a further word.
+        Objection::meaning(cause, format!("Bash({prefix})"))
+    } else {
+        Objection::meaning(cause, format!("Bash({prefix} *)"))
+    }
 }
 
 /// Whether `|`, `;` or `&&` stands outside quotes.
