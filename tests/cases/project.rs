@@ -26,12 +26,18 @@ impl Project {
         self
     }
 
-    /// Gemini CLI refuses a command with a byte order mark, so that gets none.
+    /// Gemini CLI refuses a command with a byte order mark, and Claude Code a plugin's file of hooks
+    /// or servers, so those get none.
     pub fn encoded(&self, encode: fn(&str) -> String) -> Self {
         let mut files = self.files.clone();
+        let has_plugin = files.keys().any(|it| it.contains(".claude-plugin/"));
         for (path, text) in &mut files {
             *text = encode(text);
-            if path.contains("commands/") && path.ends_with(".toml") {
+            let is_component = has_plugin
+                && path.ends_with(".json")
+                && !path.contains(".claude-plugin/")
+                && !path.contains(".claude/settings");
+            if is_component || path.contains("commands/") && path.ends_with(".toml") {
                 *text = text.trim_start_matches('\u{feff}').to_owned();
             }
         }

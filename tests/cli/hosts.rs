@@ -109,6 +109,28 @@ fn only_gemini_refuses_a_byte_order_mark_in_toml() {
     assert_eq!((&*sandbox.read(command), &*sandbox.read(".codex/agents/a.toml")), (text, agent));
 }
 
+#[test]
+fn claude_code_refuses_a_byte_order_mark_only_in_a_plugins_hooks_and_servers() {
+    let sandbox = Sandbox::new("");
+    let (hooks, servers) = ("{\"hooks\": {}}\r\n", "{\"mcpServers\": {}}\r\n");
+    let refused = [("dock/.mcp.json", servers), ("dock/hooks/hooks.json", hooks)];
+    let taken = [
+        (".claude/settings.json", hooks),
+        (".mcp.json", servers),
+        ("dock/.claude-plugin/plugin.json", "{\"name\": \"dock\"}"),
+    ];
+    for (path, text) in refused.iter().chain(&taken) {
+        sandbox.write(path, format!("\u{feff}{text}"));
+    }
+    let run = sandbox.run(&["--format", "concise", "--fix"]);
+    let reported: Vec<_> = run.stdout.lines().filter_map(|it| it.split(':').next()).collect();
+    assert_eq!(reported, refused.map(|(path, _)| path));
+    assert_eq!(sandbox.run(&["--fix", "--unsafe-fixes"]).status, 0);
+    for (path, text) in refused {
+        assert_eq!(sandbox.read(path), text);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_linked_file_is_one_row_and_gets_no_key_that_a_host_refuses() {

@@ -26,8 +26,10 @@ pub const REWRITES: [(&str, Rewrite); 10] = [
     ("pretty JSON", |file| json(file, |it| format!("{it:#}"))),
     ("compact JSON", |file| json(file, |it| it.to_string())),
     ("CRLF and a byte order mark", |file| {
-        // Gemini CLI refuses TOML that has the mark.
-        let is_refused = is_of("Gemini", file) && path::extension(&file.path) == "toml";
+        // Gemini CLI refuses TOML that has the mark, and Claude Code a plugin's hooks and servers.
+        let is_refused = is_of("Gemini", file) && path::extension(&file.path) == "toml"
+            || is_of("hooks file", file)
+            || is_of("MCP server file", file);
         (!is_refused).then(|| format!("\u{feff}{}", file.text.replace('\n', "\r\n")))
     }),
     ("non-Latin text", non_latin),

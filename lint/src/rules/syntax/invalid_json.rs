@@ -1,13 +1,15 @@
 use crate::engine::prelude::*;
 use crate::syntax::FaultKind;
+use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "syntax/invalid-json",
     severity: Some(Severity::Error),
-    fixes: Fixes::None,
+    fixes: Fixes::Unsafe,
     summary: "JSON that its runtime cannot parse.",
     why: "The runtime drops what it cannot parse, usually without a word. An adapter then runs \
-          without that contract, and its step needs no proof.",
+          without that contract, and its step needs no proof. Claude Code also refuses a byte order \
+          mark in a plugin's file of hooks or servers. The fix removes it, which wakes them.",
     silent: "The block is not a contract: other JSON in a document is often pseudo-code.",
     bad: r#"-- adapters/backup.md --
 # Backup
@@ -46,7 +48,17 @@ The dump exists.
 };
 
 pub fn check(file: &Document, report: &mut Report<'_>) {
-    for fault in file.faults.iter().filter(|fault| fault.kind == FaultKind::InvalidJson) {
-        report.add(file.at(fault.span), format!("invalid JSON: {}", fault.explanation()));
+    for fault in &file.faults {
+        let is_mark = fault.kind == FaultKind::ByteOrderMark && file.path.ends_with(".json");
+        if !is_mark && fault.kind != FaultKind::InvalidJson {
+            continue;
+        }
+        let message = format!("invalid JSON: {}", fault.explanation());
+        let finding = report.add(file.at(fault.span), message);
+        if is_mark {
+            let edit = Edit::delete_byte_order_mark();
+            let fix = Fix::new(Safety::Unsafe, "Remove the byte order mark", file, [edit]);
+            finding.help("save the file as UTF-8 without one").fix(fix);
+        }
     }
 }

@@ -21,7 +21,7 @@ prompt = 'Count the lines that match \d+.'
 pub fn check(file: &Document, report: &mut Report<'_>) {
     for fault in &file.faults {
         let (help, edit) = match fault.kind {
-            FaultKind::ByteOrderMark => {
+            FaultKind::ByteOrderMark if !file.path.ends_with(".json") => {
                 ("save the file as UTF-8 without one", Some(Edit::delete_byte_order_mark()))
             }
             FaultKind::InvalidToml if fault.cause.contains("escape") => (

@@ -27,13 +27,16 @@ use crate::formats::agent::model::ProjectSettings;
 use crate::schema::{Key, Schema, Violation, ViolationKind};
 use crate::span::Span;
 use crate::syntax::edit::{self, Edit};
-use crate::syntax::{Entry, Excerpt, Node, Style, json};
+use crate::syntax::{Entry, Excerpt, Fault, FaultKind, Node, Style, json};
 use crate::text::is_digits;
 
 pub static SETTINGS: Schema =
     Schema::embedded(include_str!("../../../../../schemas/claude-settings.json"));
 
 pub const SERVER_LISTS: [&str; 2] = ["enabledMcpjsonServers", "disabledMcpjsonServers"];
+
+const NO_HOOKS: &str = "none of its hooks runs";
+const NO_SERVERS: &str = "none of its servers starts";
 
 pub struct ClaudeFile {
     pub role: Role,
@@ -98,19 +101,32 @@ pub(super) fn parse(input: &mut Input<'_>, role: &Role) -> Option<ClaudeFile> {
             file.content = Content::Settings(settings);
         }
         Role::Hooks { .. } => {
-            if let Some(root) = input.record(json::parse(text, 0), "none of its hooks runs") {
+            if let Some(root) = input.record(json::parse(text, 0), NO_HOOKS) {
+                refuse_byte_order_mark(input, NO_HOOKS);
                 file.hooks = Hooks::in_file(text, &root).into();
                 file.content = Content::Json(root);
             }
         }
         Role::Servers { plugin, .. } => {
-            if let Some(root) = input.record(json::parse(text, 0), "none of its servers starts") {
+            if let Some(root) = input.record(json::parse(text, 0), NO_SERVERS) {
+                if plugin.is_some() {
+                    refuse_byte_order_mark(input, NO_SERVERS);
+                }
                 file.servers = Servers::in_file(text, &root, plugin.is_some()).into();
                 file.content = Content::Json(root);
             }
         }
     }
     Some(file)
+}
+
+/// Claude Code takes one in settings and manifests, but not in a plugin's other JSON files.
+fn refuse_byte_order_mark(input: &mut Input<'_>, consequence: &'static str) {
+    if input.has_byte_order_mark {
+        let cause = "a plugin's file may not start with a byte order mark";
+        let fault = Fault::new(FaultKind::ByteOrderMark, Span::empty(0), cause);
+        input.faults.push(fault.with_consequence(consequence));
+    }
 }
 
 /// A place where hooks or a server do not have the shape that Claude Code reads.
