@@ -22,6 +22,7 @@ pub(crate) static ALL: &[AnyFormat] = &[
     AnyFormat::of::<plugin::Layout>(),
     AnyFormat::of::<memory::Layout>(),
     AnyFormat::of::<claude::Layout>(),
+    AnyFormat::of::<claude::MiscasedPaths>(),
     AnyFormat::of::<tier::Layout>(),
     AnyFormat::of::<persona::Layout>(),
     AnyFormat::of::<adapter::Layout>(),

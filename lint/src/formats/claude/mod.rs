@@ -2,9 +2,11 @@
 
 mod ide;
 mod index;
+mod miscased;
 mod model;
 mod rules;
 
+pub(super) use miscased::MiscasedPaths;
 pub(super) use model::Layout;
 
 use crate::engine::{Check, Coverage, Document, Format, Input, Project};

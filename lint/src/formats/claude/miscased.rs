@@ -1,0 +1,129 @@
+//! Files whose path differs from one that Claude Code reads only in letter case.
+
+use rustc_hash::FxHashMap;
+
+use crate::engine::prelude::*;
+use crate::engine::{Assist, Check, Coverage, Format, Input, Mention, Model, Project, Search};
+use crate::files::{FilePath, path};
+use crate::formats::agent::model::Plugins;
+
+static RULE: Rule = Rule {
+    id: "settings/miscased-path",
+    severity: Some(Severity::Warning),
+    fixes: Fixes::None,
+    summary: "A file of memory, settings, hooks or servers, or a manifest, named in the wrong case.",
+    why: "Claude Code asks for each by its exact path. `claude.md` may work for its author on \
+          macOS or Windows, and is passed over without a word on Linux, as in most CI. Its text is \
+          checked once it has the right name.",
+    silent: "The right path exists too. The file is not in a project's or plugin's own folder, so \
+          that it may be a page about Claude.",
+    bad: "\
+-- claude.md --
+Use the serial comma.
+",
+    good: "\
+-- CLAUDE.md --
+Use the serial comma.
+",
+};
+
+const ANYWHERE: [&str; 5] = [
+    ".claude/CLAUDE.md",
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".claude-plugin/plugin.json",
+    ".claude-plugin/marketplace.json",
+];
+const IN_PROJECT: [&str; 3] = ["CLAUDE.md", "CLAUDE.local.md", ".mcp.json"];
+const IN_PLUGIN: [&str; 2] = ["hooks/hooks.json", ".mcp.json"];
+const RULES: &str = ".claude/rules";
+
+/// Each such file, with the path that was meant.
+pub(in crate::formats) struct MiscasedPaths(FxHashMap<FilePath, String>);
+
+pub(in crate::formats) struct Miscased {
+    meant: String,
+}
+
+impl Model for Miscased {}
+
+pub(in crate::formats) struct Files<'p>(&'p Project<'p>);
+
+impl Assist for Files<'_> {
+    fn mentions(&self, _search: Search<'_>) -> Vec<Mention<'_>> {
+        Vec::new()
+    }
+}
+
+impl Format for MiscasedPaths {
+    type Role = String;
+    type Model = Miscased;
+    type Index<'p> = Files<'p>;
+
+    const CHECKS: &[Check<Self>] = &[Check::File(&RULE, check)];
+
+    fn survey(project: &Project<'_>) -> Self {
+        let found = project.tree().files().filter_map(|it| Some((it.clone(), meant(project, it)?)));
+        Self(found.collect())
+    }
+
+    fn role(&self, file: &FilePath) -> Option<String> {
+        self.0.get(file).cloned()
+    }
+
+    fn parse(_input: &mut Input<'_>, meant: &String) -> Option<Miscased> {
+        Some(Miscased { meant: meant.clone() })
+    }
+
+    fn index<'p>(project: &'p Project<'p>) -> Files<'p> {
+        Files(project)
+    }
+
+    fn cover(files: &Files<'_>, coverage: &mut Coverage) {
+        for miscased in files.0.all::<Miscased>() {
+            coverage.claim(miscased.file, "misnamed file");
+        }
+    }
+}
+
+fn check(file: &Document, report: &mut Report<'_>) {
+    let Some(spec) = file.spec::<Miscased>() else { return };
+    let message = "Claude Code does not find this file where letter case counts, as on Linux";
+    report
+        .add(file.first_line(), message)
+        .subject("file")
+        .help(format!("move it to {}", code(&spec.meant)));
+}
+
+fn meant(project: &Project<'_>, file: &str) -> Option<String> {
+    let (tree, plugins) = (project.tree(), || Plugins::of(project));
+    let is_project = |it: &str| it.is_empty() || tree.is_folder(&path::join(it, ".claude"));
+    let among = |places: &[&str], is_owner: &dyn Fn(&str) -> bool| {
+        places.iter().find_map(|place| {
+            let owner = miscased_below(file, place).filter(|it| is_owner(it))?;
+            Some((owner, path::join(owner, place)))
+        })
+    };
+    let (owner, meant) = among(&ANYWHERE, &|_| true)
+        .or_else(|| among(&IN_PROJECT, &is_project))
+        .or_else(|| among(&IN_PLUGIN, &|it| plugins().is_plugin(it)))
+        .or_else(|| among_rules(file))?;
+    let is_sample = plugins().samples(tree).hide(file, owner);
+    (!is_sample && !tree.exists(&meant)).then_some(meant)
+}
+
+fn among_rules(file: &str) -> Option<(&str, String)> {
+    let (folder, owner) =
+        path::ancestors(file).find_map(|it| Some((it, miscased_below(it, RULES)?)))?;
+    let meant = path::join(&path::join(owner, RULES), path::below(file, folder)?);
+    path::is_markdown(file).then_some((owner, meant))
+}
+
+/// The folder from which `file` is `place` in another case.
+fn miscased_below<'f>(file: &'f str, place: &str) -> Option<&'f str> {
+    let (before, end) = file.split_at_checked(file.len().checked_sub(place.len())?)?;
+    if end == place || !end.eq_ignore_ascii_case(place) {
+        return None;
+    }
+    if before.is_empty() { Some(before) } else { before.strip_suffix('/') }
+}
