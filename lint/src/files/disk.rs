@@ -15,11 +15,15 @@ static FILES_READ: AtomicUsize = AtomicUsize::new(0);
 
 pub struct Disk {
     root: PathBuf,
+    /// As the system spells it. On Windows only a short path has another spelling, so a long path
+    /// would seem to lie outside `root`.
+    real_root: PathBuf,
 }
 
 impl Disk {
     pub fn new(root: &Path) -> Self {
-        Self { root: dunce::canonicalize(root).unwrap_or_else(|_| root.to_owned()) }
+        let real_root = fs::canonicalize(root).unwrap_or_else(|_| root.to_owned());
+        Self { root: dunce::simplified(&real_root).to_owned(), real_root }
     }
 
     /// By this process so far, for showing progress.
@@ -55,7 +59,7 @@ impl Files for Disk {
     fn resolve(&self, path: &str) -> Option<Target> {
         let path = self.root.join(path);
         let kind = kind_of(fs::metadata(&path).ok()?.file_type());
-        Some(Target { kind, path: FilePath::under(&self.root, &dunce::canonicalize(path).ok()?) })
+        Some(Target { kind, path: FilePath::under(&self.real_root, &fs::canonicalize(path).ok()?) })
     }
 
     #[cfg(unix)]
