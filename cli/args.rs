@@ -82,6 +82,9 @@ pub enum Command {
         /// Accepted because some editors pass it
         #[arg(long)]
         stdio: bool,
+        /// Exit when this process has ended
+        #[arg(long = "clientProcessId", value_name = "ID")]
+        client_process: Option<u32>,
     },
     /// Print a shell completion script
     Completions { shell: clap_complete::Shell },

@@ -58,7 +58,7 @@ fn run(command: Command, terminal: Terminal) -> Result<Verdict, Failure> {
     match command {
         Command::Check(args) => return check::run(&args, terminal),
         Command::Report(report) => return report::run(&report, terminal),
-        Command::Server { .. } => return Ok(serve()),
+        Command::Server { client_process, .. } => return Ok(serve(client_process)),
         Command::Graph(args) => graph::run(&args, terminal)?,
         Command::Rule(args) => explain::run(&args, terminal)?,
         Command::Pack(args) => pack::run(&args, terminal)?,
@@ -68,8 +68,8 @@ fn run(command: Command, terminal: Terminal) -> Result<Verdict, Failure> {
 }
 
 /// The protocol asks for status 1 when a client leaves without `shutdown`.
-fn serve() -> Verdict {
-    if spec_lint_lsp::serve() { Verdict::Passed } else { Verdict::Failed }
+fn serve(client_process: Option<u32>) -> Verdict {
+    if spec_lint_lsp::serve(client_process) { Verdict::Passed } else { Verdict::Failed }
 }
 
 fn write_completions(shell: clap_complete::Shell, out: &mut dyn Write) -> io::Result<()> {

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, OnceLock};
 
+use serde_json::Value;
 use tokio::sync::oneshot;
 use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::*;
@@ -11,6 +12,7 @@ use tower_lsp_server::{Client, LanguageServer};
 
 use crate::capabilities::Abilities;
 use crate::editor::Editor;
+use crate::features::fallbacks::{self, APPLY_EDIT};
 use crate::features::{File, actions, completion, hints, hover, navigation, rename, symbols};
 use crate::session::{Change, Session};
 use crate::worker::{self, Event};
@@ -78,7 +80,8 @@ fn uris(folders: Vec<WorkspaceFolder>) -> Vec<Uri> {
 
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let abilities = Abilities::of(&params.capabilities.experimental.unwrap_or_default());
+        let name = params.client_info.map(|it| it.name).unwrap_or_default();
+        let abilities = Abilities::of(&params.capabilities.experimental.unwrap_or_default(), &name);
         self.worker.get_or_init(|| worker::start(Editor::new(self.client.clone(), abilities)));
         self.first_folders.get_or_init(|| uris(params.workspace_folders.unwrap_or_default()));
         let version = Some(env!("CARGO_PKG_VERSION").into());
@@ -90,6 +93,7 @@ impl LanguageServer for Backend {
     }
 
     async fn initialized(&self, _: InitializedParams) {
+        self.send(Event::Request(Box::new(|session| session.editor.report_disk_changes())));
         let added = self.first_folders.get().cloned().unwrap_or_default();
         self.tell(Change::Folders { added, removed: Vec::new() });
     }
@@ -126,13 +130,29 @@ impl LanguageServer for Backend {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.ask(move |session| Ok(actions::code_actions(session, &params))).await
+        self.ask(move |session| {
+            let offered = actions::code_actions(session, &params);
+            Ok(offered.map(|it| fallbacks::actions(it, session.editor.abilities)))
+        })
+        .await
+    }
+
+    async fn execute_command(&self, mut params: ExecuteCommandParams) -> Result<Option<Value>> {
+        let edit = params.arguments.pop().and_then(|it| serde_json::from_value(it).ok());
+        let (Some(edit), APPLY_EDIT) = (edit, params.command.as_str()) else {
+            return Err(Error::invalid_params("No code action has this command."));
+        };
+        self.client.apply_edit(edit).await.map(|_| None)
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         let is_invoked = params.context.is_none_or(|it| it.trigger_character.is_none());
         let at = params.text_document_position;
-        self.ask_at(at, move |file, offset| completion::complete(file, offset, is_invoked)).await
+        self.ask_at(at, move |file, offset| {
+            let offered = completion::complete(file, offset, is_invoked)?;
+            Some(fallbacks::completions(offered, file.view.session.editor.abilities))
+        })
+        .await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {

@@ -1,9 +1,10 @@
 //! Talking to the client from the worker's thread. Nothing here waits for the client to reply.
 
+use serde_json::json;
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 use tower_lsp_server::Client;
-use tower_lsp_server::ls_types::{MessageType, ProgressToken};
+use tower_lsp_server::ls_types::{MessageType, ProgressToken, Registration};
 
 use crate::NAME;
 use crate::capabilities::Abilities;
@@ -34,6 +35,20 @@ impl Editor {
         if self.abilities.hint_refresh {
             let client = self.client.clone();
             self.runtime.spawn(async move { client.inlay_hint_refresh().await });
+        }
+    }
+
+    /// Its watcher may see what the server's cannot, as on a network disk.
+    pub fn report_disk_changes(&self) {
+        if self.abilities.watches {
+            let client = self.client.clone();
+            let registration = Registration {
+                id: format!("{NAME}/disk"),
+                method: "workspace/didChangeWatchedFiles".into(),
+                // A spec can refer to any file.
+                register_options: Some(json!({"watchers": [{"globPattern": "**/*"}]})),
+            };
+            self.runtime.spawn(async move { client.register_capability(vec![registration]).await });
         }
     }
 

@@ -6,11 +6,13 @@
 
 mod backend;
 mod capabilities;
+mod client_process;
 mod editor;
 mod features;
 mod session;
 mod text;
 mod transport;
+mod uri;
 mod worker;
 
 use std::sync::Arc;
@@ -23,8 +25,9 @@ use transport::{InOrder, Output};
 
 const NAME: &str = "spec-lint";
 
-/// Serves one client. True if it asked for `shutdown` before it left.
-pub fn serve() -> bool {
+/// Serves one client, for no longer than `client_process` runs. True if the client asked for
+/// `shutdown` before it left.
+pub fn serve(client_process: Option<u32>) -> bool {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .build()
         .expect("a runtime without drivers needs nothing from the system");
@@ -33,7 +36,10 @@ pub fn serve() -> bool {
         let (service, socket) =
             LspService::new(|client| Backend::new(client, is_shut_down.clone()));
         let server = Server::new(transport::input(), Output, socket);
-        server.serve(InOrder(service)).await;
+        tokio::select! {
+            () = client_process::end(client_process) => {}
+            () = server.serve(InOrder(service)) => {}
+        }
     });
     runtime.shutdown_background();
     is_shut_down.load(Ordering::Relaxed)

@@ -15,6 +15,8 @@ pub struct Client {
     pub connection: Connection,
     pub sandbox: Sandbox,
     pub encoding: Encoding,
+    /// Whether open files go with a moved folder, or only with their own move.
+    pub follows_folders: bool,
     /// The text and version of each open file.
     pub buffers: BTreeMap<String, (String, i64)>,
     /// The server's notifications and requests, oldest first.
@@ -41,17 +43,39 @@ pub fn every_capability(encoding: Encoding) -> Value {
         "general": {"positionEncodings": [encoding.name()]},
         "window": {"workDoneProgress": true},
         "workspace": {
-            "workspaceEdit": {"documentChanges": true, "resourceOperations": ["create", "rename"]},
+            "workspaceEdit": {
+                "documentChanges": true,
+                "resourceOperations": ["create", "rename"],
+                "failureHandling": "textOnlyTransactional",
+            },
+            "didChangeWatchedFiles": {"dynamicRegistration": true},
+            "symbol": {"symbolKind": {"valueSet": []}},
             "inlayHint": {"refreshSupport": true},
         },
         "textDocument": {
             "completion": {
-                "completionItem": {"snippetSupport": true, "documentationFormat": ["markdown"]},
+                "completionItem": {
+                    "snippetSupport": true,
+                    "documentationFormat": ["markdown"],
+                    "insertTextModeSupport": {"valueSet": [1, 2]},
+                },
+                "completionItemKind": {"valueSet": []},
             },
             "hover": {"contentFormat": ["markdown"]},
-            "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+            "documentSymbol": {
+                "hierarchicalDocumentSymbolSupport": true,
+                "symbolKind": {"valueSet": []},
+            },
+            "codeAction": action_literals(),
+            "publishDiagnostics": {"relatedInformation": true, "versionSupport": true},
+            "rename": {"prepareSupport": true},
         },
     })
+}
+
+pub fn action_literals() -> Value {
+    let kinds = json!({"codeActionKind": {"valueSet": []}});
+    json!({"codeActionLiteralSupport": kinds, "isPreferredSupport": true})
 }
 
 impl Client {
@@ -69,7 +93,17 @@ impl Client {
         command.env("HOME", sandbox.path("home"));
         let (buffers, heard, diagnostics, last_id) = Default::default();
         let (connection, encoding) = (Connection::to(command), Encoding::Utf16);
-        Self { connection, sandbox, encoding, buffers, heard, diagnostics, last_id }
+        let follows_folders = true;
+        Self {
+            connection,
+            sandbox,
+            encoding,
+            follows_folders,
+            buffers,
+            heard,
+            diagnostics,
+            last_id,
+        }
     }
 
     pub fn started(mut self, folders: &[&str], capabilities: Value) -> Self {
@@ -129,7 +163,8 @@ impl Client {
             .unwrap_or_else(|| panic!("silence, at {:#?}", self.findings()));
         let Some(method) = message["method"].as_str() else { return Some(message) };
         if let Some(id) = message.get("id") {
-            self.connection.send(json!({"id": id, "result": null}));
+            let result = (method == "workspace/applyEdit").then(|| json!({"applied": true}));
+            self.connection.send(json!({"id": id, "result": result}));
         } else if method == "textDocument/publishDiagnostics" {
             let params = &message["params"];
             self.diagnostics
@@ -281,6 +316,14 @@ impl Client {
     }
 
     fn rename_file(&mut self, from: &str, to: &str) {
+        if !self.follows_folders {
+            fs::rename(self.sandbox.path(from), self.sandbox.path(to)).unwrap();
+            if let Some((text, _)) = self.buffers.get(from).cloned() {
+                self.close(from);
+                self.open_with(to, &text);
+            }
+            return self.report(&[from, to]);
+        }
         for (path, (text, _)) in
             self.buffers.clone().iter().filter(|(path, _)| path.starts_with(from))
         {

@@ -9,7 +9,8 @@ use crate::*;
 
 #[test]
 fn a_quick_fix_edits_another_file_and_keeps_its_line_breaks() {
-    for capabilities in [every_capability(Encoding::Utf8), json!({})] {
+    let plain = json!({"textDocument": {"codeAction": client::action_literals()}});
+    for capabilities in [every_capability(Encoding::Utf8), plain] {
         let sandbox = Sandbox::new(PROJECT);
         sandbox.write(WRITE, format!("\u{feff}{}", sandbox.read(WRITE).replace('\n', "\r\n")));
         let mut client = Client::new(sandbox).started(&[""], capabilities);

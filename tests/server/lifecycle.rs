@@ -137,7 +137,8 @@ fn a_root_is_found_however_it_is_given_and_whatever_comes_with_it() {
 
 #[test]
 fn a_client_that_shows_no_markdown_gets_plain_text() {
-    let mut client = Client::new(Sandbox::new(crate::OTHERS)).started(&[""], json!({}));
+    let capabilities = json!({"textDocument": {"hover": {"contentFormat": ["plaintext"]}}});
+    let mut client = Client::new(Sandbox::new(crate::OTHERS)).started(&[""], capabilities);
     let hover = client.request("textDocument/hover", client.at(crate::HIKER, "van|ishes"));
     let value = "Verbatim in `docs/research/walks.md`\n\n> One said: the path vanishes in the bracken every summer.";
     assert_eq!(hover["contents"], json!({"kind": "plaintext", "value": value}));

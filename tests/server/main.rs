@@ -8,6 +8,7 @@ mod bad_input;
 #[path = "../cli/bad_inputs.rs"]
 mod bad_inputs;
 mod client;
+mod clients;
 mod completion;
 mod connection;
 mod corpus;

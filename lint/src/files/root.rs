@@ -61,6 +61,12 @@ impl Root {
         (!is_copy).then_some(nested)
     }
 
+    /// Whether its folder holds all sorts of things, and is too large to walk unasked.
+    pub fn is_catch_all(&self) -> bool {
+        let folder = &self.folder;
+        folder.parent().is_none() || *folder == std::env::temp_dir() || is_home(folder)
+    }
+
     /// The configuration file, if the project has one.
     pub fn config_file(&self) -> Option<PathBuf> {
         Some(self.folder.join(self.config_in(&Disk::new(&self.folder))?))

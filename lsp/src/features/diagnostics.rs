@@ -15,16 +15,20 @@ use crate::session::Session;
 use crate::text::Text;
 
 pub fn of_finding(view: &View<'_>, finding: &workspace::Diagnostic) -> Diagnostic {
-    let related = finding.related.iter().filter_map(|it| {
-        let location = view.location(&it.location.path, it.location.span)?;
-        Some(DiagnosticRelatedInformation { location, message: printable(&it.message) })
-    });
     let range = view.range(&finding.location.path, finding.location.span);
-    Diagnostic {
-        code: Some(NumberOrString::String(finding.rule.id().into())),
-        related_information: (!finding.related.is_empty()).then(|| related.collect()),
-        ..plain(range, finding.severity, &finding.message, finding.help.as_deref())
+    let mut diagnostic = plain(range, finding.severity, &finding.message, finding.help.as_deref());
+    diagnostic.code = Some(NumberOrString::String(finding.rule.id().into()));
+    for related in &finding.related {
+        let (at, message) = (&related.location, printable(&related.message));
+        if !view.session.editor.abilities.related_places {
+            let (path, line) = (printable(&at.path), at.range.start.line);
+            diagnostic.message += &format!("\n{path}:{line}: {message}");
+        } else if let Some(location) = view.location(&at.path, at.span) {
+            let places = diagnostic.related_information.get_or_insert_default();
+            places.push(DiagnosticRelatedInformation { location, message });
+        }
     }
+    diagnostic
 }
 
 pub fn of_config(session: &Session, bad: &BadConfig) -> Diagnostic {

@@ -11,6 +11,7 @@ use spec_lint_core::workspace::{Override, Patch};
 use tower_lsp_server::ls_types::*;
 
 use super::View;
+use super::moves::{self, Move};
 
 pub fn of_patch(view: &View<'_>, patch: &Patch) -> Option<WorkspaceEdit> {
     let path = view.spelling(&patch.edits.first()?.location.path);
@@ -32,15 +33,8 @@ pub fn of_override(view: &View<'_>, addition: &Override) -> Option<WorkspaceEdit
     }
     let uri = view.uri(config)?;
     let create = CreateFile { uri: uri.clone(), options: None, annotation_id: None };
-    let write = TextDocumentEdit {
-        text_document: OptionalVersionedTextDocumentIdentifier { uri, version: None },
-        edits: vec![OneOf::Left(TextEdit::new(Range::default(), edit.text.clone()))],
-    };
-    let operations = DocumentChanges::Operations(vec![
-        DocumentChangeOperation::Op(ResourceOp::Create(create)),
-        DocumentChangeOperation::Edit(write),
-    ]);
-    Some(WorkspaceEdit { document_changes: Some(operations), ..Default::default() })
+    let write = document_edit(uri, None, vec![TextEdit::new(Range::default(), edit.text.clone())]);
+    Some(of_operations(vec![DocumentChangeOperation::Op(ResourceOp::Create(create)), write]))
 }
 
 /// `change` as one edit, or why it cannot be made, as a sentence for the user.
@@ -53,8 +47,9 @@ pub fn of_change(view: &View<'_>, change: &Change) -> Result<WorkspaceEdit, Stri
         .into_iter()
         .map(|(path, edits)| text_edits(view, &path, edits).map(|edits| (path, edits)));
     let files = files.try_collect()?;
-    let moves = change.moves.iter().map(|(from, to)| file_move(view, from, to)).try_collect()?;
-    assemble(view, files, moves).ok_or_else(|| "A path cannot be written as a URI.".into())
+    change.moves.iter().try_for_each(|step| check_move(view, step))?;
+    assemble(view, files, change.moves.clone())
+        .ok_or_else(|| "A path cannot be written as a URI.".into())
 }
 
 fn text_edits(
@@ -73,37 +68,62 @@ fn text_edits(
         .collect())
 }
 
-fn file_move(view: &View<'_>, from: &FilePath, to: &FilePath) -> Result<RenameFile, String> {
+fn check_move(view: &View<'_>, (from, to): &Move) -> Result<(), String> {
     if !view.session.editor.abilities.moves {
         return Err(format!("This editor cannot move {} to {}.", code(from), code(to)));
     }
-    let uris =
-        view.uri(from).zip(view.uri(to)).filter(|_| !view.project.workspace.tree().exists(to));
-    let (old_uri, new_uri) = uris.ok_or_else(|| format!("{} already exists.", code(to)))?;
-    Ok(RenameFile { old_uri, new_uri, options: None, annotation_id: None })
+    if view.project.workspace.tree().exists(to) {
+        return Err(format!("{} already exists.", code(to)));
+    }
+    Ok(())
 }
 
 pub fn assemble(
     view: &View<'_>,
     files: Vec<(FilePath, Vec<TextEdit>)>,
-    moves: Vec<RenameFile>,
+    mut steps: Vec<Move>,
 ) -> Option<WorkspaceEdit> {
-    if !view.session.editor.abilities.versioned_edits {
+    let View { session, project, .. } = view;
+    let abilities = session.editor.abilities;
+    if !abilities.versioned_edits {
         let files = files.into_iter().map(|(path, edits)| Some((view.uri(&path)?, edits)));
         return files.collect::<Option<_>>().map(WorkspaceEdit::new);
     }
-    let files = files.into_iter().map(|(path, edits)| {
-        let version = view.session.buffers.get(&view.project.absolute(&path)).map(|it| it.version);
-        Some(DocumentChangeOperation::Edit(TextDocumentEdit {
-            text_document: OptionalVersionedTextDocumentIdentifier {
-                uri: view.uri(&path)?,
-                version,
-            },
-            edits: edits.into_iter().map(OneOf::Left).collect(),
-        }))
-    });
-    let moves =
-        moves.into_iter().map(|it| Some(DocumentChangeOperation::Op(ResourceOp::Rename(it))));
-    let operations = DocumentChanges::Operations(files.chain(moves).collect::<Option<_>>()?);
-    Some(WorkspaceEdit { document_changes: Some(operations), ..Default::default() })
+    // Edits come first: if an open file has changed meanwhile, the editor stops before any move.
+    let (mut operations, mut on_arrival) = (Vec::new(), Vec::new());
+    for (path, edits) in files {
+        let file = project.absolute(&path);
+        if let Some(buffer) = session.buffers.get(&file) {
+            operations.push(document_edit(buffer.uri.clone(), Some(buffer.version), edits));
+        } else if !abilities.follows_folders
+            && let Some(new_path) = moves::carried_to(&steps, &path)
+        {
+            on_arrival.push(document_edit(view.uri(&new_path)?, None, edits));
+        } else {
+            operations.push(document_edit(view.uri(&path)?, None, edits));
+        }
+    }
+    if !abilities.follows_folders && !steps.is_empty() {
+        let open = session.buffers.keys().filter_map(|file| project.inside(file)).collect();
+        steps = moves::carrying(&steps, open, |path| project.workspace.tree().exists(path));
+    }
+    for (from, to) in &steps {
+        let (old_uri, new_uri) = (view.uri(from)?, view.uri(to)?);
+        let step = RenameFile { old_uri, new_uri, options: None, annotation_id: None };
+        operations.push(DocumentChangeOperation::Op(ResourceOp::Rename(step)));
+    }
+    operations.extend(on_arrival);
+    Some(of_operations(operations))
+}
+
+fn document_edit(uri: Uri, version: Option<i32>, edits: Vec<TextEdit>) -> DocumentChangeOperation {
+    DocumentChangeOperation::Edit(TextDocumentEdit {
+        text_document: OptionalVersionedTextDocumentIdentifier { uri, version },
+        edits: edits.into_iter().map(OneOf::Left).collect(),
+    })
+}
+
+fn of_operations(operations: Vec<DocumentChangeOperation>) -> WorkspaceEdit {
+    let changes = DocumentChanges::Operations(operations);
+    WorkspaceEdit { document_changes: Some(changes), ..Default::default() }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use regex::Regex;
-use tower_lsp_server::ls_types::{Hover, HoverContents, MarkupContent, MarkupKind};
+use tower_lsp_server::ls_types::{Hover, HoverContents, MarkedString, MarkupContent, MarkupKind};
 
 use super::File;
 
@@ -24,8 +24,11 @@ pub fn hover(file: &File<'_>, offset: usize) -> Option<Hover> {
         answers.into_iter().map(|it| (it.span, it.markdown)).chain(reasons).unzip();
     let span = spans.into_iter().filter(|span| span.touches(offset)).min_by_key(|span| span.len());
     let contents = parts.iter().unique().join("\n\n---\n\n");
-    let contents =
-        HoverContents::Markup(markup(&contents, file.view.session.editor.abilities.markdown_hover));
+    let abilities = file.view.session.editor.abilities;
+    let contents = match abilities.marked_up_hover {
+        true => HoverContents::Markup(markup(&contents, abilities.markdown_hover)),
+        false => HoverContents::Scalar(MarkedString::String(contents)),
+    };
     (!parts.is_empty()).then(|| Hover { contents, range: span.map(|span| file.text.range(span)) })
 }
 

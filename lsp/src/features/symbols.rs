@@ -17,7 +17,8 @@ pub fn in_file(file: &File<'_>) -> Option<DocumentSymbolResponse> {
         return Some(outline.iter().map(|part| nested(file, part)).collect_vec().into());
     }
     let flat = flattened(&outline).into_iter().map(|part| {
-        Some(listed(&part.name, part.kind, file.view.location(&file.path, part.span)?))
+        let kind = kind(part.kind, file.view.session.editor.abilities.all_outline_kinds);
+        Some(listed(&part.name, kind, file.view.location(&file.path, part.span)?))
     });
     flat.collect::<Option<Vec<_>>>().map(Into::into)
 }
@@ -35,6 +36,7 @@ pub fn folds(file: &File<'_>) -> Option<Vec<FoldingRange>> {
         end_line,
         ..Default::default()
     });
+    let folds = folds.take(file.view.session.editor.abilities.most_folds);
     Some(folds.collect_vec()).filter(|folds| !folds.is_empty())
 }
 
@@ -54,7 +56,8 @@ pub fn search(session: &Session, query: &str) -> WorkspaceSymbolResponse {
             .unique_by(|(icon, name, at)| (view.spelling(&at.path), *icon, name.clone()))
             .k_smallest_by_key(MOST_MATCHES, |(_, name, at)| (name.len(), at.clone()));
         found.extend(matches.filter_map(|(icon, name, at)| {
-            Some(listed(&name, icon, view.location(&at.path, at.span)?))
+            let kind = kind(icon, session.editor.abilities.all_search_kinds);
+            Some(listed(&name, kind, view.location(&at.path, at.span)?))
         }));
     }
     WorkspaceSymbolResponse::Flat(found)
@@ -74,7 +77,7 @@ fn nested(file: &File<'_>, part: &Outline) -> DocumentSymbol {
     DocumentSymbol {
         name: shown(&part.name),
         detail: part.detail.as_deref().map(printable),
-        kind: kind(part.kind),
+        kind: kind(part.kind, file.view.session.editor.abilities.all_outline_kinds),
         tags: None,
         deprecated: None,
         range: file.text.range(part.span.join(part.name_span)),
@@ -84,10 +87,10 @@ fn nested(file: &File<'_>, part: &Outline) -> DocumentSymbol {
 }
 
 #[expect(deprecated, reason = "the field must be filled in")]
-fn listed(name: &str, of: Icon, location: Location) -> SymbolInformation {
+fn listed(name: &str, kind: SymbolKind, location: Location) -> SymbolInformation {
     SymbolInformation {
         name: shown(name),
-        kind: kind(of),
+        kind,
         tags: None,
         deprecated: None,
         location,
@@ -100,8 +103,11 @@ fn shown(name: &str) -> String {
     if name.trim().is_empty() { "(unnamed)".into() } else { printable(name) }
 }
 
-fn kind(icon: Icon) -> SymbolKind {
+/// A client that lists no kinds knows only those of the protocol's first version.
+fn kind(icon: Icon, knows_all: bool) -> SymbolKind {
     match icon {
+        Icon::Event if !knows_all => SymbolKind::METHOD,
+        Icon::Choice if !knows_all => SymbolKind::CONSTANT,
         Icon::Function => SymbolKind::FUNCTION,
         Icon::Interface => SymbolKind::INTERFACE,
         Icon::Class => SymbolKind::CLASS,

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use ropey::Rope;
-use spec_lint_core::files;
 use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri};
 
 use crate::text::Encoding;
@@ -45,10 +44,4 @@ impl Buffer {
     pub fn bytes(&self) -> Vec<u8> {
         String::from(&self.rope).into_bytes()
     }
-}
-
-/// Files are known by path, since clients escape URIs differently. `None` for other schemes.
-pub fn path_of(uri: &Uri) -> Option<PathBuf> {
-    let path = uri.to_file_path().filter(|path| path.is_absolute())?;
-    uri.scheme().as_str().eq_ignore_ascii_case("file").then(|| files::absolute(&path, &path))
 }

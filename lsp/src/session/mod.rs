@@ -12,14 +12,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use spec_lint_core::files::{FilePath, Root};
+use spec_lint_core::prose::code;
 use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri};
 
-pub use buffer::path_of;
+pub use crate::uri::path_of;
 pub use disk::DiskChanges;
 pub use project::Project;
 pub use watcher::Watcher;
 
 use crate::editor::{Editor, Progress};
+use crate::uri::{self, uri_of};
 use buffer::{Buffer, Buffers};
 use publish::Outbox;
 use roots::Wanted;
@@ -75,7 +77,13 @@ impl Session {
     pub fn apply(&mut self, change: Change) {
         match change {
             Change::Opened(item) => {
-                let Some(path) = path_of(&item.uri) else { return };
+                let Some(path) = path_of(&item.uri) else {
+                    // Editors have other schemes for what is no file, such as the sides of a diff.
+                    if uri::is_file(&item.uri) {
+                        self.warn_unreachable(&item.uri);
+                    }
+                    return;
+                };
                 self.buffers.insert(path.clone(), Buffer::new(item));
                 self.is_arranged = false;
                 self.text_changed(path);
@@ -97,7 +105,12 @@ impl Session {
                 for folder in removed.iter().filter_map(path_of) {
                     self.folders.remove(&folder);
                 }
-                self.folders.extend(added.iter().filter_map(path_of));
+                for uri in &added {
+                    match path_of(uri) {
+                        Some(folder) => _ = self.folders.insert(folder),
+                        None => self.warn_unreachable(uri),
+                    }
+                }
                 if !added.is_empty() && self.loading.is_none() {
                     self.loading = Some(self.editor.progress("Reading the workspace"));
                 }
@@ -200,7 +213,7 @@ impl Session {
     }
 
     pub fn uri(&self, file: &Path) -> Option<Uri> {
-        self.buffers.get(file).map(|it| it.uri.clone()).or_else(|| Uri::from_file_path(file))
+        self.buffers.get(file).map(|it| it.uri.clone()).or_else(|| uri_of(file))
     }
 
     /// After a panic, drops all that may be half updated. The buffers are enough to start again.
@@ -210,6 +223,15 @@ impl Session {
         self.warn_once(
             "spec-lint met an internal error, which is a bug. Its log has the details.".into(),
         );
+    }
+
+    /// Names only the host, so that it is said once for all files there.
+    fn warn_unreachable(&mut self, uri: &Uri) {
+        let host = uri.authority().map_or("", |it| it.host());
+        let place = code(format!("{}://{host}/", uri.scheme().as_str()));
+        self.warn_once(format!(
+            "spec-lint does not check files at {place}, which is no path on the system that it runs on. Run it where the files are."
+        ));
     }
 
     fn warn_once(&mut self, warning: String) {

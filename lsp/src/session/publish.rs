@@ -9,6 +9,7 @@ use tower_lsp_server::ls_types::{Diagnostic, PublishDiagnosticsParams, Uri};
 use super::Session;
 use crate::features::{View, diagnostics};
 use crate::transport::Output;
+use crate::uri::uri_of;
 
 #[derive(Default)]
 pub struct Outbox {
@@ -50,11 +51,11 @@ impl Session {
         // Editors take every spelling of a URI for one file, so clearing the old one would flicker.
         let (old_uri, old) = self.outbox.published.remove(&file).unzip();
         // A file that was just closed is cleared under the client's own spelling.
-        let uri =
-            buffer.map(|it| it.uri.clone()).or(old_uri).or_else(|| Uri::from_file_path(&file));
+        let uri = buffer.map(|it| it.uri.clone()).or(old_uri).or_else(|| uri_of(&file));
         let Some(uri) = uri else { return true };
         if is_due || new != old.unwrap_or_default() {
-            let version = buffer.map(|it| it.version);
+            let mut version = buffer.map(|it| it.version);
+            version.take_if(|_| !self.editor.abilities.diagnostic_versions);
             let params = PublishDiagnosticsParams::new(uri.clone(), new.clone(), version);
             Output::notify::<PublishDiagnostics>(params);
         }

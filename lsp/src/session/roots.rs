@@ -1,7 +1,6 @@
 //! Which project a workspace folder or an open file belongs to.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::path::{Path, PathBuf};
 
 use spec_lint_core::files::{Disk, FilePath, Overlay, ROOT_MARKERS, Root, path};
@@ -51,8 +50,7 @@ fn of_lone_file(file: &Path) -> Root {
     let folder = file.parent().unwrap_or(file);
     let root = Root::of(file, folder);
     let path = FilePath::under(&root.folder, file).unwrap_or_default();
-    let mut catch_alls = env::home_dir().into_iter().chain([env::temp_dir()]);
-    let is_catch_all = root.folder.parent().is_none() || catch_alls.any(|it| it == root.folder);
+    let is_catch_all = root.is_catch_all();
     let is_spec = || {
         let options = Options { walked: path.clone(), ..Options::default() };
         Workspace::new(Overlay::over(Disk::new(&root.folder)), options).document(&path).is_some()

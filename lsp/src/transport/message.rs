@@ -19,10 +19,14 @@ pub fn decode(body: Vec<u8>) -> Value {
     let is_request = message["method"].is_string() && Request::deserialize(&message).is_ok();
     let Some(fields) = message.as_object_mut() else { return stand_in(NOT_A_MESSAGE, Id::Null) };
     if is_request {
-        fields.retain(|key, value| key != "params" || !value.is_null());
+        // Clients write "no parameters" in every way, and the library takes one for each method.
+        let takes_none = matches!(fields["method"].as_str(), Some("shutdown" | "exit"));
+        fields.retain(|key, value| key != "params" || !(takes_none || value.is_null()));
         escape_uris(&mut message);
-        if message["method"] == "initialize" {
-            message["params"] = initialize::essentials(&message["params"]);
+        match message["method"].as_str() {
+            Some("initialize") => message["params"] = initialize::essentials(&message["params"]),
+            Some("initialized") => message["params"] = json!({}),
+            _ => {}
         }
     } else if Response::deserialize(&message).is_err() {
         return stand_in(NOT_A_MESSAGE, Id::deserialize(&message["id"]).unwrap_or_default());
@@ -52,7 +56,9 @@ fn escape_uris(value: &mut Value) {
         Value::Object(fields) => {
             for (key, value) in fields {
                 match value {
-                    Value::String(uri) if key == "uri" || key == "rootUri" => *uri = escaped(uri),
+                    Value::String(uri) if key == "uri" || key.ends_with("Uri") => {
+                        *uri = escaped(uri);
+                    }
                     _ => escape_uris(value),
                 }
             }
