@@ -86,6 +86,8 @@ pub enum Command {
         #[arg(long = "clientProcessId", value_name = "ID")]
         client_process: Option<u32>,
     },
+    /// Tell Claude Code what a tool call broke; its plugin runs this as a hook
+    AgentHook(crate::agent_hook::HookArgs),
     /// Print a shell completion script
     Completions { shell: clap_complete::Shell },
 }

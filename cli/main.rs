@@ -1,5 +1,6 @@
 //! The `spec-lint` command: arguments in, text out. The analysis is in `lint/`.
 
+mod agent_hook;
 mod args;
 mod check;
 mod explain;
@@ -52,13 +53,14 @@ fn main() -> ExitCode {
 
 fn run(command: Command, terminal: Terminal) -> Result<Verdict, Failure> {
     let is_typed_in = matches!(&command, Command::Check(args) if args.stdin_filename.is_some());
-    if !is_typed_in && !matches!(command, Command::Server { .. }) {
+    if !is_typed_in && !matches!(command, Command::Server { .. } | Command::AgentHook(_)) {
         terminal.show_progress();
     }
     match command {
         Command::Check(args) => return check::run(&args, terminal),
         Command::Report(report) => return report::run(&report, terminal),
         Command::Server { client_process, .. } => return Ok(serve(client_process)),
+        Command::AgentHook(args) => agent_hook::run(&args, terminal)?,
         Command::Graph(args) => graph::run(&args, terminal)?,
         Command::Rule(args) => explain::run(&args, terminal)?,
         Command::Pack(args) => pack::run(&args, terminal)?,

@@ -143,7 +143,7 @@ def observe(program: str, source: Path, scratch: Path) -> Observed:
         claude.run("git", *author, "commit", "--allow-empty", "--message=start")
         opening, settings = claude.session()
         # This option keeps the servers in an agent's frontmatter from starting.
-        api.waiting = list(opening["agents"])
+        api.start_agents(opening["agents"])
         claude.session("--strict-mcp-config")
         is_marketplace_whole = claude.installs_marketplace()
         api.shutdown()
