@@ -1,12 +1,15 @@
 //! What a format implements, and the wrapper that lets the engine hold formats of any type.
 
 use std::any::{Any, TypeId};
+use std::sync::Arc;
 
-use super::{AnyRule, Assist, Coverage, Document, Finding, Input, Model, Project, Report, Rule};
+use super::{
+    AnyRule, Assist, Coverage, Document, Finding, Input, Model, Project, Reads, Report, Rule,
+};
 use crate::files::FilePath;
 
 /// Implemented by a format's layout: what it must know of the tree to tell files by their paths.
-pub(crate) trait Format: Sized + 'static {
+pub(crate) trait Format: Sized + Send + Sync + 'static {
     type Role: PartialEq + Send + Sync;
     /// Depends on the file's text, its role and the settings alone, and is kept until one changes.
     type Model: Model;
@@ -138,26 +141,22 @@ fn check_index<'p, F: Format>(
     coverage
 }
 
-pub(crate) struct Layouts(Vec<Box<dyn AnyLayout>>);
-
 /// One file can be several things, as a skill that is also an adapter.
 pub(super) type Roles = Vec<Box<dyn AnyRole>>;
 
-impl Layouts {
-    pub fn survey(formats: &[AnyFormat], project: &Project<'_>) -> Self {
-        Self(formats.iter().map(|format| (format.survey)(project)).collect())
-    }
+/// A format's layout, and what its survey read.
+pub(super) struct Survey {
+    pub layout: Box<dyn AnyLayout>,
+    pub reads: Arc<Reads>,
+}
 
-    pub(super) fn roles(&self, path: &FilePath) -> Roles {
-        self.0.iter().filter_map(|layout| layout.any_role(path)).collect()
-    }
-
-    pub fn why_passed_over(&self, path: &str) -> Option<&'static str> {
-        self.0.iter().find_map(|layout| layout.any_reason(path))
+impl Survey {
+    pub fn of(format: &AnyFormat, project: &Project<'_>) -> Self {
+        Self { layout: (format.survey)(project), reads: project.take_reads().into() }
     }
 }
 
-trait AnyLayout {
+pub(super) trait AnyLayout: Send + Sync {
     fn any_role(&self, path: &FilePath) -> Option<Box<dyn AnyRole>>;
     fn any_reason(&self, path: &str) -> Option<&'static str>;
 }
@@ -173,7 +172,6 @@ impl<F: Format> AnyLayout for F {
 }
 
 pub(super) trait AnyRole: Any + Send + Sync {
-    fn format(&self) -> FormatId;
     fn is_read_if_excluded(&self) -> bool;
     fn equals(&self, other: &dyn Any) -> bool;
     fn parse(&self, input: &mut Input<'_>) -> Option<Box<dyn Model>>;
@@ -182,10 +180,6 @@ pub(super) trait AnyRole: Any + Send + Sync {
 struct RoleIn<F: Format>(F::Role);
 
 impl<F: Format> AnyRole for RoleIn<F> {
-    fn format(&self) -> FormatId {
-        TypeId::of::<F::Model>()
-    }
-
     fn is_read_if_excluded(&self) -> bool {
         F::READS_EXCLUDED
     }

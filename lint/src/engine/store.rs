@@ -1,22 +1,27 @@
 //! The parsed files of a project. Each is read and parsed when first asked for.
 
 use std::any::{Any, TypeId};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::format::Roles;
+use super::derived::{self, Derived};
+use super::format::{Roles, Survey};
 use super::words::Words;
-use super::{AnyFormat, Document, Finding, FormatId, Layouts, Project, Reads};
-use crate::files::{FilePath, Kind, Source, Tree, path};
+use super::{AnyFormat, Document, Finding, FormatId, Project, Reads};
+use crate::files::{Changes, Entry, FilePath, Kind, Source, Tree, path};
+use crate::parallel;
 use crate::settings::{Globs, Settings};
-use crate::{limits, parallel};
 
-type Derived = Option<Arc<dyn Any + Send + Sync>>;
+/// A value of [`Project::shared`], and what it was made from.
+type Shared<T> = (Arc<T>, Arc<Reads>);
+
+/// The files whose text or role changed, each with the formats of which it had a model.
+pub(crate) type Touched = BTreeMap<FilePath, Vec<FormatId>>;
 
 /// Runs the rules that read one file, while its whole text is still in memory.
 type CheckFile = Box<dyn Fn(&Document) -> Vec<Finding> + Send + Sync>;
@@ -24,22 +29,21 @@ type CheckFile = Box<dyn Fn(&Document) -> Vec<Finding> + Send + Sync>;
 pub(crate) struct Store {
     pub tree: Tree,
     pub settings: Arc<Settings>,
-    /// The files whose text decided the roles.
-    pub layout_reads: Reads,
-    pub(super) words: Words,
     formats: &'static [AnyFormat],
+    /// One for each of the formats.
+    surveys: Vec<Survey>,
     exclude: Globs,
     check_file: CheckFile,
-    /// In path order.
-    slots: Vec<Slot>,
-    /// For each format, the positions of the slots that have a role in it.
-    members: BTreeMap<FormatId, Vec<usize>>,
-    derived: Mutex<FxHashMap<FilePath, FxHashMap<TypeId, Derived>>>,
+    slots: BTreeMap<FilePath, Slot>,
+    pub(super) derived: Derived,
+    pub(super) words: Words,
+    shared: Mutex<FxHashMap<TypeId, Shared<dyn Any + Send + Sync>>>,
 }
 
 struct Slot {
-    path: FilePath,
     roles: Roles,
+    /// A bit for each format in which it has a role.
+    formats: u32,
     parsed: OnceLock<Option<Box<Parsed>>>,
 }
 
@@ -57,115 +61,177 @@ impl Store {
         exclude: Globs,
         check_file: CheckFile,
     ) -> Self {
-        let (layout_reads, words, slots, members, derived) = Default::default();
+        let (surveys, slots, derived, words, shared) = Default::default();
         let mut store = Self {
             tree,
             settings,
-            layout_reads,
-            words,
             formats,
+            surveys,
             exclude,
             check_file,
             slots,
-            members,
             derived,
+            words,
+            shared,
         };
-        store.assign_roles();
+        store.surveys = formats.iter().map(|it| Survey::of(it, &Project::new(&store))).collect();
+        store.slots = store.new_slots();
         store
     }
 
-    /// Decides what each path is. Returns the files for which that changed; the others keep
-    /// their parse.
-    pub fn assign_roles(&mut self) -> Vec<FilePath> {
-        let project = Project::new(self);
-        let layouts = Layouts::survey(self.formats, &project);
-        self.layout_reads = project.take_reads();
-        let mut old: FxHashMap<FilePath, Slot> =
-            self.slots.drain(..).map(|it| (it.path.clone(), it)).collect();
-        let (mut slots, mut reassigned) = (Vec::new(), Vec::new());
-        let mut members: BTreeMap<FormatId, Vec<usize>> = BTreeMap::new();
-        for (path, roles) in self.candidates(&layouts) {
-            for role in &roles {
-                members.entry(role.format()).or_default().push(slots.len());
+    /// Drops all that was made from `texts`, or from what `changes` alter, and decides again what
+    /// each path is, as far as that can differ. The other files keep their parse.
+    pub fn follow(&mut self, changes: &Changes, texts: &BTreeSet<FilePath>) -> Touched {
+        let mut touched = Touched::new();
+        for path in texts {
+            let parsed = self.slots.get_mut(path).and_then(|slot| slot.parsed.take());
+            touched.insert(path.clone(), formats_of(parsed));
+            self.words.forget(path);
+        }
+        if changes.is_everything {
+            self.words.forget_unwalked(&self.tree);
+        }
+        self.derived.forget(&self.tree, changes, texts);
+        let shared = self.shared.get_mut().unwrap_or_else(PoisonError::into_inner);
+        shared.retain(|_, (_, reads)| !reads.is_changed_by(changes, texts));
+        let mut is_resurveyed = false;
+        for (at, format) in self.formats.iter().enumerate() {
+            if self.surveys[at].reads.is_changed_by(changes, texts) {
+                let survey = Survey::of(format, &Project::new(self));
+                self.surveys[at] = survey;
+                is_resurveyed = true;
             }
-            match old.remove(path) {
-                Some(slot) if slot.roles == roles && self.is_current(&slot) => slots.push(slot),
-                _ => {
-                    reassigned.push(path.clone());
-                    slots.push(Slot { path: path.clone(), roles, parsed: OnceLock::new() });
+        }
+        if is_resurveyed {
+            self.reassign_all(&mut touched);
+        } else {
+            for path in &changes.places {
+                let (old, new) =
+                    (self.slots.remove(path), self.new_slot(path, self.tree.entry(path)));
+                let kept = self.either(path, old, new, &mut touched);
+                self.slots.extend(kept.map(|slot| (path.clone(), slot)));
+            }
+        }
+        touched
+    }
+
+    fn reassign_all(&mut self, touched: &mut Touched) {
+        let old = std::mem::take(&mut self.slots).into_iter();
+        let pairs = old.merge_join_by(self.new_slots(), |old, new| old.0.cmp(&new.0));
+        let kept = pairs.filter_map(|pair| {
+            let path = pair.as_ref().into_left().0.clone();
+            let (old, new) = pair.map_any(|it| it.1, |it| it.1).left_and_right();
+            self.either(&path, old, new, touched).map(|slot| (path, slot))
+        });
+        self.slots = kept.collect();
+    }
+
+    /// The `old` slot, with its parse, if it is as good as the `new` one.
+    fn either(
+        &self,
+        path: &FilePath,
+        old: Option<Slot>,
+        new: Option<Slot>,
+        touched: &mut Touched,
+    ) -> Option<Slot> {
+        match (old, new) {
+            (None, None) => None,
+            (Some(old), Some(new)) if old.roles == new.roles && self.is_current(path, &old) => {
+                Some(old)
+            }
+            (old, new) => {
+                let had = formats_of(old.and_then(|it| it.parsed.into_inner()));
+                touched.entry(path.clone()).or_default().extend(had);
+                new
+            }
+        }
+    }
+
+    fn new_slots(&self) -> BTreeMap<FilePath, Slot> {
+        let walked = self.tree.entries().map(|(path, entry)| (path, Some(entry)));
+        let all = walked.merge_by(self.tree.unreadable().map(|it| (it, None)), |a, b| a.0 < b.0);
+        all.filter_map(|(path, it)| self.new_slot(path, it).map(|it| (path.clone(), it))).collect()
+    }
+
+    /// `None` unless the path may be a spec.
+    fn new_slot(&self, path: &FilePath, entry: Option<&Entry>) -> Option<Slot> {
+        let mut slot = Slot { roles: Roles::new(), formats: 0, parsed: OnceLock::new() };
+        let has_name_of_spec = |it: &AnyFormat| it.file_names.contains(&path::name(path));
+        if entry
+            .is_some_and(|it| it.kind != Kind::Folder || self.formats.iter().any(has_name_of_spec))
+        {
+            for (at, survey) in self.surveys.iter().enumerate() {
+                if let Some(role) = survey.layout.any_role(path) {
+                    slot.roles.push(role);
+                    slot.formats |= 1 << at;
                 }
             }
         }
-        (self.slots, self.members) = (slots, members);
-        reassigned.extend(old.into_keys());
-        reassigned
-    }
-
-    /// The paths that may be specs, in order.
-    fn candidates(&self, layouts: &Layouts) -> impl Iterator<Item = (&FilePath, Roles)> {
-        let files = self.tree.entries().filter(|(path, entry)| {
-            entry.kind != Kind::Folder
-                || self.formats.iter().any(|it| it.file_names.contains(&path::name(path)))
-        });
-        let with_roles = files.map(|(path, _)| (path, layouts.roles(path)));
-        let unreadable = self.tree.unreadable().map(|path| (path, Roles::new()));
-        let all = with_roles.filter(|it| !it.1.is_empty()).merge_by(unreadable, |a, b| a.0 < b.0);
-        all.filter(|(path, roles)| {
-            roles.iter().any(|it| it.is_read_if_excluded()) || !self.exclude.matches(path)
-        })
+        let may_be_spec =
+            !slot.roles.is_empty() || entry.is_none() && self.tree.is_unreadable(path);
+        let is_read =
+            || slot.roles.iter().any(|it| it.is_read_if_excluded()) || !self.exclude.matches(path);
+        (may_be_spec && is_read()).then_some(slot)
     }
 
     /// Whether the path still leads to what was parsed.
-    fn is_current(&self, slot: &Slot) -> bool {
+    fn is_current(&self, path: &str, slot: &Slot) -> bool {
         let parsed = slot.parsed.get().and_then(Option::as_ref);
-        !self.tree.is_unreadable(&slot.path)
-            && parsed.is_none_or(|it| *it.document.real == *self.tree.real(&slot.path))
+        !self.tree.is_unreadable(path)
+            && parsed.is_none_or(|it| *it.document.real == *self.tree.real(path))
     }
 
-    /// Drops all that was made from the text of `path`, and returns the parse it had.
-    pub fn forget(&mut self, path: &str) -> Option<Box<Parsed>> {
-        self.derived_files().remove(path);
-        self.words.forget(path);
-        let position = self.position(path)?;
-        self.slots[position].parsed.take().flatten()
+    /// Why a file that looks like a spec has no role.
+    pub fn why_passed_over(&self, path: &str) -> Option<&'static str> {
+        self.surveys.iter().find_map(|it| it.layout.any_reason(path))
     }
 
-    /// Drops what was made from files that the walk does not reach, and so cannot vouch for.
-    pub fn forget_unwalked(&mut self) {
-        self.words.forget_unwalked(&self.tree);
-        self.derived_files().retain(|path, made| {
-            self.tree.entry(path).is_some() && made.values().all(Option::is_some)
-        });
+    /// What the surveys and the shared values read.
+    pub fn reads(&self) -> impl Iterator<Item = Arc<Reads>> {
+        let shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let shared = shared.values().map(|(_, reads)| reads.clone()).collect_vec();
+        self.surveys.iter().map(|it| it.reads.clone()).chain(shared)
+    }
+
+    /// The files outside the walk that were read, and have another text now.
+    pub fn outdated_texts(&self) -> Vec<FilePath> {
+        self.derived.outdated(&self.tree)
     }
 
     pub fn get(&self, path: &str) -> Option<&Parsed> {
-        self.load(&self.slots[self.position(path)?])
-    }
-
-    fn position(&self, path: &str) -> Option<usize> {
-        self.slots.binary_search_by(|slot| (*slot.path).cmp(path)).ok()
+        let (path, slot) = self.slots.get_key_value(path)?;
+        self.load(path, slot)
     }
 
     /// The specs among the files that have a role in `format`.
     pub fn all(&self, format: FormatId) -> impl Iterator<Item = &Parsed> {
-        self.load_all(
-            self.members.get(&format).into_iter().flatten().map(|at| &self.slots[*at]).collect(),
-        )
+        let bit = self.formats.iter().position(|it| it.id == format).map_or(0, |at| 1 << at);
+        self.load_all(self.slots.iter().filter(|(_, slot)| slot.formats & bit != 0).collect())
     }
 
     /// The specs among the files that `is_wanted`.
     pub fn all_at(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = &Parsed> {
-        self.load_all(self.slots.iter().filter(|slot| is_wanted(&slot.path)).collect())
+        self.load_all(self.slots.iter().filter(|(path, _)| is_wanted(path)).collect())
     }
 
-    fn load_all<'s>(&'s self, slots: Vec<&'s Slot>) -> impl Iterator<Item = &'s Parsed> {
-        let unread = slots.iter().filter(|slot| slot.parsed.get().is_none()).collect_vec();
-        parallel::map(&unread, |slot| _ = self.load(slot));
-        slots.into_iter().filter_map(|slot| self.load(slot))
+    /// The specs among `paths`.
+    pub fn each<'p>(
+        &self,
+        paths: impl Iterator<Item = &'p FilePath>,
+    ) -> impl Iterator<Item = &Parsed> {
+        self.load_all(paths.filter_map(|it| self.slots.get_key_value(it)).collect())
     }
 
-    fn load<'s>(&self, slot: &'s Slot) -> Option<&'s Parsed> {
-        let path = &slot.path;
+    fn load_all<'s>(
+        &'s self,
+        slots: Vec<(&'s FilePath, &'s Slot)>,
+    ) -> impl Iterator<Item = &'s Parsed> {
+        let unread = slots.iter().filter(|(_, slot)| slot.parsed.get().is_none()).collect_vec();
+        parallel::map(&unread, |(path, slot)| _ = self.load(path, slot));
+        slots.into_iter().filter_map(|(path, slot)| self.load(path, slot))
+    }
+
+    fn load<'s>(&self, path: &FilePath, slot: &'s Slot) -> Option<&'s Parsed> {
         let parse = |content: io::Result<Vec<u8>>| {
             let real = self.tree.real(path);
             let real = if real == &**path { path.clone() } else { real.into() };
@@ -187,25 +253,25 @@ impl Store {
 
     /// A file's text as it is now, if it is within the limit and UTF-8.
     pub fn read(&self, path: &str) -> Option<Source> {
-        let bytes = self.tree.read(path).ok().filter(|bytes| bytes.len() <= limits::FILE_BYTES)?;
-        String::from_utf8(bytes).ok().map(Source::new)
+        derived::read(&self.tree, path)
     }
 
-    pub(super) fn derived(
+    pub(super) fn shared<T: Send + Sync + 'static>(
         &self,
-        path: &str,
-        kind: TypeId,
-        make: impl FnOnce(&str) -> Arc<dyn Any + Send + Sync>,
-    ) -> Derived {
-        if let Some(known) = self.derived_files().get(path).and_then(|made| made.get(&kind)) {
-            return known.clone();
+        build: fn(&Project<'_>) -> T,
+    ) -> Shared<T> {
+        let values = || self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = values().get(&TypeId::of::<T>()).cloned();
+        if let Some(known) = known.and_then(|(it, reads)| Some((it.downcast().ok()?, reads))) {
+            return known;
         }
-        let made = self.read(path).map(|source| make(source.text()));
-        self.derived_files().entry(path.into()).or_default().insert(kind, made.clone());
-        made
+        let project = Project::new(self);
+        let (value, reads) = (Arc::new(build(&project)), Arc::new(project.take_reads()));
+        values().insert(TypeId::of::<T>(), (value.clone(), reads.clone()));
+        (value, reads)
     }
+}
 
-    fn derived_files(&self) -> MutexGuard<'_, FxHashMap<FilePath, FxHashMap<TypeId, Derived>>> {
-        self.derived.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
-    }
+fn formats_of(parsed: Option<Option<Box<Parsed>>>) -> Vec<FormatId> {
+    parsed.flatten().iter().flat_map(|it| it.document.formats()).collect()
 }

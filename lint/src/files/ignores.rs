@@ -7,6 +7,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::{FilePath, Files, IsTracked, path};
 
+pub(super) const GITIGNORE: &str = ".gitignore";
+
 /// One `.gitignore`, and those of the same repository above it.
 pub(super) struct Ignores {
     pub folder: FilePath,

@@ -1,5 +1,6 @@
 //! Where text comes from. This is the only module of the library that touches the disk.
 
+mod asked;
 mod disk;
 mod git;
 mod ignores;
@@ -8,6 +9,7 @@ pub mod path;
 mod place;
 mod root;
 pub(crate) mod samples;
+mod scan;
 mod source;
 mod tree;
 mod walk;
@@ -15,6 +17,7 @@ pub(crate) mod zone;
 
 use std::io;
 
+pub(crate) use asked::{Asked, Changes};
 pub use disk::Disk;
 pub use ignores::gitignore;
 pub use overlay::Overlay;
@@ -22,12 +25,13 @@ pub use path::FilePath;
 pub use place::Place;
 pub(crate) use root::TOOL_FOLDERS;
 pub use root::{CONFIG_FILE, ROOT_MARKERS, Root, absolute};
+pub(crate) use scan::is_within_any;
 pub use source::{Position, Source};
 pub(crate) use tree::Entry;
 pub use tree::Tree;
 pub(crate) use walk::Skip;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     File,
     Folder,
@@ -37,7 +41,7 @@ pub enum Kind {
 }
 
 /// What a path leads to once every link in it is followed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
     pub kind: Kind,
     /// `None` outside the project.

@@ -1,17 +1,16 @@
 //! What a project holds: every path that the walk reached, and answers about the others.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::hash::Hash;
 use std::io;
-use std::ops::Bound;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
-use super::ignores::Ignores;
-use super::root::TOOL_FOLDERS;
+use super::asked::{Asked, Changes, Probe, hash};
 use super::samples::may_be_sample;
-use super::walk::{NEVER_WALKED, Skip, Walk};
+use super::scan::{self, Scan, upwards};
+use super::walk::{NEVER_WALKED, Skip};
 use super::zone::Zone;
 use super::{FilePath, Files, Kind, Overlay, Target, path};
 
@@ -24,170 +23,184 @@ pub struct Entry {
     /// It lies outside the project, and is here only because the user named it.
     pub outside: bool,
     pub(super) zone: Zone,
+    /// How many linked folders the walk went through to reach a folder.
+    pub(super) links_followed: u8,
 }
 
 pub struct Tree {
-    files: Overlay,
-    walked: FilePath,
-    /// Paths that the user named or opened, which count even if the walk would skip them.
-    named: BTreeSet<FilePath>,
-    entries: BTreeMap<FilePath, Entry>,
-    ignores: FxHashMap<FilePath, Arc<Ignores>>,
-    /// The paths that lead to each real file through a link.
-    aliases: FxHashMap<FilePath, Vec<FilePath>>,
-    /// What the walk met and left out.
-    skipped: BTreeMap<FilePath, Skip>,
+    pub(super) scan: Arc<Scan>,
+    /// Only a [`Tree::noting`] view has it.
+    asked: Option<Mutex<Asked>>,
 }
 
 impl Tree {
     pub(crate) fn new(files: Overlay, walked: FilePath, named: BTreeSet<FilePath>) -> Self {
-        let (entries, ignores, aliases, skipped) = Default::default();
-        let mut tree = Self { files, walked, named, entries, ignores, aliases, skipped };
-        tree.rescan();
-        tree
+        Self { scan: Scan::new(files, walked, named).into(), asked: None }
     }
 
-    pub(crate) fn rescan(&mut self) {
-        (self.entries, self.ignores, self.skipped) = Default::default();
-        self.walk(self.walked.clone());
-        for named in self.named.clone() {
-            if !self.is_walked_whole(&named) {
-                // Its siblings come too, or references to them would seem broken.
-                let is_unit = |folder: &&str| {
-                    TOOL_FOLDERS.contains(&path::name(folder)) && self.entry_inside(folder)
-                };
-                let unit = path::ancestors(&named).find(is_unit);
-                if let Some(unit) = unit.filter(|it| !self.entries.contains_key(*it)) {
-                    self.walk(unit.into());
-                }
-            }
-            if !self.is_walked_whole(&named) {
-                self.walk(named);
-            }
+    /// A view that notes what it is asked. It must be dropped before the tree changes.
+    pub(crate) fn noting(&self) -> Self {
+        Self { scan: self.scan.clone(), asked: Some(Mutex::default()) }
+    }
+
+    pub(crate) fn take_asked(&self) -> Asked {
+        let mut taken = Asked::default();
+        self.note(|asked| taken = std::mem::take(asked));
+        taken
+    }
+
+    pub(super) fn note(&self, write: impl FnOnce(&mut Asked)) {
+        if let Some(asked) = &self.asked {
+            write(&mut asked.lock().unwrap_or_else(PoisonError::into_inner));
         }
-        self.skipped.retain(|path, _| !self.entries.contains_key(path));
-        let links = self.entries.iter().filter_map(|(path, it)| Some((it.real.clone()?, path)));
-        self.aliases =
-            links.map(|(real, path)| (real, path.clone())).into_group_map().into_iter().collect();
     }
 
-    fn is_walked_whole(&self, path: &str) -> bool {
-        self.entry(path).is_some_and(|it| !it.zone.is_ignored())
+    /// Notes that a result depends on what is at `path`.
+    pub(crate) fn note_place(&self, path: &str) {
+        self.note(|asked| asked.about(path));
     }
 
-    fn entry_inside(&self, path: &str) -> bool {
-        self.files.resolve(path).is_some_and(|target| target.path.is_some())
+    fn note_probe(&self, path: &str, probe: Probe, answer: impl Hash) {
+        self.note(|asked| {
+            asked.about(path);
+            asked.probes.entry((path.into(), probe)).or_insert_with(|| hash(answer));
+        });
     }
 
-    fn walk(&mut self, start: FilePath) {
-        let Some(target) = self.files.resolve(&start) else { return };
-        let outside = target.path.is_none();
-        let real = target.path.filter(|real| *real != start);
-        let entry = Entry { kind: target.kind, real, outside, zone: Zone::of(&start) };
-        if entry.kind != Kind::Folder {
-            self.entries.insert(start, entry);
-            return;
-        }
-        let walk = Walk::from(&self.files, start, entry);
-        self.entries.append(&mut walk.entries.into_iter().collect());
-        for (folder, ignores) in walk.ignores {
-            self.ignores.entry(folder).or_insert(ignores);
-        }
-        self.skipped.extend(walk.skipped);
+    /// The `wanted` paths about which the disk now says something else than it did when `asked`.
+    pub(crate) fn outdated(&self, asked: &Asked, wanted: &dyn Fn(&str) -> bool) -> Vec<FilePath> {
+        let answer = |path: &str, probe: Probe| match probe {
+            Probe::Target => hash(self.look_up(path)),
+            Probe::Names => hash(self.names_in(path)),
+            Probe::RunBit => hash(self.is_executable(path)),
+            Probe::Tracked => hash(self.is_tracked(path)),
+        };
+        let probes = asked.probes.iter().filter(|((path, _), _)| wanted(path));
+        let outdated = probes.filter(|((path, probe), then)| answer(path, *probe) != **then);
+        outdated.map(|((path, _), _)| path.clone()).collect()
     }
 
-    /// Adds or withdraws a named path; true if the tree must be scanned again.
-    pub(crate) fn set_named(&mut self, path: &FilePath, is_named: bool) -> bool {
-        if is_named {
-            self.named.insert(path.clone()) && (self.entry(path).is_none() || may_be_sample(path))
-        } else {
-            self.named.remove(path)
-                && (self.is_ignored(path)
-                    || may_be_sample(path)
-                    || self.entry(path).is_none_or(|it| it.outside))
-        }
+    fn scan_mut(&mut self) -> &mut Scan {
+        Arc::get_mut(&mut self.scan).expect("a view lives only while its workspace is borrowed")
+    }
+
+    pub(crate) fn rescan(&mut self) -> Changes {
+        self.scan_mut().rescan()
+    }
+
+    /// Follows what was written, created or deleted at `paths`.
+    pub(crate) fn update(&mut self, paths: &[FilePath]) -> Changes {
+        self.scan_mut().update(paths)
+    }
+
+    /// Adds or withdraws a named path, whose buffer was just set or removed.
+    pub(crate) fn set_named(&mut self, path: &FilePath, is_named: bool) -> Changes {
+        let named = &mut self.scan_mut().named;
+        let is_new = if is_named { named.insert(path.clone()) } else { named.remove(path) };
+        let is_off_the_walk = self.entry(path).is_none_or(|it| it.outside)
+            || !is_named && (self.is_ignored(path) || self.scan.has_extra_around(path));
+        let mut changes = match is_new && is_off_the_walk {
+            true => self.scan_mut().revisit([path.clone()].into()),
+            false => self.update(std::slice::from_ref(path)),
+        };
+        changes.has_named = is_new && (is_off_the_walk || may_be_sample(path));
+        changes
     }
 
     pub(crate) fn named(&self) -> impl Iterator<Item = &FilePath> {
-        self.named.iter()
+        self.note(|asked| asked.has_named = true);
+        self.scan.named.iter()
     }
 
     pub(crate) fn is_named(&self, path: &str) -> bool {
-        self.named.contains(path)
+        self.scan.named.contains(path)
     }
 
     /// A buffer belongs to the real file, and so to every link to it.
     pub(crate) fn set_buffer(&mut self, path: &str, content: Option<Vec<u8>>) -> Option<Vec<u8>> {
-        let unwalked = || self.files.resolve(path)?.path;
+        let unwalked = || self.scan.files.resolve(path)?.path;
         let real = self.entry(path).map_or_else(unwalked, |entry| entry.real.clone());
-        self.files.set(real.unwrap_or_else(|| path.into()), content)
+        self.scan_mut().files.set(real.unwrap_or_else(|| path.into()), content)
     }
 
     pub(crate) fn has_buffer(&self, path: &str) -> bool {
-        self.files.has_buffer(self.real(path))
+        self.scan.files.has_buffer(self.real(path))
     }
 
-    /// Whether the last scan is wrong about what `path` is.
-    pub(crate) fn is_stale_at(&self, path: &str) -> bool {
-        let now = self.files.resolve(path).map(|target| (target.kind, target.path));
-        match self.entry(path) {
-            Some(it) => now != Some((it.kind, (!it.outside).then(|| self.real(path).into()))),
-            None => true,
-        }
+    /// A number that no other tree has, and that changes when a folder or a link comes or goes.
+    pub fn folders_stamp(&self) -> u64 {
+        self.scan.stamp
     }
 
     /// The bytes of a regular file inside the project, or of one that the user named.
     pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        match self.entries.get(path) {
-            Some(it) => {
-                super::read_regular(&self.files, it.real.as_deref().unwrap_or(path), it.kind)
+        let files = &self.scan.files;
+        match (self.entry(path), self.scan.skipped.get(path)) {
+            (Some(it), _) => {
+                super::read_regular(files, it.real.as_deref().unwrap_or(path), it.kind)
             }
-            None => match self.skipped.get(path) {
-                Some(Skip::Unreadable(cause)) => Err(io::Error::other(cause.clone())),
-                _ => super::read_inside(&self.files, path),
-            },
+            (_, Some(Skip::Unreadable(cause))) => Err(io::Error::other(cause.clone())),
+            _ => super::read_inside(files, path),
         }
     }
 
     /// Every file and folder that was walked, in path order.
     pub fn entries(&self) -> impl Iterator<Item = (&FilePath, &Entry)> {
-        self.entries.iter()
+        self.entries_where(|_| true)
+    }
+
+    /// Those whose path `picks`. An index that asks this way is not built again for the others.
+    pub(crate) fn entries_where<F: Fn(&str) -> bool + Clone + Send + Sync + 'static>(
+        &self,
+        picks: F,
+    ) -> impl Iterator<Item = (&FilePath, &Entry)> {
+        self.note(|asked| asked.filters.push(Arc::new(picks.clone())));
+        self.scan.entries.iter().filter(move |(path, _)| picks(path))
     }
 
     /// Every walked file, in path order.
     pub fn files(&self) -> impl Iterator<Item = &FilePath> {
-        self.entries.iter().filter(|(_, entry)| entry.kind != Kind::Folder).map(|(path, _)| path)
+        self.files_where(|_| true)
+    }
+
+    /// See [`Self::entries_where`].
+    pub(crate) fn files_where<F: Fn(&str) -> bool + Clone + Send + Sync + 'static>(
+        &self,
+        picks: F,
+    ) -> impl Iterator<Item = &FilePath> {
+        self.entries_where(picks).filter_map(file)
     }
 
     /// The walked files below `folder`, at any depth, in path order.
-    pub(crate) fn files_below<'t>(
-        &'t self,
-        folder: &str,
-    ) -> impl Iterator<Item = &'t FilePath> + use<'t> {
-        // `0` is the character after `/`.
-        let (start, end) = (format!("{folder}/"), format!("{folder}0"));
-        let range = match folder {
-            "" => (Bound::Unbounded, Bound::Unbounded),
-            _ => (Bound::Included(&*start), Bound::Excluded(&*end)),
+    pub fn files_below<'t>(&'t self, folder: &str) -> impl Iterator<Item = &'t FilePath> + use<'t> {
+        self.note(|asked| asked.for_files_below(folder));
+        let entries = match folder {
+            "" => self.scan.entries.range::<FilePath, _>(..),
+            _ => self.scan.entries.range(scan::below(folder)),
         };
-        let entries = self.entries.range::<str, _>(range);
-        entries.filter(|(_, entry)| entry.kind != Kind::Folder).map(|(path, _)| path)
+        entries.filter_map(file)
     }
 
     /// The sorted names in a folder of the project, walked or not.
     pub fn names_in(&self, folder: &str) -> Vec<String> {
         let real = self.look_up(folder).and_then(|target| target.path);
-        let listed = real.and_then(|real| self.files.list(&real).ok());
-        listed.into_iter().flatten().map(|(name, _)| name).sorted().collect()
+        let listed = real.and_then(|real| self.scan.files.list(&real).ok());
+        let names = listed.into_iter().flatten().map(|(name, _)| name).sorted().collect_vec();
+        self.note(|asked| asked.for_names_in(folder));
+        if !self.scan.entries.contains_key(folder) {
+            self.note_probe(folder, Probe::Names, &names);
+        }
+        names
     }
 
     pub fn entry(&self, path: &str) -> Option<&Entry> {
-        self.entries.get(path)
+        self.note_place(path);
+        self.scan.entries.get(path)
     }
 
     /// What is at `path`, walked or not. Letter case counts, also where the file system ignores it.
     pub fn kind(&self, path: &str) -> Option<Kind> {
-        if let Some(entry) = self.entries.get(path) {
+        if let Some(entry) = self.entry(path) {
             return Some(entry.kind);
         }
         let target = self.look_up(path)?;
@@ -197,19 +210,24 @@ impl Tree {
     }
 
     fn look_up(&self, path: &str) -> Option<Target> {
-        if self.is_known_to_lack(path) { None } else { self.files.resolve(path) }
+        self.note_place(path);
+        if self.is_known_to_lack(path) {
+            return None;
+        }
+        let target = self.scan.files.resolve(path);
+        self.note_probe(path, Probe::Target, &target);
+        target
     }
 
     /// Whether the walk would have found `path`, so that the disk need not be asked. Some file
     /// systems spell a name that is not ASCII in more than one way.
     fn is_known_to_lack(&self, path: &str) -> bool {
-        let mut upwards = std::iter::once(path).chain(path::ancestors(path));
-        let in_walked_folder = upwards.find(|it| self.entry(path::parent(it)).is_some());
+        let in_walked_folder = upwards(path).find(|it| self.entry(path::parent(it)).is_some());
         in_walked_folder.is_some_and(|it| {
             self.entry(it).is_none()
                 && it.is_ascii()
                 && !matches!(path::name(it), "" | "." | "..")
-                && !self.skipped.contains_key(it)
+                && !self.scan.skipped.contains_key(it)
                 && !self.is_out_of_reach(it)
         })
     }
@@ -224,12 +242,17 @@ impl Tree {
 
     /// Whether the file at `path` has a run bit, if that can be told.
     pub(crate) fn is_executable(&self, path: &str) -> Option<bool> {
-        self.files.is_executable(&self.files.resolve(path)?.path?)
+        let real = self.scan.files.resolve(path).and_then(|it| it.path);
+        let answer = real.and_then(|it| self.scan.files.is_executable(&it));
+        self.note_probe(path, Probe::RunBit, answer);
+        answer
     }
 
     /// Whether git tracks `path`; `None` outside a repository. It reads git's index.
     pub(crate) fn is_tracked(&self, path: &str) -> Option<bool> {
-        Some(self.files.tracked(path::parent(path))?(path::name(path)))
+        let answer = self.scan.files.tracked(path::parent(path)).map(|has| has(path::name(path)));
+        self.note_probe(path, Probe::Tracked, answer);
+        answer
     }
 
     /// Whether the project's `.gitignore` files ignore `path`, which need not exist.
@@ -261,9 +284,10 @@ impl Tree {
 
     /// Each prefix of `path`, and whether a pattern matches that very prefix.
     fn patterns_along<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (&'a str, bool)> {
+        self.note_place(path);
         let mut ignores = None;
         path::prefixes(path).map(move |prefix| {
-            ignores = self.ignores.get(path::parent(prefix)).or(ignores);
+            ignores = self.scan.ignores.get(path::parent(prefix)).or(ignores);
             let may_be_folder = || self.entry(prefix).is_none_or(|it| it.kind == Kind::Folder);
             let matches = NEVER_WALKED.contains(&path::name(prefix))
                 || ignores.is_some_and(|it| it.matches(prefix, may_be_folder()));
@@ -274,15 +298,17 @@ impl Tree {
     /// Whether `path` is in a folder that exists but was not walked whole (ignored, another
     /// project, a link that leaves this one), so that [`Self::files_below`] may miss files.
     pub(crate) fn is_unwalked(&self, path: &str) -> bool {
+        self.note_place(path);
         match path::prefixes(path).find(|prefix| self.entry(prefix).is_none()) {
             Some(first_unknown) => self.is_folder(first_unknown),
-            None => !self.is_walked_whole(path),
+            None => !self.scan.is_walked_whole(path),
         }
     }
 
     /// Where a walked path really is.
     pub fn real<'a>(&'a self, path: &'a str) -> &'a str {
-        if self.aliases.is_empty() {
+        if self.scan.aliases.is_empty() {
+            self.note_place(path);
             return path;
         }
         self.entry(path).and_then(|entry| entry.real.as_deref()).unwrap_or(path)
@@ -291,13 +317,27 @@ impl Tree {
     /// Every path of the file at `path`: the real one, then links to it.
     pub fn spellings(&self, path: &str) -> Vec<FilePath> {
         let real = self.real(path);
-        let links = self.aliases.get(real).into_iter().flatten().cloned();
+        self.note_place(real);
+        let links = self.scan.aliases.get(real).into_iter().flatten().cloned();
         std::iter::once(real.into()).chain(links).collect()
+    }
+
+    /// The spellings of all of `paths`, at a cost that does not grow with how many share a file.
+    pub(crate) fn all_spellings<'a>(
+        &'a self,
+        paths: impl IntoIterator<Item = &'a FilePath>,
+    ) -> BTreeSet<FilePath> {
+        let real = |path: &str| self.entry(path).and_then(|it| it.real.as_ref());
+        let mut all: BTreeSet<FilePath> =
+            paths.into_iter().map(|path| real(path).unwrap_or(path).clone()).collect();
+        let links = all.iter().filter_map(|it| self.scan.aliases.get(it)).flatten().collect_vec();
+        all.extend(links.into_iter().cloned());
+        all
     }
 
     /// What the walk met and left out, in path order.
     pub(crate) fn skipped(&self) -> impl Iterator<Item = (&FilePath, &Skip)> {
-        self.skipped.iter()
+        self.scan.skipped.iter()
     }
 
     /// The places that a runtime loads specs from and that cannot be opened, in path order.
@@ -306,6 +346,10 @@ impl Tree {
     }
 
     pub(crate) fn is_unreadable(&self, path: &str) -> bool {
-        matches!(self.skipped.get(path), Some(Skip::Unreadable(_)))
+        matches!(self.scan.skipped.get(path), Some(Skip::Unreadable(_)))
     }
+}
+
+fn file<'t>((path, entry): (&'t FilePath, &Entry)) -> Option<&'t FilePath> {
+    (entry.kind != Kind::Folder).then_some(path)
 }

@@ -1,11 +1,12 @@
 //! Listing a project, through [`Files`] so that buffers and git revisions are walked like the disk.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::ignores::{Ignores, Tracked, gitignore};
+use super::ignores::{GITIGNORE, Ignores, Tracked, gitignore};
 use super::root::{ROOT_MARKERS, can_be_root};
 use super::zone::{PLUGIN_MARKER, Zone};
-use super::{Entry, FilePath, Files, Kind, Source, path};
+use super::{Entry, FilePath, Files, Kind, Source, Target, path};
 use crate::parallel;
 
 /// Never the project's own specs, whether or not a `.gitignore` says so.
@@ -33,6 +34,7 @@ pub(super) struct Walk {
     pub entries: Vec<(FilePath, Entry)>,
     pub ignores: Vec<(FilePath, Arc<Ignores>)>,
     pub skipped: Vec<(FilePath, Skip)>,
+    pub links: Vec<(FilePath, Option<Target>)>,
     pending: Vec<Folder>,
 }
 
@@ -42,35 +44,46 @@ struct Folder {
     entry: Entry,
     /// See [`Zone::needs`].
     is_needed: bool,
-    links_followed: u8,
     ignores: Option<Arc<Ignores>>,
     tracked: Arc<Tracked>,
 }
 
 impl Walk {
-    /// Walks `start`, whose own entry is `entry`, level by level.
+    /// Walks `start`, whose own entry is `entry`.
     pub fn from(files: &dyn Files, start: FilePath, entry: Entry) -> Self {
-        let mut walk = Self::default();
-        walk.pending.push(Folder {
-            is_needed: Zone::of(path::parent(&start)).needs(path::name(&start)),
-            tracked: Tracked::below(start.clone()),
-            path: start,
-            entry,
-            links_followed: 0,
-            ignores: None,
-        });
-        let mut may_be_nested = false;
-        while !walk.pending.is_empty() {
-            let level = std::mem::take(&mut walk.pending);
-            for part in parallel::map(&level, |folder| Self::list(files, folder, may_be_nested)) {
-                walk.entries.extend(part.entries);
-                walk.ignores.extend(part.ignores);
-                walk.skipped.extend(part.skipped);
-                walk.pending.extend(part.pending);
+        Self::list(files, &Folder::at(start, entry, None), false).descend(files)
+    }
+
+    /// Walks only `names` of a folder that was walked before, under the `ignores` in force there.
+    pub fn among(
+        files: &dyn Files,
+        folder: FilePath,
+        entry: Entry,
+        ignores: Option<Arc<Ignores>>,
+        names: &BTreeSet<&str>,
+    ) -> Self {
+        let (mut walk, folder) = (Self::default(), Folder::at(folder, entry, ignores));
+        for (name, kind) in files.list(folder.real()).into_iter().flatten() {
+            if names.contains(&*name) {
+                walk.visit(files, &folder, &name, kind);
             }
-            may_be_nested = true;
         }
-        walk
+        walk.descend(files)
+    }
+
+    /// Walks the pending folders, level by level.
+    fn descend(mut self, files: &dyn Files) -> Self {
+        while !self.pending.is_empty() {
+            let level = std::mem::take(&mut self.pending);
+            for part in parallel::map(&level, |folder| Self::list(files, folder, true)) {
+                self.entries.extend(part.entries);
+                self.ignores.extend(part.ignores);
+                self.skipped.extend(part.skipped);
+                self.links.extend(part.links);
+                self.pending.extend(part.pending);
+            }
+        }
+        self
     }
 
     fn list(files: &dyn Files, folder: &Folder, may_be_nested: bool) -> Self {
@@ -107,7 +120,14 @@ impl Walk {
         if NEVER_WALKED.contains(&name) {
             return self.skipped.push((path, Skip::Packages));
         }
-        let mut entry = match folder.child(files, &path, kind) {
+        let child = if kind == Kind::Link {
+            let target = files.resolve(&path);
+            self.links.push((path.clone(), target.clone()));
+            folder.linked_child(&path, target)
+        } else {
+            Ok(folder.child(name, kind))
+        };
+        let mut entry = match child {
             Ok(entry) => entry,
             Err(why) => return self.skipped.push((path, why)),
         };
@@ -120,8 +140,8 @@ impl Walk {
         if !is_folder {
             return self.entries.push((path, entry));
         }
-        let links_followed = folder.links_followed + u8::from(kind == Kind::Link);
-        if links_followed > MOST_LINKED_FOLDERS_IN_A_PATH {
+        entry.links_followed = folder.entry.links_followed + u8::from(kind == Kind::Link);
+        if entry.links_followed > MOST_LINKED_FOLDERS_IN_A_PATH {
             let cause = "a path is followed through only two linked folders, unless you name it";
             let why = if zone.needs(name) { Skip::Unlisted(cause.into()) } else { Skip::IdleLink };
             return self.skipped.push((path, why));
@@ -131,7 +151,6 @@ impl Walk {
             path,
             entry,
             is_needed: zone.needs(name),
-            links_followed,
             ignores: folder.ignores.clone(),
             tracked: folder.tracked.clone(),
         });
@@ -139,6 +158,12 @@ impl Walk {
 }
 
 impl Folder {
+    /// One at which a walk starts.
+    fn at(path: FilePath, entry: Entry, ignores: Option<Arc<Ignores>>) -> Self {
+        let is_needed = Zone::of(path::parent(&path)).needs(path::name(&path));
+        Self { tracked: Tracked::below(path.clone()), path, entry, is_needed, ignores }
+    }
+
     fn real(&self) -> &str {
         self.entry.real.as_ref().unwrap_or(&self.path)
     }
@@ -155,9 +180,9 @@ impl Folder {
             folder.entry.zone = folder.entry.zone.as_repository();
             folder.tracked = Tracked::below(self.path.clone());
         }
-        let has_patterns = kind_of(".gitignore") == Some(Kind::File);
+        let has_patterns = kind_of(GITIGNORE) == Some(Kind::File);
         if has_patterns || is_repository && self.ignores.is_some() {
-            let file = path::join(self.real(), ".gitignore");
+            let file = path::join(self.real(), GITIGNORE);
             let bytes = if has_patterns { files.read(&file).unwrap_or_default() } else { vec![] };
             folder.ignores = Some(Arc::new(Ignores {
                 folder: self.path.clone(),
@@ -168,15 +193,15 @@ impl Folder {
         folder
     }
 
-    fn child(&self, files: &dyn Files, path: &str, kind: Kind) -> Result<Entry, Skip> {
-        let zone = Zone::Ordinary;
-        if kind != Kind::Link {
-            let real = self.entry.real.as_ref().map(|it| path::join(it, path::name(path)).into());
-            return Ok(Entry { kind, real, outside: self.entry.outside, zone });
-        }
+    fn child(&self, name: &str, kind: Kind) -> Entry {
+        let real = self.entry.real.as_ref().map(|it| path::join(it, name).into());
+        Entry { kind, real, outside: self.entry.outside, zone: Zone::Ordinary, links_followed: 0 }
+    }
+
+    fn linked_child(&self, path: &str, target: Option<Target>) -> Result<Entry, Skip> {
         let if_needed =
             |why| if self.entry.zone.needs(path::name(path)) { why } else { Skip::IdleLink };
-        let Some(target) = files.resolve(path) else {
+        let Some(target) = target else {
             return Err(if_needed(Skip::Unreadable("it is a link that leads nowhere".into())));
         };
         let Some(real) = target.path else {
@@ -186,6 +211,6 @@ impl Folder {
         if path::is_within(path, &real) || path::is_within(self.real(), &real) {
             return Err(Skip::IdleLink);
         }
-        Ok(Entry { kind: target.kind, real: Some(real), outside: false, zone })
+        Ok(Entry { real: Some(real), outside: false, ..self.child(path::name(path), target.kind) })
     }
 }

@@ -1,6 +1,7 @@
 //! One project under analysis: the single entry point of the command line and the server.
 
 mod assist;
+mod changes;
 mod diagnostic;
 #[cfg(test)]
 pub(crate) mod editor;
@@ -25,7 +26,9 @@ pub use ignore::Override;
 pub use symbols::Usage;
 
 use crate::config::{Config, Levels, Selection};
-use crate::engine::{AnyFormat, Coverage, Document, Finding, FormatId, Project, Reads, Store};
+use crate::engine::{
+    AnyFormat, Coverage, Document, Finding, FormatId, Project, Reads, Store, Touched,
+};
 use crate::files::{FilePath, Overlay, Skip, Source, Tree, path};
 use crate::{formats, prose, rules};
 
@@ -50,9 +53,8 @@ pub struct Workspace {
     store: Store,
     options: Arc<Options>,
     outcomes: BTreeMap<FormatId, Outcome>,
-    /// Files whose text or role changed since the last refresh, with the formats they had.
-    touched: BTreeMap<FilePath, Vec<FormatId>>,
-    tree_changed: bool,
+    /// Since the last refresh.
+    touched: Touched,
 }
 
 /// What the rules of one format's index found.
@@ -61,6 +63,8 @@ struct Outcome {
     coverage: Coverage,
     findings: BTreeMap<FilePath, Vec<Finding>>,
     reads: Reads,
+    /// Something that it read has changed.
+    is_stale: bool,
 }
 
 impl Workspace {
@@ -78,7 +82,6 @@ impl Workspace {
             options,
             outcomes: BTreeMap::new(),
             touched: BTreeMap::new(),
-            tree_changed: true,
         }
     }
 
@@ -102,85 +105,27 @@ impl Workspace {
         nested.map(|(folder, _)| folder).filter(|it| self.reports_on(&path::join(it, ".git")))
     }
 
-    /// Lays unsaved text over a file, which then counts even if it is new or git ignores it.
-    /// `None` goes back to the file beneath.
-    pub fn set_buffer(&mut self, path: &FilePath, content: Option<Vec<u8>>) {
-        let is_named = content.is_some() || self.options.named.contains(path);
-        let is_first_or_last = content.is_none() || !self.tree().has_buffer(path);
-        self.store.tree.set_buffer(path, content);
-        if is_first_or_last
-            && (self.store.tree.set_named(path, is_named) || self.tree().is_stale_at(path))
-        {
-            self.rescan();
-        }
-        self.text_changed(path);
-    }
-
-    /// Takes note that these paths were written, created or deleted beneath the buffers.
-    pub fn files_changed(&mut self, paths: impl IntoIterator<Item = FilePath>) {
-        let paths = paths.into_iter().collect_vec();
-        if paths.iter().any(|path| self.tree().is_stale_at(path)) {
-            self.rescan();
-        }
-        for path in &paths {
-            // A folder that was swapped for another changes every file in it.
-            let below = self.tree().files_below(path).cloned().collect_vec();
-            below.iter().chain([path]).for_each(|path| self.text_changed(path));
-        }
-    }
-
-    /// Walks the project again. Files that are still there keep their parse.
-    pub fn rescan(&mut self) {
-        self.store.tree.rescan();
-        self.store.forget_unwalked();
-        self.tree_changed = true;
-        self.assign_roles();
-    }
-
-    fn assign_roles(&mut self) {
-        let reassigned = self.store.assign_roles();
-        self.tree_changed |= !reassigned.is_empty();
-        self.touched.extend(reassigned.into_iter().map(|path| (path, Vec::new())));
-    }
-
-    fn text_changed(&mut self, path: &str) {
-        let spellings = self.tree().spellings(path);
-        for path in &spellings {
-            let old = self.store.forget(path);
-            let had = old.iter().flat_map(|it| it.document.formats());
-            self.touched.entry(path.clone()).or_default().extend(had);
-        }
-        if path::name(path) == ".gitignore" {
-            self.rescan();
-        } else if spellings.iter().any(|path| self.store.layout_reads.paths.contains(path)) {
-            self.assign_roles();
-        }
-    }
-
     /// Parses what changed and runs the rules that depend on it. Returns the files whose
     /// diagnostics may now differ.
     pub fn refresh(&mut self) -> BTreeSet<FilePath> {
         let touched = std::mem::take(&mut self.touched);
-        let tree_changed = std::mem::take(&mut self.tree_changed);
         let mut changed: BTreeSet<FilePath> = touched.keys().cloned().collect();
+        let mut with_new_models: BTreeSet<FormatId> = touched.values().flatten().copied().collect();
+        if !self.outcomes.is_empty() {
+            let parsed = self.store.each(touched.keys());
+            with_new_models.extend(parsed.flat_map(|it| it.document.formats()));
+        }
         for format in self.formats_in_play() {
-            let is_read = |reads: &Reads, path: &FilePath, had: &[FormatId]| {
-                let has = |id: &FormatId| {
-                    had.contains(id)
-                        || self.document(path).is_some_and(|it| it.formats().contains(id))
-                };
-                reads.paths.contains(path) || reads.formats.iter().any(has)
-            };
             let is_current =
-                |old: &Outcome| !touched.iter().any(|(path, had)| is_read(&old.reads, path, had));
-            if tree_changed || !self.outcomes.get(&format.id).is_some_and(is_current) {
+                |old: &Outcome| !old.is_stale && old.reads.formats.is_disjoint(&with_new_models);
+            if !self.outcomes.get(&format.id).is_some_and(is_current) {
                 let new = self.analyse(format);
                 let old = self.outcomes.remove(&format.id).unwrap_or_default();
                 changed.extend(new.differences(&old, |path| touched.contains_key(path)).cloned());
                 self.outcomes.insert(format.id, new);
             }
         }
-        changed.iter().flat_map(|path| self.tree().spellings(path)).collect()
+        self.tree().all_spellings(&changed)
     }
 
     /// With named paths, a format that none of them belongs to is never even read.
@@ -212,7 +157,7 @@ impl Workspace {
                 .or_insert_with(|| Vec::with_capacity(1))
                 .push(finding);
         }
-        Outcome { coverage, findings, reads: project.take_reads() }
+        Outcome { coverage, findings, reads: project.take_reads(), is_stale: false }
     }
 
     fn reports_on_all(&self) -> bool {

@@ -3,9 +3,7 @@
 use itertools::Itertools;
 
 use super::Workspace;
-use crate::engine::Layouts;
 use crate::files::{FilePath, Skip, path};
-use crate::formats;
 
 const EXCLUDED: &str = "`exclude` lists it";
 const NO_SPEC: &str = "neither its place nor its content is that of a spec";
@@ -35,15 +33,11 @@ impl Workspace {
         &self,
         files: impl Iterator<Item = &'w FilePath>,
     ) -> Vec<(&'w FilePath, &'static str)> {
-        let unlinted = files.filter(|path| self.reported_path(path).is_none()).collect_vec();
-        if unlinted.is_empty() {
-            return Vec::new();
-        }
-        let layouts = Layouts::survey(formats::ALL, &self.project());
+        let unlinted = files.filter(|path| self.reported_path(path).is_none());
         let reason = |path: &str| match self.config().exclude.matches(path) {
             true => EXCLUDED,
-            false => layouts.why_passed_over(path).unwrap_or(NO_SPEC),
+            false => self.store.why_passed_over(path).unwrap_or(NO_SPEC),
         };
-        unlinted.into_iter().map(|path| (path, reason(path))).collect()
+        unlinted.map(|path| (path, reason(path))).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! Seeded properties over damaged copies of the cases in `corpus/`.
 
+mod changes;
 mod exercise;
 mod promises;
 

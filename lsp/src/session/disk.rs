@@ -71,12 +71,13 @@ impl Session {
                 (self.is_arranged, self.are_hints_stale) = (false, true);
             }
             if !project.is_outdated && !paths.is_empty() {
+                let had_specs = project.settings.has_baseline() && holds_specs(project, &paths);
+                project.changing().files_changed(paths.clone());
                 // A file inherits the recorded findings of one that is gone and had its text.
-                if project.settings.has_baseline() {
+                if had_specs || project.settings.has_baseline() && holds_specs(project, &paths) {
                     let specs = project.workspace.specs().into_iter();
                     self.outbox.review(specs.map(|(path, _)| project.absolute(path)));
                 }
-                project.changing().files_changed(paths);
             }
         }
     }
@@ -86,7 +87,11 @@ impl Session {
         for project in self.projects.values_mut() {
             if let Some(path) = project.inside(file) {
                 project.changing().files_changed([path]);
-                project.changing().rescan();
+                if self.watcher.is_blind() {
+                    project.changing().rescan();
+                } else {
+                    project.changing().recheck_unwalked();
+                }
                 self.is_arranged = false;
             }
         }
@@ -105,14 +110,22 @@ impl Session {
             let added: Vec<FilePath> =
                 update.added.iter().filter_map(|it| project.inside(it)).collect();
             let holds_root = update.added.iter().any(|it| project.root.folder.starts_with(it));
-            if holds_root || !added.is_empty() {
+            if holds_root {
                 project.changing().rescan();
+            }
+            if !added.is_empty() {
                 // The files of a project that was just opened are yet to be read.
                 project.changing().files_changed(added.into_iter().filter(|it| !it.is_empty()));
             }
         }
         !update.added.is_empty()
     }
+}
+
+fn holds_specs(project: &Project, paths: &[FilePath]) -> bool {
+    let workspace = &project.workspace;
+    let mut files = paths.iter().flat_map(|it| workspace.tree().files_below(it).chain([it]));
+    files.any(|it| workspace.document(it).is_some())
 }
 
 /// Whether the configuration changed, or the project's own bounds or those of one inside it.

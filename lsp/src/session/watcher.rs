@@ -21,6 +21,9 @@ pub struct Watcher {
     system: notify::Result<RecommendedWatcher>,
     /// As strings, which compare many times faster than paths.
     watched: BTreeSet<OsString>,
+    /// Those of the trees that `watched` is known to cover.
+    stamps: Vec<u64>,
+    has_failed: bool,
 }
 
 #[derive(Default)]
@@ -35,7 +38,13 @@ impl Watcher {
         let handler =
             move |event: notify::Result<notify::Event>| event.into_iter().for_each(&report);
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        Self { system: RecommendedWatcher::new(handler, config), watched: BTreeSet::new() }
+        let (watched, stamps) = Default::default();
+        Self {
+            system: RecommendedWatcher::new(handler, config),
+            watched,
+            stamps,
+            has_failed: false,
+        }
     }
 
     /// A watch stays with the folder that was moved or deleted, not with its path.
@@ -48,15 +57,20 @@ impl Watcher {
         for folder in alike.filter(|it| Path::new(it).starts_with(folder)).cloned().collect_vec() {
             _ = system.unwatch(folder.as_ref());
             self.watched.remove(&folder);
+            self.stamps.clear();
         }
     }
 
     /// Watches what `projects` need, and nothing else.
-    pub fn update<'p>(&mut self, projects: impl Iterator<Item = &'p Project>) -> Update {
+    pub fn update<'p>(&mut self, projects: impl Iterator<Item = &'p Project> + Clone) -> Update {
         let system = match &mut self.system {
             Ok(system) => system,
             Err(error) => return Update { added: Vec::new(), failure: Some(error.to_string()) },
         };
+        let stamps = projects.clone().map(|it| it.workspace.tree().folders_stamp()).collect_vec();
+        if !stamps.is_empty() && stamps == self.stamps {
+            return Update::default();
+        }
         let wanted: BTreeSet<OsString> = projects.flat_map(folders_of).map(Into::into).collect();
         for folder in self.watched.extract_if(.., |folder| !wanted.contains(folder)) {
             _ = system.unwatch(folder.as_ref());
@@ -86,7 +100,14 @@ impl Watcher {
             }
             self.watched.insert(folder);
         }
+        self.stamps = if missed.is_empty() { stamps } else { Vec::new() };
+        self.has_failed = update.failure.is_some();
         update
+    }
+
+    /// Whether some changes go unreported.
+    pub fn is_blind(&self) -> bool {
+        self.system.is_err() || self.has_failed
     }
 }
 

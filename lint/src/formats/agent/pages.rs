@@ -37,7 +37,7 @@ impl Format for SkillFolders {
     const CHECKS: &[Check<Self>] = &[];
 
     fn survey(project: &Project<'_>) -> Self {
-        let skills = project.tree().files().filter(|it| path::name(it) == SKILL_FILE);
+        let skills = project.tree().files_where(|it| path::name(it) == SKILL_FILE);
         Self(skills.map(|it| path::parent(it).into()).collect())
     }
 

@@ -63,8 +63,8 @@ impl Format for MiscasedPaths {
     const CHECKS: &[Check<Self>] = &[Check::File(&RULE, check)];
 
     fn survey(project: &Project<'_>) -> Self {
-        let found = project.tree().files().filter_map(|it| Some((it.clone(), meant(project, it)?)));
-        Self(found.collect())
+        let files = project.tree().files_where(may_be_miscased);
+        Self(files.filter_map(|it| Some((it.clone(), meant(project, it)?))).collect())
     }
 
     fn role(&self, file: &FilePath) -> Option<String> {
@@ -95,6 +95,12 @@ fn check(file: &Document, report: &mut Report<'_>) {
         .help(format!("move it to {}", code(&spec.meant)));
 }
 
+fn may_be_miscased(file: &str) -> bool {
+    let mut places = ANYWHERE.iter().chain(&IN_PROJECT).chain(&IN_PLUGIN);
+    (path::is_markdown(file) || path::extension(file).eq_ignore_ascii_case("json"))
+        && (places.any(|it| miscased_below(file, it).is_some()) || among_rules(file).is_some())
+}
+
 fn meant(project: &Project<'_>, file: &str) -> Option<String> {
     let (tree, plugins) = (project.tree(), || Plugins::of(project));
     let is_project = |it: &str| it.is_empty() || tree.is_folder(&path::join(it, ".claude"));
@@ -108,7 +114,7 @@ fn meant(project: &Project<'_>, file: &str) -> Option<String> {
         .or_else(|| among(&IN_PROJECT, &is_project))
         .or_else(|| among(&IN_PLUGIN, &|it| plugins().is_plugin(it)))
         .or_else(|| among_rules(file))?;
-    let is_sample = plugins().samples(tree).hide(file, owner);
+    let is_sample = Plugins::samples(project).hide(file, owner);
     (!is_sample && !tree.exists(&meant)).then_some(meant)
 }
 

@@ -1,5 +1,7 @@
 //! Which files are memory, and what one of them imports.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -55,13 +57,17 @@ pub(crate) struct Layout {
     /// The folders that hold one of [`CLAUDE_FILES`].
     with_claude_file: FxHashSet<Box<str>>,
     /// `None` in a project without memory.
-    samples: Option<Samples>,
+    samples: Option<Arc<Samples>>,
 }
 
 impl Layout {
     pub fn of(project: &Project<'_>) -> Self {
         let (mut layout, mut has_memory) = (Self::default(), false);
-        for (entry, _) in project.tree().entries() {
+        let is_landmark = |it: &str| {
+            matches!(path::name(it), ".claude" | "CLAUDE.md" | "CLAUDE.local.md" | "AGENTS.md")
+                || it.ends_with(".claude/rules")
+        };
+        for (entry, _) in project.tree().entries_where(is_landmark) {
             let folder = || path::parent(entry);
             let is_in_claude = || path::name(folder()) == ".claude";
             match path::name(entry) {
@@ -77,7 +83,7 @@ impl Layout {
             }
         }
         if has_memory {
-            layout.samples = Some(Plugins::of(project).samples(project.tree()));
+            layout.samples = Some(Plugins::samples(project));
         }
         layout
     }

@@ -1,5 +1,7 @@
 //! Each manifest and marketplace entry, with the folder that it describes.
 
+use std::sync::Arc;
+
 use super::model::{self, PluginFile, Role};
 use crate::engine::{Coverage, Document, Project, Spec};
 use crate::files::path;
@@ -10,7 +12,7 @@ pub type File<'p> = Spec<'p, PluginFile>;
 
 pub struct Catalogue<'p> {
     pub project: &'p Project<'p>,
-    pub plugins: Plugins,
+    pub plugins: Arc<Plugins>,
     files: Vec<File<'p>>,
 }
 
@@ -45,9 +47,7 @@ impl<'p> File<'p> {
 
 impl<'p> Catalogue<'p> {
     pub fn new(project: &'p Project<'p>) -> Self {
-        let files = project.all();
-        let plugins = if files.is_empty() { Plugins::default() } else { Plugins::of(project) };
-        Self { project, plugins, files }
+        Self { project, plugins: Plugins::of(project), files: project.all() }
     }
 
     /// Those that are JSON.

@@ -9,12 +9,14 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use crate::engine::{Check, Coverage, Format, Input, Project};
 use crate::files::FilePath;
 use crate::files::samples::Samples;
 use crate::formats::agent::model::Plugins;
 
-pub(super) struct Layout(Samples);
+pub(super) struct Layout(Arc<Samples>);
 
 impl Format for Layout {
     type Role = model::Role;
@@ -24,7 +26,7 @@ impl Format for Layout {
     const CHECKS: &[Check<Self>] = rules::CHECKS;
 
     fn survey(project: &Project<'_>) -> Self {
-        Self(Plugins::of(project).samples(project.tree()))
+        Self(Plugins::samples(project))
     }
 
     fn role(&self, path: &FilePath) -> Option<Self::Role> {

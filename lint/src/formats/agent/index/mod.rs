@@ -18,8 +18,8 @@ pub use loading::{Loading, Status};
 pub use lookup::Lookup;
 
 use crate::engine::{Coverage, Names, Project, Spec};
-use crate::files::path;
 use crate::files::samples::{is_in_starter, may_be_sample};
+use crate::files::{FilePath, path};
 use crate::formats::agent::hosts::{Host, Owner};
 use crate::formats::agent::model::{
     AgentFile, Fields, Origin, SpecKind, Spot, Stray, is_about_folder,
@@ -59,6 +59,27 @@ struct Scope<'p> {
     skills: Names<'p, Item<'p>>,
     /// Skills and commands by `name`, where that is not what they are known by already.
     aliases: Names<'p, Item<'p>>,
+}
+
+/// The files that lie where a spec would, and are worth a note if they are not read as one.
+struct Expected {
+    in_starters: Vec<FilePath>,
+    agents: Vec<FilePath>,
+}
+
+impl Expected {
+    fn find(project: &Project<'_>) -> Self {
+        let files = project.tree().files_where(|file| {
+            let is_agent =
+                || path::parent(file).ends_with(".claude/agents") && !may_be_sample(file);
+            path::is_markdown(file)
+                && holds(file, ".claude/")
+                && (is_agent() || is_in_starter(file))
+                && !is_about_folder(file)
+        });
+        let (in_starters, agents) = files.cloned().partition(|it| may_be_sample(it));
+        Self { in_starters, agents }
+    }
 }
 
 impl<'p> Agents<'p> {
@@ -145,20 +166,14 @@ impl<'p> Agents<'p> {
         }
         let is_modelled =
             |file: &str| self.items.binary_search_by(|it| (*it.file.path).cmp(file)).is_ok();
-        let unread = self.project.tree().files().filter(|file| {
-            path::is_markdown(file)
-                && holds(file, ".claude/")
-                && !is_about_folder(file)
-                && !is_modelled(file)
-        });
-        let (samples, others): (Vec<_>, Vec<_>) = unread.partition(|it| may_be_sample(it));
+        let expected = self.project.shared(Expected::find);
         coverage.note(
-            samples.into_iter().filter(|file| is_in_starter(file)),
+            expected.in_starters.iter().filter(|it| !is_modelled(it)),
             "file",
             "in a `.claude` folder below `templates`, so not checked; name that folder to check it",
         );
         coverage.note(
-            others.into_iter().filter(|file| path::parent(file).ends_with(".claude/agents")),
+            expected.agents.iter().filter(|it| !is_modelled(it)),
             "file",
             "in `.claude/agents` without frontmatter, so not loaded; an agent needs `name` and `description` between two `---` lines",
         );

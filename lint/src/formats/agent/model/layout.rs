@@ -56,21 +56,24 @@ impl Role {
 /// Each collection is keyed by folder.
 #[derive(Default)]
 pub(crate) struct Layout {
-    pub(super) plugins: Plugins,
+    pub(super) plugins: Arc<Plugins>,
     pub(super) extensions: FxHashMap<Box<str>, &'static Host>,
     skills: FxHashSet<Box<str>>,
     playbooks: FxHashSet<Box<str>>,
     /// Of each `.claude` folder and plugin that has a `settings.json`.
     settings: FxHashMap<Box<str>, Arc<ProjectSettings>>,
-    samples: Samples,
+    samples: Arc<Samples>,
 }
 
 impl Layout {
     pub fn of(project: &Project<'_>) -> Self {
-        let plugins = Plugins::of(project);
-        let mut layout =
-            Self { samples: plugins.samples(project.tree()), plugins, ..Self::default() };
-        for file in project.tree().files() {
+        let (plugins, samples) = (Plugins::of(project), Plugins::samples(project));
+        let mut layout = Self { plugins, samples, ..Self::default() };
+        let is_landmark = |file: &str| match path::name(file) {
+            SKILL_FILE | "playbook.yml" | "playbook.yaml" | "settings.json" => true,
+            name => hosts::with_manifest(name).is_some(),
+        };
+        for file in project.tree().files_where(is_landmark) {
             let folder = path::parent(file);
             match path::name(file) {
                 SKILL_FILE if !folder.is_empty() && path::name(folder) != "skills" => {

@@ -103,14 +103,21 @@ impl Plugin {
     }
 }
 
-/// By folder. A folder without a `plugin.json` holds one plugin for each entry that names it.
+/// A folder without a `plugin.json` holds one plugin for each entry that names it.
 #[derive(Default)]
-pub struct Plugins(BTreeMap<FilePath, Vec<Plugin>>);
+pub struct Plugins {
+    by_folder: BTreeMap<FilePath, Vec<Plugin>>,
+    pub marketplaces: Vec<Arc<Manifest>>,
+}
 
 impl Plugins {
-    pub fn of(project: &Project<'_>) -> Self {
+    pub fn of(project: &Project<'_>) -> Arc<Self> {
+        project.shared(Self::find)
+    }
+
+    fn find(project: &Project<'_>) -> Self {
         let (mut plugins, mut marketplaces) = (Self::default(), Vec::new());
-        for file in project.tree().files() {
+        for file in project.tree().files_where(|it| ManifestKind::of(it).is_some()) {
             let Some((kind, folder)) = ManifestKind::of(file) else { continue };
             let manifest = project.derive(file, Manifest::parse);
             let manifest = manifest.unwrap_or_else(|| Manifest::parse("").into());
@@ -128,12 +135,13 @@ impl Plugins {
                     plugins.declare(&source, Declaration { entry: Some(at), ..whole.clone() });
                 }
             }
+            plugins.marketplaces.push(whole.manifest);
         }
         plugins
     }
 
     fn declare(&mut self, folder: &str, declaration: Declaration) {
-        let plugins = self.0.entry(folder.into()).or_default();
+        let plugins = self.by_folder.entry(folder.into()).or_default();
         match plugins.first_mut() {
             Some(plugin) if plugin.manifest().is_some() => plugin.add(declaration),
             _ => plugins.push(Plugin::new(folder, declaration)),
@@ -142,15 +150,15 @@ impl Plugins {
 
     /// In the order of their folders.
     pub fn iter(&self) -> impl Iterator<Item = &Plugin> {
-        self.0.values().flatten()
+        self.by_folder.values().flatten()
     }
 
     pub fn at(&self, folder: &str) -> &[Plugin] {
-        self.0.get(folder).map_or(&[], Vec::as_slice)
+        self.by_folder.get(folder).map_or(&[], Vec::as_slice)
     }
 
     pub fn is_plugin(&self, folder: &str) -> bool {
-        self.0.contains_key(folder)
+        self.by_folder.contains_key(folder)
     }
 
     /// Those whose folder holds `file`, innermost first.
@@ -159,7 +167,11 @@ impl Plugins {
     }
 
     /// The project's test data and templates, less what a marketplace offers or the user named.
-    pub fn samples(&self, tree: &Tree) -> Samples {
+    pub fn samples(project: &Project<'_>) -> Arc<Samples> {
+        project.shared(|project| Self::of(project).find_samples(project.tree()))
+    }
+
+    fn find_samples(&self, tree: &Tree) -> Samples {
         let mut samples = Samples::default();
         for named in tree.named() {
             // Its siblings come too, or references to them would seem broken.

@@ -22,7 +22,7 @@ use crate::syntax::Node;
 pub struct Wiring<'p> {
     pub project: &'p Project<'p>,
     pub agents: Agents<'p>,
-    pub plugins: Plugins,
+    pub plugins: Arc<Plugins>,
     /// In path order.
     pub files: Vec<Spec<'p, ClaudeFile>>,
     pub hooks: Vec<(Site<'p>, Arc<Hooks>)>,
@@ -87,7 +87,7 @@ impl<'p> Wiring<'p> {
     pub fn new(project: &'p Project<'p>) -> Self {
         let files: Vec<Spec<'p, ClaudeFile>> = project.all();
         let has_plugins = files.iter().any(|it| Site::of_file(*it).plugin.is_some());
-        let plugins = if has_plugins { Plugins::of(project) } else { Plugins::default() };
+        let plugins = if has_plugins { Plugins::of(project) } else { Arc::default() };
         let (hooks, servers, scripts, viewpoints) = Default::default();
         let agents = Agents::new(project);
         let mut wiring =

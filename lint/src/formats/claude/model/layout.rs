@@ -11,6 +11,8 @@ use crate::formats::agent::model::{Plugin, Plugins, component_paths};
 use crate::text::runs;
 
 const SERVERS_FILE: &str = ".mcp.json";
+const NAMES: [&str; 5] =
+    ["settings.json", "settings.local.json", "mcp.json", SERVERS_FILE, "hooks.json"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Role {
@@ -52,9 +54,10 @@ impl FileNames {
 impl Layout {
     pub fn of(project: &Project<'_>) -> Self {
         let (tree, plugins) = (project.tree(), Plugins::of(project));
-        let samples = plugins.samples(tree);
+        let samples = Plugins::samples(project);
         let mut layout = Self::default();
-        for file in tree.files().filter(|it| it.ends_with(".json")) {
+        for file in tree.files_where(|it| it.ends_with(".json") && NAMES.contains(&path::name(it)))
+        {
             let (folder, name) = (path::parent(file), path::name(file));
             let in_claude = path::name(folder) == ".claude";
             let role = match name {

@@ -39,8 +39,8 @@ impl Layout {
     pub fn of(project: &Project<'_>) -> Self {
         let roots = project
             .tree()
-            .entries()
-            .filter(|(it, entry)| entry.kind == Kind::Folder && path::name(it) == SPECIFIC)
+            .entries_where(|it| path::name(it) == SPECIFIC)
+            .filter(|(_, entry)| entry.kind == Kind::Folder)
             .map(|(it, _)| path::parent(it))
             .filter(|root| path::name(root) == "agents")
             .filter(|root| !root.split('/').any(|folder| folder == ".shards"));

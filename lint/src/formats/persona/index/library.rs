@@ -100,12 +100,8 @@ impl<'p> Library<'p> {
             let paths = files.flat_map(|file| file.wider_paths.iter().chain([&file.path.value]));
             let names: FxHashSet<String> = paths.map(|it| path::name(it).to_lowercase()).collect();
             let mut tails: FxHashMap<String, Vec<&FilePath>> = FxHashMap::default();
-            for file in self
-                .project
-                .tree()
-                .files()
-                .filter(|it| names.contains(&path::name(it).to_lowercase()))
-            {
+            let is_cited = move |it: &str| names.contains(&path::name(it).to_lowercase());
+            for file in self.project.tree().files_where(is_cited) {
                 for tail in path::tails(file) {
                     tails.entry(tail.to_lowercase()).or_default().push(file);
                 }
@@ -126,8 +122,8 @@ impl<'p> Library<'p> {
     pub fn research_files(&self) -> impl Iterator<Item = &'p FilePath> {
         let tree = self.project.tree();
         let personas: FxHashSet<&FilePath> = self.personas.iter().map(|it| &it.file.path).collect();
-        tree.files()
-            .filter(move |it| is_research(it) && !personas.contains(it))
+        tree.files_where(is_research)
+            .filter(move |it| !personas.contains(it))
             .unique_by(|it| tree.real(it))
     }
 }

@@ -58,11 +58,13 @@ impl Layout {
     pub fn of(project: &Project<'_>) -> Self {
         let tree = project.tree();
         let (mut tasks, mut manifests) = (Vec::new(), FxHashMap::default());
-        for (file, _) in tree.entries() {
-            match path::name(file) {
-                name if name.eq_ignore_ascii_case(TASK_FILE) => tasks.push(file),
-                name if MANIFESTS.contains(&name) => _ = manifests.insert(path::parent(file), file),
-                _ => {}
+        let is_task = |name: &str| name.eq_ignore_ascii_case(TASK_FILE);
+        let is_landmark = move |name: &str| is_task(name) || MANIFESTS.contains(&name);
+        for (file, _) in tree.entries_where(move |it| is_landmark(path::name(it))) {
+            if is_task(path::name(file)) {
+                tasks.push(file);
+            } else {
+                manifests.insert(path::parent(file), file);
             }
         }
         let is_playbook = |folder: &&str| {

@@ -1,9 +1,11 @@
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 
 use crate::engine::prelude::*;
 use crate::files::path;
 use crate::formats::agent::index::Lookup;
-use crate::formats::agent::model::{Manifest, ManifestKind};
+use crate::formats::agent::model::Plugins;
 use crate::formats::claude::index::{NameKind, NameUse, Site, Wiring};
 use crate::formats::claude::model::{SETTINGS, effective, is_remark};
 use crate::formats::claude::rules::{respell, rewrite};
@@ -44,12 +46,12 @@ pub fn check(wiring: &Wiring<'_>, report: &mut Report<'_>) {
             .help(format!("did you mean {}?", one_of(&meant)))
             .fix(near::only(&meant).map(|it| respell(site.file, [written], it)));
     }
+    let offers = LazyCell::new(|| offers(wiring));
     for (site, settings) in wiring.settings() {
         if let Some(style) = settings.root.get("outputStyle") {
             check_style(wiring, site, style, report);
         }
         let plugins = settings.root.get("enabledPlugins").map(effective).unwrap_or_default();
-        let offers = if plugins.is_empty() { Vec::new() } else { offers(wiring) };
         for entry in plugins.into_iter().filter(|it| !is_remark(it.name())) {
             check_plugin(site.file, entry, &offers, report);
         }
@@ -82,11 +84,9 @@ fn check_style(wiring: &Wiring<'_>, site: Site<'_>, node: &Node, report: &mut Re
 /// The name of each marketplace of the project, with those of its plugins.
 fn offers(wiring: &Wiring<'_>) -> Vec<(String, Vec<String>)> {
     let name = |node: &Node| Some(node.get("name")?.as_str()?.to_owned());
-    let files = wiring.project.tree().files();
-    let marketplaces =
-        files.filter(|it| matches!(ManifestKind::of(it), Some((ManifestKind::Marketplace, _))));
-    let manifests = marketplaces.filter_map(|it| wiring.project.derive(it, Manifest::parse));
-    manifests
+    Plugins::of(wiring.project)
+        .marketplaces
+        .iter()
         .filter_map(|it| Some((name(&it.root)?, it.entries().iter().filter_map(name).collect())))
         .collect()
 }

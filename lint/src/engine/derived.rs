@@ -1,0 +1,80 @@
+//! What was made from the text of files that specs refer to, kept until that text changes.
+
+use std::any::{Any, TypeId};
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::files::{Changes, FilePath, Source, Tree, is_within_any};
+use crate::limits;
+
+#[derive(Default)]
+pub(super) struct Derived(Mutex<FxHashMap<FilePath, Made>>);
+
+struct Made {
+    /// Of the text. `None` if there was none to be had.
+    digest: Option<u64>,
+    values: FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>,
+}
+
+impl Derived {
+    pub fn get<T: Send + Sync + 'static>(
+        &self,
+        tree: &Tree,
+        path: &str,
+        parse: impl FnOnce(&str) -> T,
+    ) -> Option<Arc<T>> {
+        if let Some(made) = self.files().get(path) {
+            made.digest?;
+            if let Some(known) = made.values.get(&TypeId::of::<T>()) {
+                return known.clone().downcast().ok();
+            }
+        }
+        let source = read(tree, path);
+        let value = source.as_ref().map(|it| Arc::new(parse(it.text())));
+        let mut files = self.files();
+        let made = files.entry(path.into()).or_insert_with(|| Made {
+            digest: source.as_ref().map(digest),
+            values: FxHashMap::default(),
+        });
+        made.values.insert(TypeId::of::<T>(), value.clone()?);
+        value
+    }
+
+    pub fn forget(&mut self, tree: &Tree, changes: &Changes, texts: &BTreeSet<FilePath>) {
+        let mut files = self.files();
+        for path in texts {
+            files.remove(path);
+        }
+        if changes.is_everything {
+            files.retain(|path, made| tree.entry(path).is_some() && made.digest.is_some());
+        } else if !changes.places.is_empty() {
+            files.retain(|it, _| !is_within_any(it, &changes.places) || tree.entry(it).is_some());
+        }
+    }
+
+    /// The files that the walk does not reach, and whose text is no longer what it was.
+    pub fn outdated(&self, tree: &Tree) -> Vec<FilePath> {
+        let files = self.files();
+        let outdated = files.iter().filter(|(path, made)| {
+            tree.entry(path).is_none() && read(tree, path).as_ref().map(digest) != made.digest
+        });
+        outdated.map(|(path, _)| path.clone()).collect()
+    }
+
+    fn files(&self) -> MutexGuard<'_, FxHashMap<FilePath, Made>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A file's text as it is now, if it is within the limit and UTF-8.
+pub(super) fn read(tree: &Tree, path: &str) -> Option<Source> {
+    let bytes = tree.read(path).ok().filter(|bytes| bytes.len() <= limits::FILE_BYTES)?;
+    String::from_utf8(bytes).ok().map(Source::new)
+}
+
+fn digest(source: &Source) -> u64 {
+    xxh3_64(source.stored().as_bytes())
+}
