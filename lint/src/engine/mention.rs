@@ -170,8 +170,9 @@ impl Rename<'_> {
 
     /// A name that ends in the one to be changed, such as `plugin:old`, as it is and as it will be.
     pub fn respelled(&self, name: &str) -> (String, String) {
-        let prefix = name.strip_suffix(self.old).or_else(|| Some(&name[..=name.rfind(':')?]));
-        let prefix = prefix.filter(|it| it.ends_with([':', '/', '-'])).unwrap_or_default();
+        let prefix =
+            name.strip_suffix(self.old).filter(|it| it.is_empty() || it.ends_with([':', '/']));
+        let prefix = prefix.or_else(|| Some(&name[..=name.rfind(':')?])).unwrap_or_default();
         (format!("{prefix}{}", self.old), format!("{prefix}{}", self.new))
     }
 

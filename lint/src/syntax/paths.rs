@@ -53,7 +53,8 @@ pub fn find<'t>(text: &'t str, odd_names: &[&str]) -> Vec<Written<'t>> {
     let mut previous = "";
     for run in runs(text, odd_names) {
         let (before, word) = (&text[..run.start], &text[run]);
-        if before.ends_with(':') && word.starts_with("//") && run.start >= url_end {
+        let has_scheme = before.ends_with(':') && !before.ends_with("file:");
+        if has_scheme && word.starts_with("//") && run.start >= url_end {
             let is_end = |c: char| c.is_whitespace() || "\"'`)>".contains(c);
             url_end = text[run.start..].find(is_end).map_or(text.len(), |it| run.start + it);
         }

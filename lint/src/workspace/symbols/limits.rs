@@ -65,7 +65,9 @@ impl Workspace {
         if spellings.iter().any(|it| self.config().exclude.matches(it)) {
             return Some("excluded in `spec-lint.toml`");
         }
-        let is_unreadable = || self.source(file).is_none();
+        let is_unreadable = || {
+            self.source(file).is_none() || self.document(file).is_some_and(|it| it.is_unreadable())
+        };
         self.why_foreign(file).or_else(|| is_unreadable().then_some("not UTF-8, or too large"))
     }
 

@@ -69,11 +69,13 @@ impl Workspace {
         for index in indexes.knowing(rename.symbol, rename.asked_in) {
             index.rename(rename)?;
         }
-        let old = rename.old;
-        for mention in mentions.iter().filter(|it| it.name == old) {
+        let mut edits = Vec::new();
+        for mention in mentions.iter().filter(|it| it.name == rename.old) {
             let Some(spelling) = mention.spelling else { continue };
-            rename.edit(&mention.at.path, self.respell(mention, spelling(rename.new))?);
+            edits.push((mention.at.path.clone(), self.respell(mention, spelling(rename.new))?));
         }
+        // Of two edits to one place the first is kept, and these know where quotes are needed.
+        rename.change.edits.splice(..0, edits);
         Ok(())
     }
 

@@ -81,15 +81,31 @@ fn a_path_that_may_be_anothers_is_left_and_told() {
 }
 
 #[test]
+fn a_url_follows_only_into_the_projects_own_main_branch() {
+    let uses = "-- .git/config --\n[remote \"origin\"]\n\turl = git@x.example:ann/fair.git\n\
+                -- README.md --\nhttps://x.example/ann/fair/tree/main/.claude/skills/«juggle→toss»\n\
+                https://x.example/ann/fair/tree/v1/.claude/skills/juggle\n\
+                https://x.example/bob/fair/tree/main/.claude/skills/juggle\n";
+    renamed(&[SKILL, uses], "toss");
+}
+
+#[test]
 fn a_name_follows_in_prose_where_it_is_sure() {
     let uses = "-- CLAUDE.md --\nRun `/«juggle→toss» 3`, the `«juggle→toss»` skill or \
-                Skill(skill=\"«juggle→toss»\").\nWe juggle. GET /juggle, [x](/juggle), a/juggle.\n\
+                Skill(skill=\"«juggle→toss»\").\nThe routes are `/` and `/juggle`.\nWe juggle. GET /juggle, [x](/juggle), a/juggle, <a>/juggle, **/juggle.\n\
                 -- app.js --\nroute('/juggle');\n";
     assert!(renamed(&[SKILL, uses], "toss").contains("is left in `CLAUDE.md` and `app.js`"));
     let uses = "-- docs/team.md --\nAsk @agent-«scout→ranger» or the **«scout→ranger»** subagent.\n\
                 Agent(a, «scout→ranger») is no /scout, and no scout agent.\n\
                 -- run.py --\nstart(subagent_type=\"«scout→ranger»\", agent=scout)\n";
     renamed(&[AGENT, uses], "ranger");
+}
+
+#[test]
+fn a_second_name_is_renamed_apart_from_the_folders() {
+    let project = "-- .claude/skills/ball-toss/SKILL.md --\n---\nname: «to‸ss→throw»\n---\n\
+                   /ball-toss or /«toss→throw»\n";
+    renamed(&[project], "throw");
 }
 
 const PLUGINS: &str = "-- a/.claude-plugin/plugin.json --\n{\"name\": \"fair\"}\n\

@@ -3,6 +3,7 @@
 
 mod resolve;
 mod rewrite;
+mod url;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
+use super::url::Repository;
 use super::{PLUGIN_FOLDER, RUNTIME_FOLDERS};
 use crate::engine::{Moves, located};
 use crate::files::{FilePath, Tree, path};
@@ -51,13 +52,15 @@ pub(super) struct Resolver<'a> {
     moves: &'a Moves<'a>,
     /// The real files and folders by name.
     named: OnceCell<FxHashMap<&'a str, Vec<&'a str>>>,
+    repository: OnceCell<Repository>,
     bases: RefCell<FxHashMap<FilePath, Rc<[Base]>>>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(tree: &'a Tree, moves: &'a Moves<'a>) -> Self {
         let moved = by_name(moves.iter().map(|(old, _)| old));
-        Self { tree, moved, moves, named: OnceCell::new(), bases: RefCell::default() }
+        let (named, repository, bases) = Default::default();
+        Self { tree, moved, moves, named, repository, bases }
     }
 
     /// How `written` comes to mean `target`, as a format says it does.
@@ -84,6 +87,13 @@ impl<'a> Resolver<'a> {
 
     /// What a word means that no format knows, if that is sure.
     pub fn resolve<'t>(&self, file: &FilePath, written: Written<'t>) -> Option<Reference<'t>> {
+        if written.lead == Lead::Url {
+            let repository = self.repository.get_or_init(|| Repository::of(self.tree));
+            let text = repository.path_in(written.text)?;
+            let target = path::resolve("", &decoded(text)).filter(|it| self.tree.exists(it))?;
+            let written = Written { text, lead: Lead::Link, after_cd: None };
+            return Some(from_elsewhere(file, written, &target, &target));
+        }
         let bare = Written { text: paths::without_sentence(written.text), ..written };
         let readings = || [written, bare].into_iter().dedup_by(|a, b| a.text == b.text);
         readings()
@@ -157,7 +167,7 @@ impl<'a> Resolver<'a> {
     /// A path that leaves its start to the reader, or gives the place where it is installed.
     fn by_ending<'t>(&self, file: &FilePath, written: Written<'t>) -> Option<Reference<'t>> {
         let text = written.text;
-        if written.lead == Lead::Url || written.after_cd.is_some() {
+        if written.after_cd.is_some() {
             return None;
         }
         for head in path::prefixes(text) {

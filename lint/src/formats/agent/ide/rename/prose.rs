@@ -68,7 +68,8 @@ pub(super) fn follow<'p>(agents: &Agents<'p>, respellings: &[Respelling<'p>], ch
     let by_name = respellings.iter().into_group_map_by(|it| &*it.old);
     let mut bearers: FxHashMap<&str, Vec<Item<'p>>> = FxHashMap::default();
     for &item in agents.items.iter().filter(|it| it.kind != SpecKind::Rule) {
-        for name in [&*item.identity(), &item.local_name()].into_iter().dedup() {
+        let declared = item.name_word().map_or("", |it| it.text);
+        for name in [&*item.identity(), &item.local_name(), declared].into_iter().dedup() {
             if let Some((name, _)) = by_name.get_key_value(name) {
                 bearers.entry(name).or_default().push(item);
             }
@@ -209,6 +210,12 @@ impl<'t> Usage<'t> {
         match last_word(
             key.filter(|_| is_whole)?.trim_end_matches([' ', '=']).trim_end_matches(MARKS),
         ) {
+            // A program may well have agents and skills of its own.
+            "agent" | "skill"
+                if !self.is_prose() && !self.is_coined() && self.host_folder().is_none() =>
+            {
+                None
+            }
             key if is_any(key, &AGENT_KEYS) => Some(Sort::Agent),
             key => is_any(key, &["skill", "skill_name", "skillName"]).then_some(Sort::Skill),
         }
@@ -218,21 +225,25 @@ impl<'t> Usage<'t> {
     fn by_sign(&self) -> Option<Sort> {
         let sign = self.before.chars().next_back()?;
         let lead = &self.before[..self.before.len() - sign.len_utf8()];
-        let starts_word =
-            |c: char| c.is_whitespace() || "`*[(|\"'>“「（，：、".contains(c) || is_unspaced(c);
-        if !lead.chars().next_back().is_none_or(starts_word) || lead.ends_with("](") {
+        let opened = lead.trim_end_matches(MARKS);
+        let starts_word = |c: char| {
+            c.is_whitespace()
+                || "[(|“「（，：、".contains(c)
+                || is_unspaced(c) && (self.is_coined() || opened != lead)
+        };
+        let is_glob = lead.ends_with('*') && !self.after.contains('*');
+        let is_word =
+            opened.chars().next_back().is_none_or(starts_word) || lead.ends_with("<code>");
+        if !is_word || is_glob || lead.ends_with("](") {
             return None;
         }
         match sign {
             '/' => {
-                let is_address = [self.word_before(lead), self.word_after()]
-                    .iter()
-                    .any(|it| is_any(it, &NOT_COMMANDS));
                 // In a program, a string that is all of `/name` is most often a route.
                 let is_message =
                     lead.ends_with([' ', '`']) && !lead.trim().is_empty() && self.is_coined();
                 let is_said = self.is_prose() || is_message || self.word.contains(':');
-                (is_said && !is_address).then_some(Sort::Skill)
+                (is_said && !self.is_address(lead)).then_some(Sort::Skill)
             }
             '$' if self.is_coined() && (self.is_prose() || self.file.ends_with("openai.yaml")) => {
                 Some(Sort::Skill)
@@ -258,6 +269,16 @@ impl<'t> Usage<'t> {
                 is_any(noun, &["skill"]).then_some(Sort::Skill)
             }
         })
+    }
+
+    /// Whether `/name` after `lead` may be a page or a folder.
+    fn is_address(&self, lead: &'t str) -> bool {
+        let neighbours = [self.word_before(lead), self.word_after()];
+        let line = [lead, self.after].concat().to_lowercase();
+        neighbours.iter().any(|it| is_any(it, &NOT_COMMANDS))
+            || self.after.starts_with(['?', '#']) && self.after.contains('=')
+            || !self.is_coined()
+                && ["route", "endpoint", "navigat"].iter().any(|it| line.contains(it))
     }
 
     fn is_script_or_path(&self) -> bool {
