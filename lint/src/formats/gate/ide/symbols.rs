@@ -7,6 +7,7 @@ use crate::files::Tree;
 use crate::formats::agent::AGENT;
 use crate::formats::agent::model::is_plain_name;
 use crate::formats::gate::index::{Agent, Root};
+use crate::near::squashed;
 use crate::prose::code;
 use crate::syntax::Excerpt;
 
@@ -14,6 +15,11 @@ const GATE: SymbolKind = SymbolKind::new("gate");
 
 pub fn mentions<'r>(tree: &Tree, root: &'r Root<'_>, search: Search<'_>) -> Vec<Mention<'r>> {
     let (mut found, mut reached) = (Vec::new(), FxHashMap::default());
+    // Looking up every name would compare each with each agent.
+    let may_be_sought = |name: &str| match search {
+        Search::Of(symbol) => squashed(name) == squashed(&symbol.name),
+        _ => true,
+    };
     for file in root.files.iter().chain(&root.guide).filter(|it| search.covers(&it.document.path)) {
         let document = file.document;
         for id in file.gates.iter().filter_map(|it| it.attributes.literal("id")) {
@@ -28,7 +34,7 @@ pub fn mentions<'r>(tree: &Tree, root: &'r Root<'_>, search: Search<'_>) -> Vec<
             found.push(Mention { can_rename: true, ..mention.defining() });
         }
         if search.wants(&AGENT) {
-            for name in &file.consultations {
+            for name in file.consultations.iter().filter(|it| may_be_sought(it)) {
                 let agent = *reached.entry(name.as_str()).or_insert_with(|| root.agent(name));
                 found.extend(agent.map(|it| Mention::new(symbol_of(it), document.at(name.span))));
             }
