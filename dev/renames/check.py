@@ -27,6 +27,7 @@ from editor import BOM, Change, Refused, Server, edited
 NAME = re.compile(r"""^name ?[:=] *["']?([^"'\r\n]+)""", re.MULTILINE)
 # What lies directly in one of these is the user's to name.
 COLLECTIONS = {"skills", "agents", "commands", "hooks", "scripts", "references", "tasks", "plugins"}
+SUBFOLDER = "moved-here"
 CYRILLIC = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абцдефгхийклмнопщрстувшжыз")
 
 
@@ -47,6 +48,13 @@ def write(root: Path, texts: dict[str, str]) -> None:
     for path, text in texts.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(text.encode())
+
+
+def move(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    source.rename(target)
+    if source.parent.name == SUBFOLDER:
+        source.parent.rmdir()
 
 
 def copy(source: Path, root: Path) -> None:
@@ -96,7 +104,7 @@ def movable(texts: dict[str, str]) -> list[tuple[str, str]]:
             stem, dot, rest = name.partition(".")
             moves.append((path, f"{folder}/{stem}-moved{dot}{rest}"))
             if posixpath.basename(folder) in {"hooks", "scripts", "references"}:
-                moves.append((path, f"{folder}/inner/{name}"))
+                moves.append((path, f"{folder}/{SUBFOLDER}/{name}"))
     return moves
 
 
@@ -125,14 +133,14 @@ class Trial:
             real = (self.root / path).resolve().relative_to(self.root).as_posix()
             old[real], new[real] = self.texts[real], edited(self.texts[real], edits)
         write(self.root, new)
-        for source, target in change.moves.items():
-            os.renames(self.root / source, self.root / target)
+        for source, target in change.moves:
+            move(self.root / source, self.root / target)
         for path in new if self.options.diff else []:
             lines = difflib.unified_diff(old[path].splitlines(), new[path].splitlines(), n=0)
             print(*(f"    {path}: {it}" for it in list(lines)[2:] if it[0] == "+"), sep="\n")
         yield {change.after(path): text for path, text in (self.texts | new).items()}
-        for source, target in change.moves.items():
-            os.renames(self.root / target, self.root / source)
+        for source, target in reversed(change.moves):
+            move(self.root / target, self.root / source)
         write(self.root, old)
 
     def judge(self, title: str, change: Change, name: str = "", is_agent: bool = False) -> None:
@@ -140,7 +148,7 @@ class Trial:
             print(f"  {title} {change.warnings}")
         with self.applied(change) as texts:
             left = list(stale.broken_links(self.root, texts, change, self.links))
-            for old in change.moves:
+            for old, _ in change.moves:
                 left += stale.old_paths(self.root, texts, old)
             if name:
                 left += stale.old_names(texts, name, is_agent)

@@ -27,20 +27,21 @@ class Change:
     """Edits by the paths that files have before the moves."""
 
     edits: dict[str, list[Any]] = field(default_factory=dict)
-    moves: dict[str, str] = field(default_factory=dict)
+    # In order. An open file may leave its folder, and come back once that has moved.
+    moves: list[tuple[str, str]] = field(default_factory=list)
     warnings: str = ""
 
     def after(self, path: str) -> str:
         return carried(path, self.moves)
 
     def before(self, path: str) -> str:
-        return carried(path, {new: old for old, new in self.moves.items()})
+        return carried(path, [(new, old) for old, new in reversed(self.moves)])
 
 
-def carried(path: str, moves: dict[str, str]) -> str:
-    for old, new in moves.items():
+def carried(path: str, moves: list[tuple[str, str]]) -> str:
+    for old, new in moves:
         if path == old or path.startswith(old + "/"):
-            return new + path[len(old) :]
+            path = new + path[len(old) :]
     return path
 
 
@@ -95,7 +96,7 @@ class Server:
     def move(self, old: str, new: str) -> Change:
         files = [{"oldUri": self.uri(old), "newUri": self.uri(new)}]
         change = self.change("workspace/willRenameFiles", {"files": files})
-        change.moves[old] = new
+        change.moves.append((old, new))
         return change
 
     def change(self, method: str, params: Any) -> Change:
@@ -103,7 +104,7 @@ class Server:
         change = Change()
         for step in (self.request(method, params) or {}).get("documentChanges", []):
             if step.get("kind") == "rename":
-                change.moves[self.path(step["oldUri"])] = self.path(step["newUri"])
+                change.moves.append((self.path(step["oldUri"]), self.path(step["newUri"])))
             else:
                 path = change.before(self.path(step["textDocument"]["uri"]))
                 change.edits.setdefault(path, []).extend(step["edits"])

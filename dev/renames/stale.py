@@ -52,7 +52,7 @@ def broken_links(
     root: Path, texts: dict[str, str], change: Change, links: dict[str, list[bool]]
 ) -> Iterator[tuple[str, str]]:
     """Each file and line with a link that worked, as `links` tells, and works no more."""
-    names = [posixpath.basename(it) for it in change.moves]
+    names = [posixpath.basename(it) for it, _ in change.moves]
     for old, worked in links.items():
         path = change.after(old)
         if path != old or old in change.edits or any(it in texts[path] for it in names):
