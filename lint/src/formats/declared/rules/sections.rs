@@ -77,6 +77,7 @@ fn misnamed<'s>(spec: Spec<'s, Declared>, section: &Section) -> Option<(&'s Head
         let candidates = alike.filter(|(heading, words)| {
             runs(&text[*words], char::is_numeric).eq(runs(&section.words, char::is_numeric))
                 && !asked_for.iter().any(|it| heading.fits(text, it))
+                && (edits == 0 || !is_about_something_else(heading, *words, section, text))
         });
         match candidates.at_most_one() {
             Ok(None) => {}
@@ -84,4 +85,12 @@ fn misnamed<'s>(spec: Spec<'s, Declared>, section: &Section) -> Option<(&'s Head
         }
     }
     None
+}
+
+/// Whether `heading` only starts with `words` like those of `section`, as `### Risk: fire` and
+/// `### Risk 2` do for `## Risks`.
+fn is_about_something_else(heading: &Heading, words: Span, section: &Section, text: &str) -> bool {
+    let rest = &text[Span::new(words.end, heading.span.end)];
+    let is_label = text[words].ends_with([':', '：']) || rest.starts_with([':', '：']);
+    rest.contains(char::is_alphanumeric) && (is_label || !heading.is_at_level_of(section))
 }
