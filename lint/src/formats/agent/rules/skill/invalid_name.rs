@@ -14,7 +14,8 @@ pub static RULE: Rule = Rule {
           any other. Gemini CLI and OpenCode drop a skill without one, which is an error in their \
           folders. The fix writes the folder's name.",
     silent: "The skill is in `.claude/skills`, a plugin or a Converge project, which go by the \
-          folder. A skill at the project's root is not compared with its folder.",
+          folder. A skill at the project's root is not compared with its folder. The folder \
+          starts with `_`, as a blank to copy does.",
     bad: "\
 -- skills/proofread/SKILL.md --
 ---
@@ -38,6 +39,9 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         return;
     }
     let folder = path::name(path::parent(&file.path));
+    if folder.starts_with('_') {
+        return;
+    }
     let name = spec.entry("name").and_then(|entry| entry.value.as_text()).map(str::trim);
     let cause = match name.filter(|name| !name.is_empty()) {
         None => "this skill has no `name`".to_owned(),
