@@ -47,11 +47,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     let hides_syntax = needed.iter().chain(&prose).any(|it| holds_syntax(&text[it.span]));
     let safety = Safety::safe_if(changing.is_empty() && !hides_syntax);
     let mut prose = prose.into_iter();
-    let host = spec.other_host().map_or("Claude Code".to_owned(), |it| it.host.title(None));
-    let outcome = match spec.origin {
-        Origin::Portable => format!("{host} repairs it, but a strict client skips the skill"),
-        _ => format!("{host} repairs it, but other tools may not"),
-    };
+    let outcome = outcome(&spec);
     for repair in needed {
         let (cause, help, title) = match repair.kind {
             RepairKind::Tabs => (
@@ -80,6 +76,19 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             finding.severity(Severity::Warning);
         }
     }
+}
+
+fn outcome(spec: &AgentFile) -> String {
+    if spec.origin != Origin::Portable {
+        let host = spec.other_host().map_or("Claude Code".to_owned(), |it| it.host.title(None));
+        return format!("{host} repairs it, but other tools may not");
+    }
+    if let Some(owner) = spec.owner().filter(|it| it.reader == Reader::Strict)
+        && let Some(cost) = &owner.costs().unreadable
+    {
+        return owner.outcome(cost);
+    }
+    "some clients repair it, but a strict one skips the skill".to_owned()
 }
 
 fn is_prose(text: &str, repair: &Repair) -> bool {
