@@ -145,3 +145,26 @@ fn a_linked_file_is_one_row_and_gets_no_key_that_a_host_refuses() {
     assert!(!sandbox.run(&fix).stdout.contains("+model_tier"));
     assert_eq!(table(&sandbox, &[])[1..], [".claude/agents/scout.md | yes | loses model"]);
 }
+
+#[test]
+fn a_copilot_agent_may_be_too_long_for_github() {
+    let sandbox = Sandbox::new("");
+    for (name, target, length) in [
+        ("any", "", 30_001),
+        ("cloud", "target: github-copilot\n", 30_001),
+        ("editor", "target: vscode\n", 30_001),
+        ("fits", "target: github-copilot\n", 30_000),
+    ] {
+        let text = format!("---\ndescription: Tows.\n{target}---\n{}\n", "é".repeat(length));
+        sandbox.write(format!(".github/agents/{name}.agent.md"), text);
+    }
+    let run = sandbox.run(&["--format", "concise", "--show", "info"]);
+    let says = "[agent/invalid-value] the body has 30001 characters, and GitHub.com refuses an agent with more than 30000";
+    assert_eq!(
+        Vec::from_iter(run.stdout.lines()),
+        [
+            format!(".github/agents/any.agent.md:1:1: info{says}"),
+            format!(".github/agents/cloud.agent.md:1:1: warning{says}"),
+        ]
+    );
+}

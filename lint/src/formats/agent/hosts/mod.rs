@@ -34,7 +34,7 @@ impl SpecKind {
 }
 
 pub static CLAUDE_CODE: LazyLock<Host> = LazyLock::new(|| parse(include_str!("claude.toml")));
-static COPILOT: LazyLock<Host> = LazyLock::new(|| parse(include_str!("copilot.toml")));
+pub(super) static COPILOT: LazyLock<Host> = LazyLock::new(|| parse(include_str!("copilot.toml")));
 static GEMINI: LazyLock<Host> = LazyLock::new(|| parse(include_str!("gemini.toml")));
 static OPENCODE: LazyLock<Host> = LazyLock::new(|| parse(include_str!("opencode.toml")));
 static CODEX: LazyLock<Host> = LazyLock::new(|| parse(include_str!("codex.toml")));

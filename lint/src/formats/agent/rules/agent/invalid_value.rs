@@ -1,6 +1,9 @@
 use super::powers;
 use crate::engine::prelude::*;
-use crate::formats::agent::model::{AgentFile, CLAUDE_CODE, Fields, Misfit, is_placeholder};
+use crate::formats::agent::hosts::COPILOT;
+use crate::formats::agent::model::{
+    AgentFile, CLAUDE_CODE, COLON_ADVICE, Fields, Misfit, SpecKind, is_placeholder,
+};
 use crate::near;
 use crate::schema::Key;
 use crate::syntax::edit::{self, Edit};
@@ -16,7 +19,9 @@ pub static RULE: Rule = Rule {
           under `permissionMode`, `memory`, `isolation`, `background`, `context` or `shell`. This also checks skills and commands. \
           Other hosts are stricter, about types too: Gemini CLI and Codex drop the agent, and OpenCode \
           does not start, which are errors. There the fix also unquotes a number, quotes a colour \
-          or joins a list and, unsafely, reshapes and translates `tools`.",
+          or joins a list and, unsafely, reshapes and translates `tools`. GitHub.com refuses a Copilot \
+          agent whose body has more than 30,000 characters: that is a warning with \
+          `target: github-copilot`, and `info` with no `target`.",
     silent: "The value is a placeholder. In Claude Code, it is empty, or the key is `color`, which is \
           cosmetic, or `model`, which has its own rule.",
     bad: "\
@@ -37,9 +42,13 @@ memory: project
 ",
 };
 
+const LONGEST_BODY_ON_GITHUB: usize = 30_000;
+
 pub fn check(file: &Document, report: &mut Report<'_>) {
     if let Some(fields) = file.spec::<AgentFile>().and_then(|it| it.fields()) {
         in_other_host(file, fields, report);
+        report_wide_colon(file, fields, report);
+        report_long_body(file, report);
     }
     let Some(spec) = file.spec::<AgentFile>().filter(|it| it.is_read_by_claude_code()) else {
         return;
@@ -109,6 +118,44 @@ fn in_other_host(file: &Document, fields: Fields<'_>, report: &mut Report<'_>) {
                     .trim_end_matches(['.', ' ']),
             ),
         };
+    }
+}
+
+/// With `：` after every key, the frontmatter is valid YAML: one long text.
+fn report_wide_colon(file: &Document, fields: Fields<'_>, report: &mut Report<'_>) {
+    let Some((key, _)) = fields.root.as_str().and_then(|it| it.split_once('：')) else { return };
+    // Where a key is required, its absence is reported with the same advice.
+    if fields.owner.kind == SpecKind::Skill
+        || fields.owner.schema().get(key).is_none()
+        || !fields.missing().is_empty()
+    {
+        return;
+    }
+    let host = fields.owner.host.title(None);
+    let message =
+        format!("{} is followed by a full-width colon, so {host} finds no keys here", code(key));
+    report.add(file.at(fields.root.span), message).subject(key).help(COLON_ADVICE);
+}
+
+fn report_long_body(file: &Document, report: &mut Report<'_>) {
+    let Some(spec) = file.spec::<AgentFile>() else { return };
+    if spec.kind != SpecKind::Agent || !spec.other_host().is_some_and(|it| it.host.is(&COPILOT)) {
+        return;
+    }
+    let severity = match spec.string("target") {
+        Some("github-copilot") => Severity::Warning,
+        Some(_) => return,
+        // Many agents are only ever used in an editor.
+        None => Severity::Info,
+    };
+    let length = file.text().get(spec.header.body..).unwrap_or_default().trim().chars().count();
+    if length > LONGEST_BODY_ON_GITHUB {
+        let message = format!(
+            "the body has {length} characters, and GitHub.com refuses an agent with more than {LONGEST_BODY_ON_GITHUB}"
+        );
+        report.add(file.first_line(), message).severity(severity).subject("body").help(
+            "move the detail into skills or, if only VS Code uses it, write `target: vscode`",
+        );
     }
 }
 
