@@ -68,7 +68,7 @@ def converse(claude: Claude, api: MockApi, calls: list[Call]) -> list[str]:
 
 def install(claude: Claude, marketplace: Path) -> None:
     """From a copy, since Claude Code need not see the rest of the checkout."""
-    for folder in [Path(MARKETPLACE).parent, PLUGIN]:
+    for folder in [Path(MARKETPLACE).parent, Path(PLUGIN)]:
         shutil.copytree(CHECKOUT / folder, marketplace / folder)
     for words in [
         ["validate", "--strict", str(marketplace)],

@@ -52,9 +52,9 @@ scout=.claude/agents/scout.md
 XDG_CONFIG_HOME=$home XDG_CACHE_HOME=$home terminal new-session -d -x 200 -y 40 hx $scout
 wait_until shows "scout.md"
 enter 'gg/sonet'
-wait_until shows '`sonet`'
+wait_until shows 'is not a model alias'
 keys ' a'
-wait_until shows 'Ignore `agent/invalid-model`'
+wait_until shows '(unsafe)'
 enter ''
 enter ':write'
 wait_until holds $scout 'model: sonnet'
@@ -78,3 +78,12 @@ wait_until holds $tasks/scan/TASK.md 'id: scan'
 wait_until holds $tasks/write/TASK.md 'depends_on: [scan]'
 [[ $(ls $tasks) == $'scan\nwrite' ]]
 echo "ok: renaming a closed task moves its folder, and edits it and its dependants"
+
+echo 'Read @.claude/agents/mapper.md first.' > CLAUDE.md
+enter ':open CLAUDE.md'
+wait_until shows 'Read @'
+enter ':open .claude/agents/mapper.md'
+enter ':move .claude/agents/drawer.md'
+enter ':write-all'
+wait_until holds CLAUDE.md '@.claude/agents/drawer.md first'
+echo "ok: moving a file mends what refers to it"

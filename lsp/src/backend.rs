@@ -187,6 +187,10 @@ impl LanguageServer for Backend {
         self.ask_at(at, move |file, offset| rename::rename(file, offset, &name)).await?.transpose()
     }
 
+    async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
+        self.ask(move |session| Ok(rename::follow(session, &params.files))).await
+    }
+
     async fn document_symbol(
         &self,
         params: DocumentSymbolParams,

@@ -114,6 +114,12 @@ impl Abilities {
             supported: Some(true),
             change_notifications: Some(OneOf::Left(true)),
         };
+        let pattern = FileOperationPattern { glob: "**/*".into(), matches: None, options: None };
+        let filters = vec![FileOperationFilter { scheme: Some("file".into()), pattern }];
+        let file_operations = WorkspaceFileOperationsServerCapabilities {
+            will_rename: Some(FileOperationRegistrationOptions { filters }),
+            ..Default::default()
+        };
         ServerCapabilities {
             position_encoding: Some(match self.encoding {
                 Encoding::Utf8 => PositionEncodingKind::UTF8,
@@ -139,7 +145,7 @@ impl Abilities {
             folding_range_provider: Some(true.into()),
             workspace: Some(WorkspaceServerCapabilities {
                 workspace_folders: Some(folders),
-                ..Default::default()
+                file_operations: Some(file_operations),
             }),
             ..Default::default()
         }

@@ -282,7 +282,10 @@ impl Client {
         }
         for change in items(&edit["documentChanges"]) {
             if change["kind"] == "rename" {
-                self.rename_file(&self.path(&change["oldUri"]), &self.path(&change["newUri"]));
+                let [from, to] = ["oldUri", "newUri"].map(|it| self.path(&change[it]));
+                // Editors ask about the moves in an edit as about any other.
+                assert_eq!(self.will_move(&[(&from, &to)]), Value::Null);
+                self.rename_file(&from, &to);
                 continue;
             }
             if change["kind"] == "create" {
@@ -313,6 +316,21 @@ impl Client {
         edits.sort_by_key(|(span, _)| span.start);
         assert!(edits.windows(2).all(|pair| pair[0].0.end <= pair[1].0.start), "{edits:?} overlap");
         edits.into_iter().rev().for_each(|(span, new)| self.splice(path, span, new));
+    }
+
+    pub fn will_move(&mut self, moves: &[(&str, &str)]) -> Value {
+        let files = moves
+            .iter()
+            .map(|(old, new)| json!({"oldUri": self.uri(old), "newUri": self.uri(new)}));
+        let params = json!({"files": files.collect::<Value>()});
+        self.request("workspace/willRenameFiles", params)
+    }
+
+    /// Moves files and folders as the user would in the editor's explorer.
+    pub fn explore(&mut self, moves: &[(&str, &str)]) {
+        let edit = self.will_move(moves);
+        self.apply(&edit);
+        moves.iter().for_each(|(from, to)| self.rename_file(from, to));
     }
 
     fn rename_file(&mut self, from: &str, to: &str) {

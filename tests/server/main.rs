@@ -19,6 +19,7 @@ mod fixes;
 mod hover;
 mod lifecycle;
 mod mentions;
+mod moving;
 mod names;
 mod positions;
 mod questions;

@@ -90,11 +90,12 @@ pub fn assemble(
         return files.collect::<Option<_>>().map(WorkspaceEdit::new);
     }
     // Edits come first: if an open file has changed meanwhile, the editor stops before any move.
-    let (mut operations, mut on_arrival) = (Vec::new(), Vec::new());
+    let (mut operations, mut on_arrival, mut versions) = (Vec::new(), Vec::new(), Vec::new());
     for (path, edits) in files {
         let file = project.absolute(&path);
         if let Some(buffer) = session.buffers.get(&file) {
             operations.push(document_edit(buffer.uri.clone(), Some(buffer.version), edits));
+            versions.push((file, buffer.version));
         } else if !abilities.follows_folders
             && let Some(new_path) = moves::carried_to(&steps, &path)
         {
@@ -111,9 +112,23 @@ pub fn assemble(
         let (old_uri, new_uri) = (view.uri(from)?, view.uri(to)?);
         let step = RenameFile { old_uri, new_uri, options: None, annotation_id: None };
         operations.push(DocumentChangeOperation::Op(ResourceOp::Rename(step)));
+        session.offered_moves.add(project.absolute(from), project.absolute(to), versions.clone());
     }
     operations.extend(on_arrival);
     Some(of_operations(operations))
+}
+
+/// Two edits of different files, as one.
+pub fn joined(mut first: WorkspaceEdit, second: WorkspaceEdit) -> WorkspaceEdit {
+    if let (Some(files), Some(more)) = (&mut first.changes, second.changes) {
+        files.extend(more);
+    }
+    if let Some(DocumentChanges::Operations(operations)) = &mut first.document_changes
+        && let Some(DocumentChanges::Operations(more)) = second.document_changes
+    {
+        operations.extend(more);
+    }
+    first
 }
 
 fn document_edit(uri: Uri, version: Option<i32>, edits: Vec<TextEdit>) -> DocumentChangeOperation {

@@ -2,6 +2,7 @@
 
 mod buffer;
 mod disk;
+mod offered_moves;
 mod project;
 mod publish;
 mod roots;
@@ -23,6 +24,7 @@ pub use watcher::Watcher;
 use crate::editor::{Editor, Progress};
 use crate::uri::{self, uri_of};
 use buffer::{Buffer, Buffers};
+use offered_moves::OfferedMoves;
 use publish::Outbox;
 use roots::Wanted;
 use settings::Settings;
@@ -43,6 +45,7 @@ pub struct Session {
     pub editor: Editor,
     pub buffers: Buffers,
     pub projects: BTreeMap<Root, Project>,
+    pub offered_moves: OfferedMoves,
     folders: BTreeSet<PathBuf>,
     watcher: Watcher,
     outbox: Outbox,
@@ -62,6 +65,7 @@ impl Session {
             editor,
             buffers,
             projects,
+            offered_moves: OfferedMoves::default(),
             folders,
             watcher,
             outbox,
