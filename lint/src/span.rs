@@ -121,6 +121,19 @@ impl<T> Deref for Spanned<T> {
     }
 }
 
+/// `spans` sorted, with those that overlap or touch joined.
+pub(crate) fn merged(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort();
+    spans.dedup_by(|later, first| {
+        let overlaps = later.start <= first.end;
+        if overlaps {
+            *first = first.join(*later);
+        }
+        overlaps
+    });
+    spans
+}
+
 /// Whether one of `spans`, which are sorted and disjoint, holds `offset`.
 pub(crate) fn any_contains(spans: &[Span], offset: usize) -> bool {
     containing(spans, offset, |span| *span).is_some()

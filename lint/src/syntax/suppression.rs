@@ -149,31 +149,43 @@ impl<'a> Commented<'a> {
             Some((Span::of(line, text), Span::of(line[code.len()..].trim_end(), text)))
         });
         let comments = marked.filter(|(_, comment)| !span::any_contains(&values, comment.start));
-        let parsed = comments.filter_map(|(line, comment)| {
+        let (mut found, mut entry) = (Vec::new(), Span::default());
+        for (line, comment) in comments {
             let is_alone = line.trimmed(text) == comment;
-            let covers = if is_alone { line.join(self.next_entry(line.end)) } else { line };
-            self.parse(&text[comment][self.line_comment.len()..], comment, covers)
-        });
-        parsed.collect()
+            // Comments in a row share the entry below them.
+            if is_alone && entry.start < line.end {
+                entry = self.next_entry(line.end).unwrap_or(Span::empty(usize::MAX));
+            }
+            let covers = if is_alone && !entry.is_empty() { line.join(entry) } else { line };
+            found.extend(self.parse(&text[comment][self.line_comment.len()..], comment, covers));
+        }
+        found
     }
 
     fn in_markdown(&self, body: usize) -> Vec<Suppression> {
         let text = self.text;
         let prose = self.without_own_fences();
         let prose = prose.as_deref().unwrap_or(text);
-        let blocks = markdown::blocks(prose, body);
-        let parsed = Regions::of(prose, body).comments.into_iter().filter_map(|comment| {
-            let inner = text[comment].strip_prefix("<!--")?.strip_suffix("-->")?;
-            let lines = comment.whole_lines(text);
-            let is_alone =
-                text[lines].trim_start_matches(['>', ' ', '\t']).trim_end() == &text[comment];
-            let later = &blocks[blocks.partition_point(|(it, _)| it.start < comment.end)..];
-            let is_comment = |block: &Span| text[*block].trim_start().starts_with("<!--");
-            let next = || later.iter().map(|(block, _)| *block).find(|it| !is_comment(it));
-            let covers = is_alone.then(next).flatten().map_or(lines, |next| lines.join(next));
-            self.parse(inner, comment, covers)
-        });
-        parsed.collect()
+        let mut blocks = markdown::blocks(prose, body);
+        blocks.retain(|(block, _)| !text[*block].trim_start().starts_with("<!--"));
+        let (mut found, mut content) = (Vec::new(), "");
+        let (mut lines, mut last_line) = (Span::default(), Span::default());
+        for comment in Regions::of(prose, body).comments {
+            let inner = text[comment].strip_prefix("<!--").and_then(|it| it.strip_suffix("-->"));
+            let Some(inner) = inner else { continue };
+            // Many may share one long line.
+            if !last_line.touches(comment.end) || lines.start != last_line.start {
+                (lines, last_line) = (comment.whole_lines(text), Span::line_at(text, comment.end));
+                content = text[lines].trim_start_matches(['>', ' ', '\t']).trim_end();
+            }
+            let next = blocks.get(blocks.partition_point(|(it, _)| it.start < comment.end));
+            let covers = match next {
+                Some((next, _)) if content == &text[comment] => lines.join(*next),
+                _ => lines,
+            };
+            found.extend(self.parse(inner, comment, covers));
+        }
+        found
     }
 
     /// The text with each of the format's own fences turned into one block of the same length
@@ -274,19 +286,19 @@ impl<'a> Commented<'a> {
     }
 
     /// The entry after `from`: its first line and all that is indented under it.
-    fn next_entry(&self, from: usize) -> Span {
+    fn next_entry(&self, from: usize) -> Option<Span> {
         let is_content = |line: &&str| {
             !line.trim().is_empty() && !line.trim_start().starts_with(self.line_comment)
         };
         let mut lines = self.text[from..self.lines.end].lines().filter(is_content);
-        let Some(first) = lines.next() else { return Span::empty(from) };
+        let first = lines.next()?;
         let indent = |line: &str| line.len() - line.trim_start().len();
         let is_item = |line: &str| self.is_yaml && line.trim_start().starts_with('-');
         let under = lines.take_while(|line| {
             indent(line) > indent(first)
                 || (indent(line) == indent(first) && is_item(line) && !is_item(first))
         });
-        Span::of(first, self.text).join(Span::of(under.last().unwrap_or(first), self.text))
+        Some(Span::of(first, self.text).join(Span::of(under.last().unwrap_or(first), self.text)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The text that no safe fix may edit, whichever rule offers it.
 
 use crate::engine::Document;
-use crate::span::Span;
+use crate::span::{self, Span};
 use crate::syntax::edit::Edit;
 use crate::syntax::suppression::Commented;
 
@@ -14,15 +14,7 @@ impl Guard {
     pub fn of(file: &Document) -> Self {
         let mut spans = Commented::new(&file.path, file.text(), &file.reading).repeated_values();
         spans.extend(file.suppressions.iter().map(|it| it.comment));
-        spans.sort();
-        spans.dedup_by(|later, first| {
-            let overlaps = later.start <= first.end;
-            if overlaps {
-                *first = first.join(*later);
-            }
-            overlaps
-        });
-        Self { spans }
+        Self { spans: span::merged(spans) }
     }
 
     /// An edit right beside a span counts, as it may add to the value or move the comment.

@@ -10,6 +10,7 @@ mod guard;
 mod ignore;
 mod passed_over;
 mod resolve;
+mod suppress;
 mod symbols;
 
 use std::collections::{BTreeMap, BTreeSet};

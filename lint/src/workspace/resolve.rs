@@ -11,8 +11,7 @@ use super::{Diagnostic, Fingerprint, Location, Patch, Range, Related, Replacemen
 use crate::engine::{AnyRule, Document, Finding, Fix, Report, Safety, Severity};
 use crate::files::{FilePath, Place, Source};
 use crate::parallel;
-use crate::rules::syntax::{self, unreadable_file, unused_suppression};
-use crate::rules::{Catalog, Selector};
+use crate::rules::syntax::{self, unreadable_file};
 use crate::secret::Secrets;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
@@ -51,7 +50,12 @@ impl Workspace {
 
         let mut locator = Locator::new(self);
         let mut about_suppressions = Vec::new();
-        self.suppress(file, &mut findings, &mut about_suppressions, &mut locator);
+        if !file.suppressions.is_empty() {
+            let Some(source) = locator.source(&file.path, usize::MAX) else {
+                return self.changed_meanwhile(file);
+            };
+            about_suppressions = self.suppress(file, source.text(), &mut findings);
+        }
         findings.extend(&about_suppressions);
         findings.sort_by_key(|it| (it.place.span.start, it.rule.id(), it.place.span.end));
         findings.dedup_by(|later, first| {
@@ -76,60 +80,6 @@ impl Workspace {
                 matches!(it.rule, AnyRule::Declared(_)) || has_syntax && syntax::is_shared(&it.rule)
             })
         })
-    }
-
-    /// Drops the suppressed `findings`, which are sorted, and reports idle suppressions in `unused`.
-    fn suppress(
-        &self,
-        file: &Document,
-        findings: &mut Vec<&Finding>,
-        unused: &mut Vec<Finding>,
-        locator: &mut Locator<'_>,
-    ) {
-        let mut hidden = vec![false; findings.len()];
-        let mut hidden_unused = Vec::new();
-        for suppression in &file.suppressions {
-            let start_of =
-                |offset: usize| findings.partition_point(|it| it.place.span.start < offset);
-            let covered = start_of(suppression.covers.start)..start_of(suppression.covers.end);
-            let selectors = suppression
-                .rules
-                .iter()
-                .filter(|_| suppression.misworded.is_none())
-                .map(|name| Selector::from(name.as_str()))
-                .collect_vec();
-            for at in covered.clone() {
-                hidden[at] |= selectors.iter().any(|it| it.matches(&findings[at].rule));
-            }
-            let rules_here =
-                findings[covered].iter().map(|it| &it.rule).unique_by(|it| it.id()).collect_vec();
-            if selectors.iter().any(|it| it.name() == unused_suppression::RULE.id) {
-                hidden_unused.push(suppression.covers);
-            }
-            let is_needed = |selector: &Selector| {
-                let could_hide_elsewhere =
-                    Catalog::of(&file.settings).rules(selector).any(|rule| {
-                        (selector.names(&rule) || rule.severity().is_some())
-                            && !self.options.levels().is_on(&rule, &file.path)
-                    });
-                rules_here.iter().any(|rule| selector.matches(rule))
-                    || could_hide_elsewhere
-                    || file.is_broken()
-                    || self.is_unsure_about(file)
-            };
-            if let Some(source) = locator.source(&file.path, usize::MAX) {
-                let report = &mut Report::new(&unused_suppression::RULE, unused);
-                unused_suppression::check(file, source.text(), suppression, is_needed, report);
-            }
-        }
-        unused
-            .retain(|it| !hidden_unused.iter().any(|covers| covers.contains(it.place.span.start)));
-        let mut hidden = hidden.into_iter();
-        findings.retain(|_| hidden.next() == Some(false));
-    }
-
-    fn is_unsure_about(&self, file: &Document) -> bool {
-        self.outcomes.values().any(|it| it.coverage.unsure.contains(&file.path))
     }
 
     fn changed_meanwhile(&self, file: &Document) -> Vec<Diagnostic> {

@@ -148,13 +148,15 @@ fn is_meant_to_suppress(
 
 /// The comment's lines if it stands alone, else the comment and the space that sets it apart.
 fn with_its_space(text: &str, comment: Span) -> Span {
-    let lines = comment.whole_lines(text);
-    let content = lines.trimmed(text);
-    if content == comment {
-        lines
-    } else if content.start == comment.start {
-        Span::new(comment.start, text.len() - text[comment.end..].trim_start().len())
+    let is_gap = |c: char| c.is_whitespace() && c != '\n';
+    let before = text[..comment.start].trim_end_matches(is_gap);
+    let after = text[comment.end..].trim_start_matches(is_gap);
+    let starts_line = before.is_empty() || before.ends_with('\n');
+    if !starts_line {
+        Span::new(before.len(), comment.end)
+    } else if after.is_empty() || after.starts_with('\n') {
+        comment.whole_lines(text)
     } else {
-        Span::new(text[..comment.start].trim_end().len(), comment.end)
+        Span::new(comment.start, text.len() - after.len())
     }
 }
