@@ -3,14 +3,14 @@
 use itertools::Itertools;
 use jsonschema::ValidationError;
 use jsonschema::error::ValidationErrorKind as Error;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
 use super::Schema;
 use super::key::{Key, each};
 use crate::prose::{self, code};
 use crate::span::Span;
-use crate::syntax::Node;
+use crate::syntax::{Entry, Node};
 
 #[derive(Debug)]
 pub struct Violation<'s, 'n> {
@@ -40,12 +40,23 @@ impl Schema {
         if self.validator().is_valid(&instance) {
             return Vec::new();
         }
-        let mut violations = Vec::new();
+        let (mut violations, mut entries) = (Vec::new(), Entries::default());
         for error in self.validator().iter_errors(&instance) {
-            let Some(subject) = Subject::find(&error, text, root) else { continue };
+            let Some(subject) = Subject::find(&error, text, root, &mut entries) else { continue };
             violations.extend(subject.explain(error.kind(), self.root().descend(&subject.keys)));
         }
         violations.into_iter().unique_by(|it| (it.span, it.message.clone())).collect()
+    }
+}
+
+/// The entries of the mappings that errors lead through, since one may have an error in each.
+#[derive(Default)]
+struct Entries<'n>(FxHashMap<*const Node, FxHashMap<&'n str, &'n Entry>>);
+
+impl<'n> Entries<'n> {
+    fn get(&mut self, map: &'n Node, key: &str) -> Option<&'n Entry> {
+        let by_name = || map.entries().iter().map(|it| (it.name(), it)).collect();
+        self.0.entry(map).or_insert_with(by_name).get(key).copied()
     }
 }
 
@@ -59,8 +70,16 @@ struct Subject<'n> {
 }
 
 impl<'n> Subject<'n> {
-    fn find(error: &ValidationError<'_>, text: &str, root: &'n Node) -> Option<Self> {
-        let top = Span::line_at(text, root.span.start).trimmed(text);
+    fn find(
+        error: &ValidationError<'_>,
+        text: &str,
+        root: &'n Node,
+        entries: &mut Entries<'n>,
+    ) -> Option<Self> {
+        let top = match error.instance_path().segments().next() {
+            None => Span::line_at(text, root.span.start).trimmed(text),
+            Some(_) => root.span,
+        };
         let mut it =
             Self { keys: Vec::new(), node: root, key_span: top, span: top, is_item: false };
         for segment in error.instance_path().segments().map(|segment| segment.to_string()) {
@@ -70,7 +89,7 @@ impl<'n> Subject<'n> {
                 it.span = it.node.span;
                 it.key_span = it.node.entries().first().map_or(it.span, |first| first.key.span);
             } else {
-                let entry = it.node.entry(&segment)?;
+                let entry = entries.get(it.node, &segment)?;
                 it.keys.push(entry.name());
                 (it.node, it.key_span, it.span) =
                     (&entry.value, entry.key.span, entry.value_or_key(text));

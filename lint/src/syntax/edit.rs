@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::{Entry, Node, ScalarKind, Style, Value, toml, yaml};
 use crate::span::{self, Span};
+use crate::text::{head, tail};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
@@ -64,7 +65,11 @@ pub fn single_quoted(value: &str) -> String {
 
 /// `value` as a YAML string: plain if that reads back the same, else quoted.
 pub fn yaml_string(value: &str, in_flow: bool) -> String {
+    let is_word_character = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | '/');
     let reads_back = || {
+        if value.starts_with(char::is_alphabetic) && value.chars().all(is_word_character) {
+            return yaml::resolve(value) == ScalarKind::String;
+        }
         let root = yaml::parse(&format!("key: {value}"), 0).ok();
         root.is_some_and(|root| root.get("key").and_then(Node::as_str) == Some(value))
     };
@@ -112,18 +117,25 @@ pub fn replace_in_string(text: &str, node: &Node, range: Range<usize>, part: &st
         Style::DoubleQuoted => double_quoted(part),
         Style::Block => return Some(Edit::replace(span, part)),
         _ => {
-            let mut value = node.as_text()?.to_owned();
-            value.replace_range(range, part);
-            let stays_plain = matches!(node.style, Style::Plain | Style::PlainInFlow)
-                && yaml_string(&value, node.style == Style::PlainInFlow) == value;
-            return if stays_plain {
-                Some(Edit::replace(span, part))
-            } else {
-                set_string(node, &value)
-            };
+            let value = node.as_text()?;
+            let (before, after) = (&value[..range.start], &value[range.end..]);
+            if stays_plain(node.style, before, part, after) {
+                return Some(Edit::replace(span, part));
+            }
+            return set_string(node, &[before, part, after].concat());
         }
     };
     Some(Edit::replace(span, &written[1..written.len() - 1]))
+}
+
+/// Whether a plain scalar can hold `part` between the rest of its text, of which only the nearest
+/// bytes can matter.
+fn stays_plain(style: Style, before: &str, part: &str, after: &str) -> bool {
+    const REACH: usize = 64;
+    let rest = |text: &str| if text.len() > REACH { "x" } else { "" };
+    let value = [rest(before), tail(before, REACH), part, head(after, REACH), rest(after)].concat();
+    matches!(style, Style::Plain | Style::PlainInFlow)
+        && yaml_string(&value, style == Style::PlainInFlow) == value
 }
 
 /// Adds `written`, an item or a `key: value` entry in the collection's own syntax, at its end.

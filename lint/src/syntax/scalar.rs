@@ -1,37 +1,75 @@
 //! Mapping a part of a scalar's decoded text back to the file.
 
+use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{Node, Style};
+use super::{Node, Style, Value};
 use crate::span::Span;
+
+thread_local! {
+    /// One long scalar may have a finding in each of its words.
+    static LAST_ALIGNED: RefCell<Option<Alignment>> = const { RefCell::new(None) };
+}
+
+/// The characters of a scalar that are not white space, as decoded and as written.
+struct Alignment {
+    /// Its address tells the scalar, and no other can have that while it is held.
+    of: Arc<str>,
+    decoded: Vec<usize>,
+    written: Vec<Span>,
+}
 
 impl Node {
     /// Where `range` of this scalar's decoded text stands in `text`, the file. White space at
     /// either end of the range stands for that whole run of white space, which quoting and
     /// folding may have written differently.
     pub(crate) fn span_of(&self, text: &str, range: Range<usize>) -> Option<Span> {
-        let decoded = self.as_text().filter(|_| self.style != Style::Borrowed)?;
+        let Value::Scalar(_, decoded) = &self.value else { return None };
+        if self.is_null() || self.style == Style::Borrowed {
+            return None;
+        }
         let quote = usize::from(self.style.is_quoted());
         let inner = Span::new(self.span.start + quote, self.span.end.checked_sub(quote)?);
         let written = text.get(inner.range())?;
-        if written == decoded {
+        let part = decoded.get(range.clone())?;
+        if written.len() == decoded.len() && written.get(range.clone()) == Some(part) {
             return Some(Span::from(range).shifted(inner.start));
         }
-        let visible = visible_characters(written, self.style);
-        let count = |part: &str| part.chars().filter(|c| !c.is_whitespace()).count();
-        if visible.len() != count(decoded) {
+        LAST_ALIGNED.with_borrow_mut(|last| {
+            last.take_if(|it| !Arc::ptr_eq(&it.of, decoded));
+            let alignment =
+                last.get_or_insert_with(|| Alignment::new(decoded, written, self.style));
+            Some(alignment.span_of(range, part, written.len())?.shifted(inner.start))
+        })
+    }
+}
+
+impl Alignment {
+    fn new(decoded: &Arc<str>, written: &str, style: Style) -> Self {
+        let visible = decoded.char_indices().filter(|(_, c)| !c.is_whitespace());
+        Self {
+            of: decoded.clone(),
+            decoded: visible.map(|(at, _)| at).collect(),
+            written: visible_characters(written, style),
+        }
+    }
+
+    fn span_of(&self, range: Range<usize>, part: &str, length: usize) -> Option<Span> {
+        let Self { decoded, written, .. } = self;
+        if written.len() != decoded.len() {
             return None;
         }
-        let (before, part) = (count(decoded.get(..range.start)?), decoded.get(range)?);
-        let start_of = |index: usize| visible.get(index).map_or(written.len(), |it| it.start);
-        let end_before = |index: usize| index.checked_sub(1).map_or(0, |it| visible[it].end);
+        let [before, after] =
+            [range.start, range.end].map(|at| decoded.partition_point(|it| *it < at));
+        let start_of = |index: usize| written.get(index).map_or(length, |it| it.start);
+        let end_before = |index: usize| index.checked_sub(1).map_or(0, |it| written[it].end);
         let is_visible = |c: char| !c.is_whitespace();
-        let after = before + count(part);
         let start =
             if part.starts_with(is_visible) { start_of(before) } else { end_before(before) };
         let end =
             if part.ends_with(char::is_whitespace) { start_of(after) } else { end_before(after) };
-        Some(Span::new(start, end).shifted(inner.start))
+        Some(Span::new(start, end))
     }
 }
 
