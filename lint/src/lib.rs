@@ -4,6 +4,7 @@
 
 pub mod baseline;
 pub mod config;
+mod deferred;
 pub mod engine;
 pub mod files;
 pub mod formats;

@@ -1,8 +1,8 @@
 //! Finding the word that someone meant to type.
 
-use std::cell::Cell;
-
 use itertools::Itertools;
+
+use crate::text::tail;
 
 /// Longer words are never compared: edit distance is quadratic, and no name is this long.
 const LONGEST_WORD: usize = 512;
@@ -36,16 +36,40 @@ pub(crate) fn only_within<'a>(
 /// The most similar candidate, however far: for hints, never for fixes.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.to_lowercase().chars().take(LONGEST_WORD).collect();
-    let likeness = |known: &str| strsim::normalized_damerau_levenshtein(&word, known);
-    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    let length = word.chars().count();
+    let mut letters = [0u16; 64];
+    word.chars().for_each(|c| letters[c as usize % 64] += 1);
+    let mut best: Option<(f64, &str)> = None;
+    for known in known {
+        let longest = length.max(known.chars().count()).max(1);
+        let likeness = |edits: usize| 1.0 - edits as f64 / longest as f64;
+        let could_win = |edits: usize| best.is_none_or(|(best, _)| likeness(edits) >= best);
+        // Each letter that only one of the two has takes an edit, and those are quick to count.
+        if could_win(longest - shared_letters(letters, known)) {
+            let edits = strsim::osa_distance(&word, known);
+            if could_win(edits) {
+                best = Some((likeness(edits), known));
+            }
+        }
+    }
+    best.map(|(_, known)| known)
+}
+
+/// No fewer than the letters that `word` shares with the one that is tallied in `left`.
+fn shared_letters(mut left: [u16; 64], word: &str) -> usize {
+    let mut shared = 0;
+    for c in word.chars() {
+        let left = &mut left[c as usize % 64];
+        shared += usize::from(*left > 0);
+        *left = left.saturating_sub(1);
+    }
+    shared
 }
 
 /// A swap of neighbours counts as one edit.
 pub(crate) fn within_edits(a: &str, b: &str, edits: usize) -> bool {
     // Most pairs are told apart here, before the quadratic part.
-    let shared_start: usize =
-        a.chars().zip(b.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
-    let (a, b) = (&a[shared_start..], &b[shared_start..]);
+    let (a, b) = without_shared_ends(a, b);
     let missing_from = |word: &str, other: &str| {
         word.chars().filter(|letter| !other.contains(*letter)).nth(edits).is_some()
     };
@@ -55,7 +79,18 @@ pub(crate) fn within_edits(a: &str, b: &str, edits: usize) -> bool {
         && strsim::osa_distance(a, b) <= edits
 }
 
+fn without_shared_ends<'a>(a: &'a str, b: &'a str) -> (&'a str, &'a str) {
+    let is_same = |(a, b): &(u8, u8)| a == b;
+    let start = a.floor_char_boundary(a.bytes().zip(b.bytes()).take_while(is_same).count());
+    let (a, b) = (&a[start..], &b[start..]);
+    let end = tail(a, a.bytes().rev().zip(b.bytes().rev()).take_while(is_same).count()).len();
+    (&a[..a.len() - end], &b[..b.len() - end])
+}
+
 pub(crate) fn same_but_for_case(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() {
+        return a.eq_ignore_ascii_case(b);
+    }
     a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 
@@ -85,38 +120,6 @@ pub fn only<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Option<T> {
     items.into_iter().all_equal_value().ok()
 }
 
-/// A budget of searches that each read every candidate. Once it is spent, names are still
-/// reported, but without a guess.
-pub(crate) struct Guesses {
-    left: Cell<usize>,
-}
-
-/// Enough for any project written by hand.
-impl Default for Guesses {
-    fn default() -> Self {
-        Self::at_most(100)
-    }
-}
-
-impl Guesses {
-    pub fn at_most(guesses: usize) -> Self {
-        Self { left: guesses.into() }
-    }
-
-    pub fn attempt<T>(&self, guess: impl FnOnce() -> Option<T>) -> Option<T> {
-        self.left.set(self.left.get().checked_sub(1)?);
-        guess()
-    }
-
-    pub fn near<'a>(
-        &self,
-        word: &str,
-        known: impl IntoIterator<Item = &'a str>,
-    ) -> Option<&'a str> {
-        self.attempt(|| near_miss(word, known))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -129,6 +132,30 @@ mod tests {
         }
         for (word, known) in [("Read", "Read"), ("LP", "LSP"), ("Rd", "Read"), ("raed", "Read")] {
             assert!(!is_near_miss(word, known), "{word}");
+        }
+    }
+
+    #[test]
+    fn the_shortcuts_agree_with_measuring_every_pair() {
+        let mut random = fastrand::Rng::with_seed(9);
+        let mut word = || -> String {
+            (0..random.usize(..7))
+                .map(|_| random.choice("abéèĩ".chars().collect_vec()).unwrap())
+                .collect()
+        };
+        let known = (0..60).map(|_| word()).collect_vec();
+        for word in (0..60).map(|_| word()) {
+            for (known, edits) in known.iter().cartesian_product([1, 2]) {
+                let is_within = strsim::osa_distance(&word, known) <= edits;
+                assert_eq!(within_edits(&word, known, edits), is_within, "{word} {known}");
+            }
+            let known = || known.iter().map(String::as_str);
+            let likeness = |known: &str| {
+                let longest = word.chars().count().max(known.chars().count()).max(1);
+                1.0 - strsim::osa_distance(&word, known) as f64 / longest as f64
+            };
+            let likest = known().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            assert_eq!(nearest(&word, known()), likest);
         }
     }
 

@@ -21,21 +21,38 @@ pub fn code(text: impl AsRef<str>) -> String {
 
 /// `` `a`, `b` and `c` ``
 pub fn all_of(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    series(items.into_iter().map(code), "and")
+    listed(items, code, "and")
+}
+
+/// Like [`all_of`], for a series of `total` items that starts with `first`.
+pub(crate) fn some_of(first: impl IntoIterator<Item = impl AsRef<str>>, total: usize) -> String {
+    joined(first.into_iter().take(MOST_LISTED).map(code).collect(), total, "and")
 }
 
 /// `` `a`, `b` or `c` ``
 pub fn one_of(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    series(items.into_iter().map(code), "or")
+    listed(items, code, "or")
 }
 
 /// `a, b and c`; a long series ends in `and 40 more`.
 pub fn series(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    listed(items, |it| it, conjunction)
+}
+
+fn listed<T>(
+    items: impl IntoIterator<Item = T>,
+    show: fn(T) -> String,
+    conjunction: &str,
+) -> String {
     let mut items = items.into_iter().fuse();
-    let mut shown = items.by_ref().take(MOST_LISTED).collect_vec();
-    match items.count() {
-        0 => {}
-        more => shown.push(format!("{more} more")),
+    let shown = items.by_ref().take(MOST_LISTED).map(show).collect_vec();
+    let total = shown.len() + items.count();
+    joined(shown, total, conjunction)
+}
+
+fn joined(mut shown: Vec<String>, total: usize, conjunction: &str) -> String {
+    if total > shown.len() {
+        shown.push(format!("{} more", total - shown.len()));
     }
     match shown.split_last() {
         Some((last, rest)) if !rest.is_empty() => {

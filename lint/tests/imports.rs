@@ -8,7 +8,7 @@ use regex::Regex;
 
 /// A module may import those of its own line and of the lines above it.
 const LAYERS: [&[&str]; 9] = [
-    &["limits", "near", "parallel", "prose", "secret", "span", "text"],
+    &["deferred", "limits", "near", "parallel", "prose", "secret", "span", "text"],
     &["files"],
     &["settings", "syntax"],
     &["engine"],

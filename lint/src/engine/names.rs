@@ -1,21 +1,33 @@
 //! A table of names that also finds near misses without comparing every pair.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::deferred::Deferred;
 use crate::near;
 
-/// Nobody mistypes a longer name by just one letter, and its variants would cost its square.
-const LONGEST_NAME: usize = 256;
+/// How far apart two names may be, and what it costs to find such pairs.
+struct Reach {
+    edits: usize,
+    /// Nobody mistypes a longer name by so little, and it has too many variants.
+    longest_name: usize,
+    /// What listing the variants costs, in comparisons of a word with every name.
+    scans: usize,
+}
+
+const ONE_EDIT: Reach = Reach { edits: 1, longest_name: 256, scans: 48 };
+const TWO_EDITS: Reach = Reach { edits: 2, longest_name: 64, scans: 200 };
 const MOST_CANDIDATES: usize = 200;
+/// So few names are always quicker to compare.
+const FEW: usize = 24;
 
 pub struct Names<'p, T> {
     items: FxHashMap<Cow<'p, str>, Vec<T>>,
-    variants: OnceLock<Variants<'p>>,
+    /// For one edit, and for two.
+    variants: [Deferred<Variants<'p>>; 2],
 }
 
 /// Both lists are sorted.
@@ -27,7 +39,22 @@ struct Variants<'p> {
 
 impl<T> Default for Names<'_, T> {
     fn default() -> Self {
-        Self { items: FxHashMap::default(), variants: OnceLock::new() }
+        Self { items: FxHashMap::default(), variants: Default::default() }
+    }
+}
+
+impl<'p, N: Into<Cow<'p, str>>, T> FromIterator<(N, T)> for Names<'p, T> {
+    fn from_iter<I: IntoIterator<Item = (N, T)>>(items: I) -> Self {
+        let mut names = Self::default();
+        items.into_iter().for_each(|(name, item)| names.add(name, item));
+        names
+    }
+}
+
+impl<'p> Names<'p, ()> {
+    pub fn of(names: impl IntoIterator<Item = impl Into<Cow<'p, str>>>) -> Self {
+        let items = names.into_iter().map(|name| (name.into(), vec![()]));
+        Self { items: items.collect(), ..Self::default() }
     }
 }
 
@@ -47,39 +74,87 @@ impl<'p, T> Names<'p, T> {
         shared.sorted_by_key(|(name, _)| *name).map(|(_, items)| items.as_slice())
     }
 
+    pub fn contains(&self, name: &str) -> bool {
+        self.items.contains_key(name)
+    }
+
+    /// In no order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.items.keys().map(|it| &**it)
+    }
+
+    /// The one name that `word` is a near miss of.
+    pub fn near_miss(&self, word: &str) -> Option<&str> {
+        near::only(self.near_misses(word))
+    }
+
+    /// Sorted.
     pub fn near_misses(&self, word: &str) -> Vec<&str> {
-        let Variants { names, known } = self.variants.get_or_init(|| {
-            let names = self.items.keys().cloned().sorted().collect_vec();
-            let all = names
-                .iter()
-                .enumerate()
-                .flat_map(|(at, name)| variants(name).into_iter().map(move |it| (it, at)));
-            let known = all.sorted_unstable().collect();
-            Variants { names, known }
-        });
-        let candidates = variants(word).into_iter().flat_map(|variant| {
-            let first = known.partition_point(|(it, _)| *it < variant);
-            known[first..].iter().take_while(move |(it, _)| *it == variant).map(|(_, at)| *at)
-        });
-        let candidates = candidates.take(MOST_CANDIDATES).sorted().dedup().map(|at| &*names[at]);
-        candidates.filter(|name| near::is_near_miss(word, name)).collect()
+        self.similar(word, &ONE_EDIT, |name| near::is_near_miss(word, name))
+    }
+
+    /// Sorted, and with those that differ only in case.
+    pub fn within_two_edits(&self, word: &str) -> Vec<&str> {
+        let is_near =
+            |name: &str| near::same_but_for_case(word, name) || near::within_edits(word, name, 2);
+        self.similar(word, &TWO_EDITS, is_near)
+    }
+
+    fn similar(&self, word: &str, reach: &Reach, is_near: impl Fn(&str) -> bool) -> Vec<&str> {
+        if word.len() > reach.longest_name {
+            return Vec::new();
+        }
+        let names = || self.items.keys().filter(|it| it.len() <= reach.longest_name);
+        let build = || Variants::of(names().cloned().sorted().collect(), reach.edits);
+        let scans = if self.items.len() > FEW { reach.scans } else { usize::MAX };
+        match self.variants[reach.edits - 1].after(scans, build) {
+            Some(variants) => {
+                variants.candidates(word, reach.edits).filter(|it| is_near(it)).collect()
+            }
+            None => names().map(|it| &**it).filter(|it| is_near(it)).sorted().collect(),
+        }
     }
 }
 
-/// Hashes of the name in lower case, whole and with each letter left out in turn. Two names that
-/// are one slip apart have one in common.
-fn variants(name: &str) -> Vec<u64> {
-    if name.len() > LONGEST_NAME {
-        return Vec::new();
+impl<'p> Variants<'p> {
+    fn of(names: Vec<Cow<'p, str>>, edits: usize) -> Self {
+        let mut known = Vec::new();
+        for (at, name) in names.iter().enumerate() {
+            known.extend(variants(name, edits).into_iter().map(|it| (it, at)));
+        }
+        known.sort_unstable();
+        Self { names, known }
     }
-    let name = name.to_lowercase();
-    let mut shorter = String::new();
-    let without = name.char_indices().map(|(at, letter)| {
-        shorter.clear();
-        shorter.extend([&name[..at], &name[at + letter.len_utf8()..]]);
-        xxh3_64(shorter.as_bytes())
-    });
-    without.chain([xxh3_64(name.as_bytes())]).collect()
+
+    fn candidates(&self, word: &str, edits: usize) -> impl Iterator<Item = &str> {
+        let Self { names, known } = self;
+        let candidates = variants(word, edits).into_iter().flat_map(|variant| {
+            let first = known.partition_point(|(it, _)| *it < variant);
+            known[first..].iter().take_while(move |(it, _)| *it == variant).map(|(_, at)| *at)
+        });
+        candidates.take(MOST_CANDIDATES).sorted().dedup().map(|at| &*names[at])
+    }
+}
+
+/// Hashes of the name in lower case, with up to `edits` letters left out in every way. Two names
+/// that are so many slips apart have one in common.
+fn variants(name: &str, edits: usize) -> Vec<u64> {
+    let mut hashes = Vec::new();
+    add_variants(&mut name.to_lowercase(), 0, edits, &mut hashes);
+    hashes.sort_unstable();
+    hashes.dedup();
+    hashes
+}
+
+fn add_variants(name: &mut String, from: usize, edits: usize, hashes: &mut Vec<u64>) {
+    hashes.push(xxh3_64(name.as_bytes()));
+    let mut at = from;
+    while edits > 0 && at < name.len() {
+        let letter = name.remove(at);
+        add_variants(name, at, edits - 1, hashes);
+        name.insert(at, letter);
+        at += letter.len_utf8();
+    }
 }
 
 #[cfg(test)]
@@ -104,12 +179,27 @@ mod tests {
                 .collect::<String>()
         };
         let known = (0..200).map(|_| word()).sorted().dedup().collect_vec();
-        let items = known.iter().map(|name| (name.as_str().into(), Vec::new())).collect();
-        let names = Names::<()> { items, ..Names::default() };
+        let names = Names::of(&known);
         for word in (0..300).map(|_| word()) {
             let expected =
                 known.iter().filter(|name| near::is_near_miss(&word, name)).collect_vec();
             assert_eq!(names.near_misses(&word), expected, "{word}");
+        }
+    }
+
+    #[test]
+    fn it_finds_two_edits_as_comparing_every_pair_does() {
+        let mut random = fastrand::Rng::with_seed(4);
+        let mut word = || -> String {
+            (0..random.usize(5..8))
+                .map(|_| random.choice(['a', 'b', 'c', 'é', '-']).unwrap())
+                .collect()
+        };
+        let known = (0..100).map(|_| word()).sorted().dedup().collect_vec();
+        let names = Names::of(&known);
+        for word in (0..TWO_EDITS.scans * 2).map(|_| word()) {
+            let expected = known.iter().filter(|it| near::within_edits(&word, it, 2)).collect_vec();
+            assert_eq!(names.within_two_edits(&word), expected, "{word}");
         }
     }
 }

@@ -10,6 +10,7 @@ use itertools::Itertools;
 use super::asked::{Asked, Changes, Probe, hash};
 use super::samples::may_be_sample;
 use super::scan::{self, Scan, upwards};
+use super::search::Searches;
 use super::walk::{NEVER_WALKED, Skip};
 use super::zone::Zone;
 use super::{FilePath, Files, Kind, Overlay, Target, path};
@@ -29,18 +30,23 @@ pub struct Entry {
 
 pub struct Tree {
     pub(super) scan: Arc<Scan>,
+    pub(super) searches: Arc<Searches>,
     /// Only a [`Tree::noting`] view has it.
     asked: Option<Mutex<Asked>>,
 }
 
 impl Tree {
     pub(crate) fn new(files: Overlay, walked: FilePath, named: BTreeSet<FilePath>) -> Self {
-        Self { scan: Scan::new(files, walked, named).into(), asked: None }
+        Self { scan: Scan::new(files, walked, named).into(), searches: Arc::default(), asked: None }
     }
 
     /// A view that notes what it is asked. It must be dropped before the tree changes.
     pub(crate) fn noting(&self) -> Self {
-        Self { scan: self.scan.clone(), asked: Some(Mutex::default()) }
+        Self {
+            scan: self.scan.clone(),
+            searches: self.searches.clone(),
+            asked: Some(Mutex::default()),
+        }
     }
 
     pub(crate) fn take_asked(&self) -> Asked {
@@ -84,13 +90,22 @@ impl Tree {
         Arc::get_mut(&mut self.scan).expect("a view lives only while its workspace is borrowed")
     }
 
+    /// Whatever adds or removes entries goes through here.
+    fn change(&mut self, change: impl FnOnce(&mut Scan) -> Changes) -> Changes {
+        let changes = change(self.scan_mut());
+        if changes.is_everything || !changes.entries.is_empty() {
+            self.searches = self.searches.after(&changes).into();
+        }
+        changes
+    }
+
     pub(crate) fn rescan(&mut self) -> Changes {
-        self.scan_mut().rescan()
+        self.change(Scan::rescan)
     }
 
     /// Follows what was written, created or deleted at `paths`.
     pub(crate) fn update(&mut self, paths: &[FilePath]) -> Changes {
-        self.scan_mut().update(paths)
+        self.change(|scan| scan.update(paths))
     }
 
     /// Adds or withdraws a named path, whose buffer was just set or removed.
@@ -100,7 +115,7 @@ impl Tree {
         let is_off_the_walk = self.entry(path).is_none_or(|it| it.outside)
             || !is_named && (self.is_ignored(path) || self.scan.has_extra_around(path));
         let mut changes = match is_new && is_off_the_walk {
-            true => self.scan_mut().revisit([path.clone()].into()),
+            true => self.change(|scan| scan.revisit([path.clone()].into())),
             false => self.update(std::slice::from_ref(path)),
         };
         changes.has_named = is_new && (is_off_the_walk || may_be_sample(path));

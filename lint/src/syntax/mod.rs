@@ -9,7 +9,7 @@ pub(crate) mod markdown;
 mod node;
 pub(crate) mod paths;
 mod scalar;
-pub(crate) mod shell;
+pub mod shell;
 pub(crate) mod suppression;
 mod text;
 pub mod toml;

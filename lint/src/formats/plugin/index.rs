@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::model::{self, PluginFile, Role};
 use crate::engine::{Coverage, Document, Project, Spec};
 use crate::files::path;
-use crate::formats::agent::model::{ManifestKind, Plugins, component_paths};
+use crate::formats::agent::model::{ManifestKind, Plugins};
 use crate::syntax::Node;
 
 pub type File<'p> = Spec<'p, PluginFile>;
@@ -80,13 +80,9 @@ impl<'p> Catalogue<'p> {
     /// Whether some plugin loads `file`, by any of its paths.
     pub fn is_loaded(&self, file: &str) -> bool {
         self.project.tree().spellings(file).iter().any(|file| {
-            self.plugins.around(file).any(|plugin| {
-                let named =
-                    plugin.declarations.iter().flat_map(|it| component_paths(it.node(), "hooks"));
-                let mut hooks = named.filter_map(Node::as_str).chain(["hooks/hooks.json"]);
-                plugin.loads(file).is_some()
-                    || hooks.any(|it| path::resolve(&plugin.folder, it).as_deref() == Some(file))
-            })
+            self.plugins
+                .around(file)
+                .any(|it| it.loads(file).is_some() || it.loads_hooks_from(file))
         })
     }
 

@@ -1,7 +1,10 @@
 //! The plugins of a project: each folder that has a `plugin.json`, or that a marketplace names.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use itertools::{Either, Itertools};
+use rustc_hash::FxHashMap;
 
 use super::SpecKind;
 use super::layout::SKILL_FILE;
@@ -37,9 +40,42 @@ pub struct Plugin {
     /// Its `plugin.json`, if it has one, then the marketplace entries that add to that. Never empty.
     pub declarations: Vec<Declaration>,
     /// The files and folders from which each kind is loaded, as seen from `folder`.
-    agents: Vec<String>,
-    commands: Vec<String>,
-    skills: Vec<String>,
+    agents: Listed,
+    commands: Listed,
+    skills: Listed,
+    hooks: Listed,
+}
+
+/// Paths, each with its place in the list.
+#[derive(Default)]
+struct Listed(FxHashMap<String, usize>);
+
+impl Listed {
+    fn of(path: &str) -> Self {
+        Self(FxHashMap::from_iter([(path.to_owned(), 0)]))
+    }
+
+    fn extend(&mut self, paths: impl Iterator<Item = String>) {
+        for path in paths {
+            let place = self.0.len();
+            self.0.entry(path).or_insert(place);
+        }
+    }
+
+    fn has(&self, path: &str) -> bool {
+        self.0.contains_key(path)
+    }
+
+    /// `file` as seen from the first folder that holds it, or its name if it is listed itself.
+    fn find<'f>(&self, file: &'f str) -> Option<&'f str> {
+        let listed = itself_and_above(file).filter_map(|it| Some((self.0.get(it)?, it)));
+        let (_, first) = listed.min()?;
+        path::below(file, first).or(Some(path::name(file)))
+    }
+}
+
+fn itself_and_above(file: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(file).chain(path::ancestors(file))
 }
 
 impl Plugin {
@@ -47,8 +83,8 @@ impl Plugin {
         let node = first.node();
         let name = node.get("name").and_then(Node::as_str).filter(|name| !name.is_empty());
         let default = |key: &str, is_replaced: bool| match node.get(key) {
-            Some(listed) if is_replaced && !listed.is_null() => Vec::new(),
-            _ => vec![key.to_owned()],
+            Some(listed) if is_replaced && !listed.is_null() => Listed::default(),
+            _ => Listed::of(key),
         };
         let is_manifest = !first.is_marketplace_entry();
         // Entries that share the marketplace's own folder each pick their skills from it.
@@ -60,6 +96,7 @@ impl Plugin {
             agents: default("agents", is_manifest),
             commands: default("commands", is_manifest),
             skills: default("skills", is_shared),
+            hooks: Listed::of("hooks/hooks.json"),
         };
         plugin.add(first);
         plugin
@@ -73,6 +110,7 @@ impl Plugin {
         self.agents.extend(listed("agents"));
         self.commands.extend(listed("commands"));
         self.skills.extend(listed("skills"));
+        self.hooks.extend(listed("hooks"));
         self.declarations.push(declaration);
     }
 
@@ -86,27 +124,49 @@ impl Plugin {
         let file = path::below(file, &self.folder)?;
         if path::name(file) == SKILL_FILE {
             let folder = path::parent(file);
-            let is_listed =
-                |it: &String| it == folder || (it == path::parent(folder) && !folder.is_empty());
-            if self.skills.iter().any(is_listed) {
+            if self.skills.has(folder) || self.skills.has(path::parent(folder)) {
                 return Some((SpecKind::Skill, path::below(file, path::parent(folder))?));
             }
         }
-        let below = |listed: &[String]| {
-            listed.iter().find_map(|it| match it == file {
-                true => Some(path::name(file)),
-                false => path::below(file, it),
-            })
-        };
-        let agent = below(&self.agents).map(|rest| (SpecKind::Agent, rest));
-        agent.or_else(|| Some((SpecKind::Command, below(&self.commands)?)))
+        let agent = self.agents.find(file).map(|rest| (SpecKind::Agent, rest));
+        agent.or_else(|| Some((SpecKind::Command, self.commands.find(file)?)))
+    }
+
+    pub fn loads_hooks_from(&self, file: &str) -> bool {
+        path::below(file, &self.folder).is_some_and(|it| self.hooks.has(it))
+    }
+}
+
+/// The plugins of one folder.
+#[derive(Default)]
+struct Tenants {
+    plugins: Vec<Plugin>,
+    /// The positions of those that list each path.
+    by_path: OnceLock<FxHashMap<String, Vec<usize>>>,
+}
+
+impl Tenants {
+    /// Those that may load `file`, a path from their folder.
+    fn concerned_with<'s>(&'s self, file: &str) -> impl Iterator<Item = &'s Plugin> {
+        if self.plugins.len() == 1 {
+            return Either::Left(self.plugins.iter());
+        }
+        let by_path = self.by_path.get_or_init(|| {
+            let paths = self.plugins.iter().enumerate().flat_map(|(at, it)| {
+                let lists = [&it.agents, &it.commands, &it.skills, &it.hooks];
+                lists.into_iter().flat_map(|it| it.0.keys()).map(move |path| (path.clone(), at))
+            });
+            paths.into_group_map().into_iter().collect()
+        });
+        let positions = itself_and_above(file).filter_map(|it| by_path.get(it)).kmerge().dedup();
+        Either::Right(positions.map(|at| &self.plugins[*at]))
     }
 }
 
 /// A folder without a `plugin.json` holds one plugin for each entry that names it.
 #[derive(Default)]
 pub struct Plugins {
-    by_folder: BTreeMap<FilePath, Vec<Plugin>>,
+    by_folder: BTreeMap<FilePath, Tenants>,
     pub marketplaces: Vec<Arc<Manifest>>,
 }
 
@@ -141,7 +201,7 @@ impl Plugins {
     }
 
     fn declare(&mut self, folder: &str, declaration: Declaration) {
-        let plugins = self.by_folder.entry(folder.into()).or_default();
+        let plugins = &mut self.by_folder.entry(folder.into()).or_default().plugins;
         match plugins.first_mut() {
             Some(plugin) if plugin.manifest().is_some() => plugin.add(declaration),
             _ => plugins.push(Plugin::new(folder, declaration)),
@@ -150,20 +210,22 @@ impl Plugins {
 
     /// In the order of their folders.
     pub fn iter(&self) -> impl Iterator<Item = &Plugin> {
-        self.by_folder.values().flatten()
+        self.by_folder.values().flat_map(|it| &it.plugins)
     }
 
     pub fn at(&self, folder: &str) -> &[Plugin] {
-        self.by_folder.get(folder).map_or(&[], Vec::as_slice)
+        self.by_folder.get(folder).map_or(&[], |it| &it.plugins)
     }
 
     pub fn is_plugin(&self, folder: &str) -> bool {
         self.by_folder.contains_key(folder)
     }
 
-    /// Those whose folder holds `file`, innermost first.
+    /// Those that may load `file`, innermost first.
     pub fn around<'s>(&'s self, file: &str) -> impl Iterator<Item = &'s Plugin> {
-        path::ancestors(file).flat_map(|folder| self.at(folder))
+        let tenants = path::ancestors(file)
+            .filter_map(|it| self.by_folder.get(it).zip(path::below(file, it)));
+        tenants.flat_map(|(tenants, inside)| tenants.concerned_with(inside))
     }
 
     /// The project's test data and templates, less what a marketplace offers or the user named.

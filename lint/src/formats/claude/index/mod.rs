@@ -4,6 +4,7 @@ mod names;
 mod scripts;
 mod servers;
 
+use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,7 +14,7 @@ pub use scripts::{Runner, Script, State};
 pub use servers::{Declared, ServerUse};
 
 use super::model::{ClaudeFile, Event, Group, Handler, Hooks, Role, Server, Servers};
-use crate::engine::{Coverage, Document, Project, Spec};
+use crate::engine::{Coverage, Document, Names, Project, Spec};
 use crate::files::path;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{Origin, Plugins, ProjectSettings, SpecKind};
@@ -28,8 +29,12 @@ pub struct Wiring<'p> {
     pub hooks: Vec<(Site<'p>, Arc<Hooks>)>,
     pub servers: Vec<(Site<'p>, Arc<Servers>)>,
     pub scripts: Vec<Script<'p>>,
+    /// For those of `servers` that a manifest holds, by position, the name of its plugin.
+    declared_by: FxHashMap<usize, Arc<str>>,
     /// An agent, skill or command of each scope, from which to look up names.
     viewpoints: OnceLock<FxHashMap<&'p str, Item<'p>>>,
+    /// The names in each folder that lacks a script.
+    listings: RefCell<FxHashMap<String, Names<'static, ()>>>,
 }
 
 /// A file that holds hooks, servers or names, and the folders that its paths start from.
@@ -88,10 +93,20 @@ impl<'p> Wiring<'p> {
         let files: Vec<Spec<'p, ClaudeFile>> = project.all();
         let has_plugins = files.iter().any(|it| Site::of_file(*it).plugin.is_some());
         let plugins = if has_plugins { Plugins::of(project) } else { Arc::default() };
-        let (hooks, servers, scripts, viewpoints) = Default::default();
+        let (hooks, servers, scripts, declared_by, viewpoints, listings) = Default::default();
         let agents = Agents::new(project);
-        let mut wiring =
-            Self { project, agents, plugins, files, hooks, servers, scripts, viewpoints };
+        let mut wiring = Self {
+            project,
+            agents,
+            plugins,
+            files,
+            hooks,
+            servers,
+            scripts,
+            declared_by,
+            viewpoints,
+            listings,
+        };
         for &spec in &wiring.files {
             wiring.hooks.push((Site::of_file(spec), spec.hooks.clone()));
             wiring.servers.push((Site::of_file(spec), spec.servers.clone()));
@@ -120,6 +135,7 @@ impl<'p> Wiring<'p> {
                 let text = site.file.text();
                 self.hooks
                     .extend(inline("hooks").map(|it| (site, Hooks::of_events(text, it).into())));
+                self.declared_by.insert(self.servers.len(), plugin.name.clone());
                 self.servers.push((site, Servers::in_maps(text, inline("mcpServers")).into()));
             }
         }

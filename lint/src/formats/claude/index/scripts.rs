@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Site, Wiring};
+use crate::engine::Names;
 use crate::files::{Kind, Tree, path};
 use crate::formats::claude::model::{Base, Event, Quoting, ScriptUse};
 
@@ -78,6 +79,14 @@ fn target(site: Site<'_>, usage: &ScriptUse) -> Option<String> {
 }
 
 impl Wiring<'_> {
+    /// The name of the file beside `missing` that it is a near miss of.
+    pub fn script_meant_by(&self, missing: &str) -> Option<String> {
+        let mut listings = self.listings.borrow_mut();
+        let list = |folder: &String| Names::of(self.project.tree().names_in(folder));
+        let names = listings.entry(path::parent(missing).to_owned()).or_insert_with_key(list);
+        names.near_miss(path::name(missing)).map(str::to_owned)
+    }
+
     pub fn state(&self, site: Site<'_>, usage: &ScriptUse) -> State {
         let tree = self.project.tree();
         let file = match target(site, usage) {

@@ -29,7 +29,11 @@ pub struct ServerUse<'a> {
 }
 
 /// The declared servers, by the prefix of their tools.
-pub struct Directory<'a>(Names<'a, Declared<'a>>);
+pub struct Directory<'a> {
+    declared: Vec<Declared<'a>>,
+    /// The servers' positions, after the project that sees each: `None` for a plugin's. Sorted.
+    by_prefix: Names<'a, (Option<&'a str>, usize)>,
+}
 
 impl Declared<'_> {
     pub fn is_seen_from(&self, site: Site<'_>) -> bool {
@@ -56,7 +60,7 @@ impl<'a> Directory<'a> {
         let respelled = respelled.map(|it| tool_prefix(None, &it));
         let mut exact = own.iter().chain(&respelled).flat_map(|it| self.seen(usage, it));
         exact.next().or_else(|| {
-            let near = self.0.near_misses(&respelled[2]).into_iter();
+            let near = self.by_prefix.near_misses(&respelled[2]).into_iter();
             near.filter_map(|it| self.seen(usage, it).next()).exactly_one().ok()
         })
     }
@@ -66,8 +70,14 @@ impl<'a> Directory<'a> {
         usage: &'u ServerUse<'v>,
         prefix: &str,
     ) -> impl Iterator<Item = &'s Declared<'a>> + use<'s, 'a, 'u, 'v> {
-        let named = self.0.get(prefix).iter();
-        named.filter(|it| it.is_seen_from(usage.site) && !(usage.is_key && it.is_of_plugin))
+        let named = self.by_prefix.get(prefix);
+        let seen_by = |root: Option<&str>| {
+            let rest = &named[named.partition_point(|it| it.0 < root)..];
+            &rest[..rest.partition_point(|it| it.0 == root)]
+        };
+        let own = if usage.site.root.is_some() { seen_by(usage.site.root) } else { &[] };
+        let of_plugins = if usage.is_key { &[] } else { seen_by(None) };
+        own.iter().merge_by(of_plugins, |a, b| a.1 < b.1).map(|(_, at)| &self.declared[*at])
     }
 }
 
@@ -79,9 +89,13 @@ impl Wiring<'_> {
 
     pub fn declared(&self) -> Vec<Declared<'_>> {
         let mut declared = Vec::new();
-        for &(site, ref servers) in &self.servers {
+        for (at, &(site, ref servers)) in self.servers.iter().enumerate() {
             let plugins = site.plugin.map_or(&[][..], |it| self.plugins.at(it));
-            let owners = plugins.iter().map(|it| Some(&*it.name)).chain(site.root.map(|_| None));
+            let plugins = match self.declared_by.get(&at) {
+                Some(name) => vec![&**name],
+                None => plugins.iter().map(|it| &*it.name).collect(),
+            };
+            let owners = plugins.into_iter().map(Some).chain(site.root.map(|_| None));
             for (server, plugin) in servers.all.iter().cartesian_product(owners) {
                 let prefix = tool_prefix(plugin, server.name());
                 declared.push(Declared { site, server, prefix, is_of_plugin: plugin.is_some() });
@@ -94,11 +108,11 @@ impl Wiring<'_> {
     pub fn server_directory(&self) -> Option<Directory<'_>> {
         let declared = self.declared();
         declared.first()?;
-        let mut names = Names::default();
-        for server in declared {
-            names.add(server.prefix.clone(), server);
-        }
-        Some(Directory(names))
+        let places =
+            declared.iter().map(|it| it.site.root.filter(|_| !it.is_of_plugin)).zip(0usize..);
+        let by_prefix = places.sorted().map(|(root, at)| (declared[at].prefix.clone(), (root, at)));
+        let by_prefix = by_prefix.collect();
+        Some(Directory { declared, by_prefix })
     }
 
     /// In settings, matchers and frontmatter.

@@ -7,10 +7,8 @@ mod settings;
 use super::index::{Holder, Script, Site, State, Wiring};
 use super::model::{Base, ClaudeFile};
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::agent::invalid_model;
 use crate::formats::agent::model::{CLAUDE_CODE, SpecKind, model_doubt};
-use crate::near;
 use crate::span::Span;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::{Excerpt, Node};
@@ -105,8 +103,7 @@ fn report_lost_script(
     let (file, usage) = (script.site.file, &script.usage);
     match &script.state {
         State::Missing(missing) => {
-            let names = wiring.project.tree().names_in(path::parent(missing));
-            let meant = near::near_miss(path::name(missing), names.iter().map(String::as_str));
+            let meant = wiring.script_meant_by(missing);
             report
                 .add(
                     file.at(usage.span(file.text())),

@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 pub(super) use graph::{File, Graph, Target};
 pub(super) use incoming::Incoming;
 pub use listing::Listed;
-pub(super) use nearest::nearest;
+pub(super) use nearest::{Neighbours, nearest};
 pub(super) use paths::written_path;
 
 use super::model::{Declared, Reading};

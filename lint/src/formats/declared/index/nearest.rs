@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Graph;
-use crate::engine::Safety;
+use crate::engine::{Names, Safety};
 use crate::formats::declared::pack::without_leading_zeros;
 use crate::near;
 use crate::text::runs;
@@ -31,6 +31,25 @@ fn bare(name: &str) -> String {
 
 fn numbers(name: &str) -> Vec<&str> {
     runs(name, char::is_numeric).map(|it| it.trim_start_matches('0')).collect()
+}
+
+/// The names in one folder.
+pub struct Neighbours {
+    names: Names<'static, ()>,
+    by_bare_name: Names<'static, String>,
+}
+
+impl Neighbours {
+    pub fn new(names: Vec<String>) -> Self {
+        let by_bare_name = names.iter().map(|it| (bare(it), it.clone())).collect();
+        Self { names: Names::of(names), by_bare_name }
+    }
+
+    /// Those that [`nearest`] could choose.
+    pub fn candidates(&self, word: &str) -> impl Iterator<Item = &str> {
+        let respelled = self.by_bare_name.get(&bare(word)).iter().map(String::as_str);
+        respelled.chain(self.names.near_misses(word))
+    }
 }
 
 impl<'p> Graph<'p> {

@@ -1,18 +1,44 @@
 //! `KIND-frontmatter`: the frontmatter breaks its schema.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Voice, in_frontmatter};
 use crate::engine::{Document, Fix, Safety, Spec};
 use crate::formats::declared::index::nearest;
 use crate::formats::declared::model::Declared;
 use crate::formats::declared::pack::Kind;
-use crate::near::Guesses;
 use crate::prose::{all_of, code, did_you_mean};
 use crate::schema::{Schema, Violation, ViolationKind};
 use crate::span::Span;
 use crate::syntax::{Node, Value, edit};
+
+/// Which keys stand in one mapping. Nodes are told apart by their addresses.
+#[derive(Default)]
+struct Siblings<'n> {
+    map_of_key: FxHashMap<*const Node, *const Node>,
+    names: FxHashSet<(*const Node, &'n str)>,
+}
+
+impl<'n> Siblings<'n> {
+    fn in_all(root: &'n Node) -> Self {
+        let mut siblings = Self::default();
+        for map in root.descendants() {
+            for entry in map.entries() {
+                siblings.map_of_key.insert(&entry.key, map);
+                siblings.names.insert((map, entry.name()));
+            }
+        }
+        siblings
+    }
+
+    fn has(&self, key: &Node, name: &str) -> bool {
+        let map = self.map_of_key.get(&std::ptr::from_ref(key));
+        map.is_some_and(|map| self.names.contains(&(*map, name)))
+    }
+}
 
 pub(super) fn check(spec: Spec<'_, Declared>, kind: &Kind, voice: &mut Voice<'_>) {
     let (Some(schema), Some(root)) = (&kind.schema, &spec.model.frontmatter) else { return };
@@ -21,25 +47,19 @@ pub(super) fn check(spec: Spec<'_, Declared>, kind: &Kind, voice: &mut Voice<'_>
     let violations = schema.violations(spec.file.text(), root);
     let (missing, others): (Vec<_>, Vec<_>) =
         violations.iter().partition(|it| matches!(it.kind, ViolationKind::MissingKey(_)));
-    let (mut misspelled, guesses) = (FxHashSet::default(), Guesses::default());
+    let (mut misspelled, siblings) =
+        (FxHashSet::default(), LazyCell::new(|| Siblings::in_all(root)));
     let by_mapping = missing.into_iter().into_group_map_by(|it| it.node.span);
     for (_, missing) in by_mapping.into_iter().sorted_by_key(|(span, _)| *span) {
         misspelled.extend(missing_keys(spec.file, schema, &missing, voice));
     }
     for violation in others.into_iter().filter(|it| !misspelled.contains(&it.node.span)) {
         let word = violation.node.as_str();
-        let mut meant = word
-            .and_then(|word| guesses.attempt(|| nearest(word, violation.choices.iter().copied())));
+        let mut meant = word.and_then(|word| nearest(word, violation.choices.iter().copied()));
         let mut name = violation.keys.clone();
         if violation.kind == ViolationKind::UnknownKey {
             name.extend(violation.node.as_text());
-            let has_key =
-                |map: &Node, key: &Node| map.entries().iter().any(|it| std::ptr::eq(&it.key, key));
-            let is_taken = |meant| {
-                root.descendants()
-                    .any(|map| has_key(map, violation.node) && map.get(meant).is_some())
-            };
-            meant.take_if(|(meant, _)| is_taken(meant));
+            meant.take_if(|(meant, _)| siblings.has(violation.node, meant));
         }
         let message = violation.message.replace("the top level", "the frontmatter");
         let hint = meant.map(|(meant, _)| did_you_mean(meant));

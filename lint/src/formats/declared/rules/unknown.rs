@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
 
 use super::{Voice, in_frontmatter};
 use crate::engine::{Fix, Safety, Severity};
 use crate::files::path;
-use crate::formats::declared::index::{File, Graph, Target, nearest, written_path};
-use crate::near::Guesses;
+use crate::formats::declared::index::{File, Graph, Neighbours, Target, nearest, written_path};
 use crate::prose::{code, did_you_mean, series};
 
 const MOST_RELATED: usize = 50;
@@ -16,7 +16,7 @@ pub(super) fn check(graph: &Graph<'_>, sort: usize, voice: &mut Voice<'_>) {
     let to = &graph.pack.links[sort].to;
     let nouns = series(graph.pack.item_names(to).map(str::to_owned), "or");
     let name_of = |link: usize| &*graph.links[link].found.name.text;
-    let guesses = Guesses::default();
+    let mut listings = FxHashMap::default();
     for file in &graph.files {
         let unknown = graph
             .links_in(file, sort)
@@ -37,7 +37,7 @@ pub(super) fn check(graph: &Graph<'_>, sort: usize, voice: &mut Voice<'_>) {
         let by_name = unknown.into_iter().into_group_map_by(|it| name_of(*it));
         for (name, links) in by_name.into_iter().sorted_by_key(|(_, links)| links[0]) {
             let (message, meant) = if to.is_empty() {
-                let meant = guesses.attempt(|| meant_path(graph, file, name));
+                let meant = meant_path(graph, file, name, &mut listings);
                 (
                     format!("{} does not exist", code(written_path(name))),
                     meant.map(|it| (it, Safety::Unsafe)),
@@ -84,13 +84,24 @@ fn nothing_to_reach(
     finding.subject(name).at_most(Severity::Info);
 }
 
-fn meant_path(graph: &Graph<'_>, file: &File<'_>, link: &str) -> Option<String> {
+fn meant_path(
+    graph: &Graph<'_>,
+    file: &File<'_>,
+    link: &str,
+    listings: &mut FxHashMap<String, Neighbours>,
+) -> Option<String> {
     let written = written_path(link);
     let decoded = percent_decode_str(written).decode_utf8_lossy();
     let bases = [path::parent(&file.spec.file.path), ""];
     let folders = bases.iter().filter_map(|base| path::resolve(base, path::parent(&decoded)));
-    let names = folders.flat_map(|folder| graph.tree.names_in(&folder)).collect_vec();
-    let (meant, _) = nearest(path::name(&decoded), names.iter().map(String::as_str))?;
+    let folders = folders.collect_vec();
+    for folder in &folders {
+        listings
+            .entry(folder.clone())
+            .or_insert_with(|| Neighbours::new(graph.tree.names_in(folder)));
+    }
+    let name = path::name(&decoded);
+    let (meant, _) = nearest(name, folders.iter().flat_map(|it| listings[it].candidates(name)))?;
     let meant = if written.contains(' ') { meant.to_owned() } else { meant.replace(' ', "%20") };
     Some(
         [&written[..written.len() - path::name(written).len()], &meant, &link[written.len()..]]

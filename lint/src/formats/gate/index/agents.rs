@@ -1,13 +1,16 @@
 //! The agents of a root, and who consults whom.
 
-use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::LazyCell;
 
-use super::{File, MOST_SUGGESTIONS, Root};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::{File, Root};
+use crate::engine::Names;
 use crate::files::{Place, path};
 use crate::formats::agent::model::built_in_agents;
 use crate::formats::gate::model::{Part, Profile, is_placeholder};
-use crate::near::{self, Guesses, squashed};
+use crate::near::{self, squashed};
 use crate::span::Spanned;
 
 /// What `subagent_type` takes besides the agents that a skill can name.
@@ -84,21 +87,19 @@ impl<'p> Root<'p> {
                 && !name.contains([':', '|', '['])
                 && !is_unread()
         };
-        let (guesses, mut meant) = (Guesses::at_most(MOST_SUGGESTIONS), FxHashMap::default());
-        let unknown =
-            self.consultations().filter(|(_, name)| is_unknown(name)).map(|(file, name)| {
-                let guess = || guesses.attempt(|| self.agent_meant_by(name));
-                ((file, name), *meant.entry(name.as_str()).or_insert_with(guess))
-            });
-        unknown.collect()
-    }
-
-    fn agent_meant_by(&self, name: &str) -> Option<&str> {
-        let by_file = self.agents().filter(|it| path::stem(&it.file.document.path) == name);
-        let name = squashed(name);
-        let by_spelling =
-            self.agents().filter(|it| near::within_edits(&name, &squashed(it.name()), 2));
-        near::only(by_file.map(Agent::name)).or_else(|| near::only(by_spelling.map(Agent::name)))
+        let by_file: LazyCell<Names<'_, &str>, _> = LazyCell::new(|| {
+            self.agents().map(|it| (path::stem(&it.file.document.path), it.name())).collect()
+        });
+        let by_spelling: LazyCell<Names<'_, &str>, _> =
+            LazyCell::new(|| self.agents().map(|it| (squashed(it.name()), it.name())).collect());
+        let meant_by = |name: &str| {
+            near::only(by_file.get(name).iter().copied()).or_else(|| {
+                let near = by_spelling.within_two_edits(&squashed(name));
+                near::only(near.into_iter().flat_map(|it| by_spelling.get(it)).copied())
+            })
+        };
+        let unknown = self.consultations().filter(|(_, name)| is_unknown(name));
+        unknown.map(|(file, name)| ((file, name), meant_by(name))).collect()
     }
 
     /// Each of `agents` that consults another, in its own or an owned file, and where first.

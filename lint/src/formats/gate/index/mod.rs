@@ -18,9 +18,6 @@ use crate::engine::{Coverage, Document, Project, Spec};
 use crate::files::{Tree, path};
 use crate::formats::gate::model::{Content, Gate, Instructions, Part, SPECIFIC};
 
-/// Past this many misses in a root, no more suggestions are looked for.
-const MOST_SUGGESTIONS: usize = 200;
-
 pub struct Gates<'p> {
     pub project: &'p Project<'p>,
     pub roots: Vec<Root<'p>>,

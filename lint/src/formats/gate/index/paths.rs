@@ -3,10 +3,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{File, MOST_SUGGESTIONS, Root};
+use super::{File, Root};
+use crate::engine::Names;
 use crate::files::{Tree, path};
 use crate::formats::gate::model::{Base, CHECKLIST, Gate, Reference, SPECIFIC, phases, vocabulary};
-use crate::near::{self, Guesses};
+use crate::near;
 use crate::span::{Span, Spanned};
 
 /// A path or a `validates` value, and the file that it names.
@@ -99,46 +100,38 @@ impl<'p> Root<'p> {
     }
 
     pub fn speller(&self) -> Speller<'p> {
-        Speller {
-            tree: self.tree,
-            listings: FxHashMap::default(),
-            guesses: Guesses::at_most(MOST_SUGGESTIONS),
-        }
+        Speller { tree: self.tree, listings: FxHashMap::default() }
     }
 }
 
 /// Finds the file that a broken link was meant to name.
 pub struct Speller<'p> {
     tree: &'p Tree,
-    listings: FxHashMap<String, Vec<String>>,
-    guesses: Guesses,
+    /// The names in each folder, by their digits: `phase-3.md` is no slip for `phase-2.md`, but
+    /// yet to be written.
+    listings: FxHashMap<String, FxHashMap<String, Names<'static, ()>>>,
 }
 
 impl Speller<'_> {
     /// The misspelled segment of a link in `file`, and the one sibling that makes it resolve.
     pub fn correct(&mut self, file: &File<'_>, link: &Link<'_>) -> Option<(Span, String)> {
-        self.guesses.attempt(|| {
-            let tree = self.tree;
-            let missing = path::prefixes(&link.target).find(|it| !tree.exists(it))?;
-            let (folder, name) = (path::parent(missing), path::name(missing));
-            let segment = link.written.value.rsplit('/').find(|it| *it == name)?;
-            let siblings =
-                self.listings.entry(folder.to_owned()).or_insert_with(|| tree.names_in(folder));
-            // `phase-3.md` is no slip for `phase-2.md`: it is yet to be written.
-            let numbers = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "");
-            let candidates = siblings
-                .iter()
-                .filter(|it| near::same_but_for_case(name, it) || near::within_edits(name, it, 2));
-            let meant = near::only(candidates.filter(|sibling| {
-                let corrected = path::join(folder, sibling) + &link.target[missing.len()..];
-                numbers(name) == numbers(sibling)
-                    && corrected != *file.document.path
-                    && tree.exists(&corrected)
-            }))?;
-            Some((
-                Span::of(segment, link.written.value).shifted(link.written.span.start),
-                meant.clone(),
-            ))
-        })
+        let tree = self.tree;
+        let missing = path::prefixes(&link.target).find(|it| !tree.exists(it))?;
+        let (folder, name) = (path::parent(missing), path::name(missing));
+        let segment = link.written.value.rsplit('/').find(|it| *it == name)?;
+        let digits = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "");
+        let listing = self.listings.entry(folder.to_owned()).or_insert_with(|| {
+            let by_digits = tree.names_in(folder).into_iter().into_group_map_by(|it| digits(it));
+            by_digits.into_iter().map(|(digits, names)| (digits, Names::of(names))).collect()
+        });
+        let candidates = listing.get(&digits(name))?.within_two_edits(name);
+        let meant = near::only(candidates.into_iter().filter(|sibling| {
+            let corrected = path::join(folder, sibling) + &link.target[missing.len()..];
+            corrected != *file.document.path && tree.exists(&corrected)
+        }))?;
+        Some((
+            Span::of(segment, link.written.value).shifted(link.written.span.start),
+            meant.to_owned(),
+        ))
     }
 }

@@ -1,12 +1,15 @@
 //! Putting a playbook together from its files, as its runtime's loader would.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 
-use super::{Dialect, Evidence, Part, Playbook, Task, TaskId, is_numbered, unprefixed};
+use super::dependencies::Spellings;
+use super::{Dialect, Evidence, Part, Playbook, Task, TaskId, is_numbered};
 use crate::engine::{Document, Spec};
 use crate::files::{Tree, path};
 use crate::formats::task::model::{Content, ConvergeFile, Home, Listing, TASK_FILE, TaskKind};
-use crate::near::{self, Guesses};
+use crate::near;
 
 impl<'p> Playbook<'p> {
     pub(super) fn new(
@@ -68,6 +71,7 @@ impl<'p> Playbook<'p> {
             names: Default::default(),
             order: Default::default(),
             skills: Default::default(),
+            passing: Default::default(),
             scripts: Default::default(),
         };
         for Spec { file, model } in &files {
@@ -195,21 +199,17 @@ impl<'p> Playbook<'p> {
             let spellings = [listing.name.to_string(), str::replace(&listing.name, '/', "/tasks/")];
             spellings.iter().any(|it| tree.exists(&format!("{}/{it}/{TASK_FILE}", self.home.tasks)))
         };
-        let guesses = Guesses::default();
+        let unlisted =
+            LazyCell::new(|| Spellings::of(self.statics().filter(|it| it.listing.is_none())));
         let entries = self
             .statics()
             .filter(|it| it.model.is_none())
             .filter_map(|it| Some((it.name, it.listing?)));
         let dangling = entries.filter(|(_, (_, it))| !it.stands_alone() && !is_on_disk(it));
         let with_guess = dangling.map(|(name, (file, listing))| {
-            let meant = guesses.attempt(|| {
-                let unlisted = self.statics().filter(|it| it.listing.is_none());
-                let near = unlisted.filter(|it| {
-                    unprefixed(it.name) == unprefixed(name) || near::is_near_miss(name, it.name)
-                });
-                near.exactly_one().ok()
-            });
-            (file, listing, meant)
+            let meant =
+                near::only(unlisted.same_but_for_prefix(name).chain(unlisted.near_misses(name)));
+            (file, listing, meant.map(|it| &self[it]))
         });
         with_guess.collect()
     }

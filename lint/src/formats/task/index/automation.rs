@@ -1,5 +1,6 @@
 //! The CI jobs and scripts around a playbook, which may write its inputs before it runs.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Playbook, Playbooks};
@@ -9,6 +10,7 @@ use crate::formats::task::model::paths::{self, NamedPaths, PathPattern, ProsePat
 use crate::span::Span;
 use crate::text::{is_name_character, runs, tail};
 
+/// Of the repository's, of one project root's, and of one playbook's.
 const MOST_FILES: usize = 1000;
 /// A longer line is bundled code.
 const LONGEST_LINE: usize = 2000;
@@ -39,42 +41,49 @@ const COPIERS: [&str; 6] = ["cp", "mv", "ln", "rsync", "scp", "clone"];
 struct Written(Vec<ProsePath>);
 
 impl<'p> Playbooks<'p> {
-    /// For each of `paths`, whether a CI job or script writes it.
-    pub(crate) fn written_outside<'a>(
-        &self,
-        playbook: &Playbook<'p>,
-        paths: impl ExactSizeIterator<Item = &'a PathPattern> + Clone,
-    ) -> Vec<bool> {
-        let mut is_written = vec![false; paths.len()];
-        if is_written.is_empty() {
-            return is_written;
+    /// `items` without those whose path a CI job or script around their playbook writes.
+    pub(crate) fn not_written_outside<'s, T>(
+        &'s self,
+        items: Vec<T>,
+        path_of: impl Fn(&T) -> (&'s Playbook<'p>, &PathPattern),
+    ) -> Vec<T> {
+        let paths = items.iter().map(path_of).collect_vec();
+        let mut is_written = vec![false; items.len()];
+        let mut mark = |positions: &[usize], files: &[String]| {
+            if files.is_empty() || positions.is_empty() {
+                return;
+            }
+            let named = NamedPaths::new(positions.iter().map(|at| paths[*at].1));
+            let written =
+                files.iter().take(MOST_FILES).filter_map(|it| self.project.derive(it, Written::of));
+            let written = written.collect_vec();
+            for mention in written.iter().flat_map(|it| &it.0).unique_by(|it| &it.word) {
+                named.named_by(mention).for_each(|at| is_written[positions[at]] = true);
+            }
+        };
+        mark(&(0..paths.len()).collect_vec(), &self.ci_files(""));
+        for (root, positions) in (0..paths.len()).into_group_map_by(|at| &paths[*at].0.home.root) {
+            let ci = if root.is_empty() { Vec::new() } else { self.ci_files(root) };
+            mark(&positions, &[ci, self.scripts_at(root)].concat());
+            for own in positions.chunk_by(|a, b| paths[*a].0.id == paths[*b].0.id) {
+                let files = self.project.tree().files_below(paths[own[0]].0.folder());
+                let scripts = files.filter(|it| ScriptUse::has_script_extension(it));
+                mark(own, &scripts.map(|it| it.to_string()).collect_vec());
+            }
         }
-        let named = NamedPaths::new(paths);
-        for file in
-            self.ci_files(playbook).into_iter().chain(self.scripts(playbook)).take(MOST_FILES)
-        {
-            let Some(written) = self.project.derive(&file, Written::of) else { continue };
-            written.0.iter().flat_map(|it| named.named_by(it)).for_each(|at| is_written[at] = true);
-        }
-        is_written
+        items.into_iter().zip(is_written).filter(|(_, it)| !it).map(|(item, _)| item).collect()
     }
 
-    pub(super) fn ci_files(&self, playbook: &Playbook<'p>) -> Vec<String> {
-        let mut files = self.files_in(&playbook.home.root, &CI_FOLDERS, &CI_FILES);
-        if !playbook.home.root.is_empty() {
-            files.extend(self.files_in("", &CI_FOLDERS, &CI_FILES));
-        }
-        files
+    pub(super) fn ci_files(&self, root: &str) -> Vec<String> {
+        self.files_in(root, &CI_FOLDERS, &CI_FILES)
     }
 
-    fn scripts(&self, playbook: &Playbook<'p>) -> Vec<String> {
-        let (tree, root) = (self.project.tree(), &playbook.home.root);
-        let at_root = tree.names_in(root).into_iter().map(|name| path::join(root, &name));
-        let in_playbook = tree.files_below(playbook.folder()).map(|it| it.to_string());
-        let loose = at_root.chain(in_playbook).filter(|it| ScriptUse::has_script_extension(it));
+    fn scripts_at(&self, root: &str) -> Vec<String> {
+        let names = self.project.tree().names_in(root).into_iter();
+        let loose = names.filter(|it| ScriptUse::has_script_extension(it));
         let mut files = self.files_in(root, &SCRIPT_FOLDERS, &RECIPE_FILES);
         files.retain(|it| !path::is_markdown(it));
-        files.extend(loose);
+        files.extend(loose.map(|name| path::join(root, &name)));
         files
     }
 

@@ -65,6 +65,15 @@ impl Closure {
         begun.last().is_some_and(|it| it.bits & bit(column) != 0)
     }
 
+    /// Whether `waiter` waits for another of the tasks with these [`Self::rank`]s, which are sorted.
+    pub fn holds_any(&self, waiter: usize, ranks: &[usize]) -> bool {
+        filled(&self.rows[self.row_of[waiter]]).any(|(words, bits)| {
+            let rest = ranks[ranks.partition_point(|it| it / 64 < words.start)..].iter();
+            let mut in_run = rest.take_while(|it| *it / 64 < words.end);
+            in_run.any(|it| bits & bit(*it) != 0 && self.tasks[*it] != waiter)
+        })
+    }
+
     /// Lower for a task that is waited for than for its waiter, unless they are in one cycle.
     pub fn rank(&self, task: usize) -> usize {
         self.column_of[task]
@@ -153,6 +162,10 @@ mod tests {
                     let awaited = waits.awaited_by(node);
                     pending.extend(awaited.filter(|it| !std::mem::replace(&mut seen[*it], true)));
                 }
+                let some = (0..tasks).filter(|it| it % 23 == waiter % 23).collect_vec();
+                let ranks = some.iter().map(|it| closure.rank(*it)).sorted().collect_vec();
+                let is_any = some.iter().any(|it| seen[*it] && *it != waiter);
+                assert_eq!(closure.holds_any(waiter, &ranks), is_any);
                 for awaited in 0..tasks {
                     assert_eq!(closure.holds((waiter, awaited)), seen[awaited]);
                     let counts = seen[awaited] && waiter != awaited;

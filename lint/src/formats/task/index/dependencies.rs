@@ -7,10 +7,10 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Dialect, Part, Playbook, Task, TaskId, unprefixed};
-use crate::engine::Document;
+use crate::engine::{self, Document};
 use crate::files::{Place, path};
 use crate::formats::task::model::{TASK_FILE, TaskKind, paths};
-use crate::near::{self, Guesses};
+use crate::near;
 use crate::span::Span;
 use crate::syntax::Text;
 use crate::syntax::edit::Edit;
@@ -54,7 +54,36 @@ pub(super) struct Names<'p> {
     children: Children<'p>,
     unprefixed_children: OnceCell<Children<'p>>,
     by_frontmatter_id: OnceCell<FxHashMap<&'p str, Vec<TaskId>>>,
+    spellings: OnceCell<Spellings<'p>>,
     tags: FxHashMap<&'p str, Rc<[TaskId]>>,
+}
+
+/// Tasks by the names of their folders, for finding the one that a wrong name means.
+pub(super) struct Spellings<'p> {
+    whole: engine::Names<'p, TaskId>,
+    unprefixed: FxHashMap<&'p str, Vec<TaskId>>,
+}
+
+impl<'p> Spellings<'p> {
+    pub fn of<'s>(tasks: impl Iterator<Item = &'s Task<'p>>) -> Self
+    where
+        'p: 's,
+    {
+        let (mut whole, mut bare) = (engine::Names::default(), FxHashMap::<_, Vec<_>>::default());
+        for task in tasks {
+            whole.add(task.name, task.id);
+            bare.entry(unprefixed(task.name)).or_default().push(task.id);
+        }
+        Self { whole, unprefixed: bare }
+    }
+
+    pub fn same_but_for_prefix(&self, name: &str) -> impl Iterator<Item = TaskId> {
+        self.unprefixed.get(unprefixed(name)).into_iter().flatten().copied()
+    }
+
+    pub fn near_misses(&self, name: &str) -> impl Iterator<Item = TaskId> {
+        self.whole.near_misses(name).into_iter().flat_map(|it| self.whole.get(it)).copied()
+    }
 }
 
 impl<'p> Playbook<'p> {
@@ -63,7 +92,6 @@ impl<'p> Playbook<'p> {
         let spawned: FxHashSet<&str> = self.spawned_ids().collect();
         let template_tags = self.templates().flat_map(|it| &it.own.contract.tags).map(|it| &**it);
         let template_tags: FxHashSet<&str> = template_tags.collect();
-        let guesses = Guesses::default();
         let mut dependencies = Vec::new();
         for task in self.tasks.iter().filter(|it| it.kind != TaskKind::Template) {
             let read_part = self.edges_part(task);
@@ -98,7 +126,7 @@ impl<'p> Playbook<'p> {
                     it.is_unknown =
                         it.targets().next().is_none() && !may_appear && !paths::has_variable(name);
                     if it.is_unknown && it.tag().is_none() {
-                        it.guess = self.guess(task, name, &guesses);
+                        it.guess = self.guess(task, name);
                     }
                     dependencies.push(it);
                 }
@@ -122,8 +150,12 @@ impl<'p> Playbook<'p> {
         let tags = self
             .statics()
             .flat_map(|task| task.own.contract.tags.iter().map(|tag| (&**tag, task.id)));
-        names.tags =
-            tags.into_group_map().into_iter().map(|(tag, tasks)| (tag, tasks.into())).collect();
+        names.tags = tags
+            .unique()
+            .into_group_map()
+            .into_iter()
+            .map(|(tag, tasks)| (tag, tasks.into()))
+            .collect();
         names
     }
 
@@ -163,23 +195,18 @@ impl<'p> Playbook<'p> {
         near::only(ids.get(name)?).copied()
     }
 
-    fn guess(&self, task: &Task<'p>, name: &str, guesses: &Guesses) -> Option<TaskId> {
+    fn guess(&self, task: &Task<'p>, name: &str) -> Option<TaskId> {
         // A task is often pointed at as a file would be: `../01-a` or `tasks/01-a/TASK.md`.
         let folder = path::name(name.trim_end_matches(TASK_FILE).trim_end_matches('/'));
-        let guess = self.with_frontmatter_id(name).or_else(|| self.resolve(task, folder)).or_else(
-            || {
-                guesses.attempt(|| {
-                    let names = || self.statics().filter(|it| it.id != task.id).map(|it| it.name);
-                    let same_but_for_prefix =
-                        names().filter(|it| unprefixed(it) == unprefixed(name));
-                    self.resolve(
-                        task,
-                        near::only(same_but_for_prefix)
-                            .or_else(|| near::near_miss(name, names()))?,
-                    )
-                })
-            },
-        )?;
+        let respelled = || {
+            let spellings = self.names.spellings.get_or_init(|| Spellings::of(self.statics()));
+            let other = |id: TaskId| (id != task.id).then_some(self[id].name);
+            let meant = near::only(spellings.same_but_for_prefix(name).filter_map(other))
+                .or_else(|| near::only(spellings.near_misses(name).filter_map(other)))?;
+            self.resolve(task, meant)
+        };
+        let guess = self.with_frontmatter_id(name).or_else(|| self.resolve(task, folder));
+        let guess = guess.or_else(respelled)?;
         (guess != task.id && self.resolve(task, self[guess].name) == Some(guess)).then_some(guess)
     }
 

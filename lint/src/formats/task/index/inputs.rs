@@ -1,16 +1,20 @@
 //! Inputs that will not be there when their task starts.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::disk::FilesOnDisk;
-use super::{Playbook, Playbooks, Port};
+use super::{Flow, Playbook, Playbooks, Port, TaskId};
+use crate::engine::Names;
 use crate::files::path;
 use crate::formats::task::model::paths::NamedPaths;
-use crate::near::{self, Guesses};
 
 /// What the runtime writes by itself.
 const RUNTIME_FOLDERS: [&str; 2] = [".converge/journal", ".converge/inventory"];
+/// Among more outputs with one file name, none stands out as the one that was meant.
+const MOST_NAMESAKES: usize = 100;
 
 pub(crate) struct Unproduced<'p> {
     pub input: Port<'p>,
@@ -26,21 +30,90 @@ pub(crate) struct LateInput<'p> {
     pub can_wait: bool,
 }
 
+/// The outputs that overlap one path. Many tasks may read what many write.
+struct Producers<'p> {
+    /// In the order of their tasks.
+    outputs: Vec<Port<'p>>,
+    /// Their tasks' places in the run order, sorted.
+    ranks: Vec<usize>,
+}
+
+impl<'p> Producers<'p> {
+    /// `None` unless they are all known, and all have a place in the order of `playbook`.
+    fn of(flow: &Flow<'p>, playbook: &Playbook<'p>, input: Port<'p>) -> Option<Self> {
+        let is_ordered = |it: &Port<'p>| {
+            it.path().is_exact && playbook.holds(it.task) && playbook[it.task].is_ordered()
+        };
+        let outputs = flow.sources(input).map(|it| Some(it).filter(is_ordered));
+        let mut outputs: Vec<Port<'p>> = outputs.collect::<Option<_>>()?;
+        outputs.sort_by_key(|it| it.task);
+        let ranks = outputs.iter().map(|it| playbook.rank(it.task)).sorted().collect();
+        (flow.is_exact() && input.path().is_exact).then_some(Self { outputs, ranks })
+    }
+
+    /// If none ends before `reader` starts, the first that could, or else the first.
+    fn late_for(&self, playbook: &Playbook<'p>, reader: TaskId) -> Option<Port<'p>> {
+        if playbook.is_any_upstream(&self.ranks, reader) {
+            return None;
+        }
+        let is_other = |it: &&Port<'p>| it.task != reader && !playbook.is_ancestor(it.task, reader);
+        let others = || self.outputs.iter().filter(is_other).copied();
+        others().find(|it| !playbook.is_upstream(reader, it.task)).or_else(|| others().next())
+    }
+}
+
+/// The outputs of one project root that an input could have meant.
+struct Outputs<'p> {
+    by_path: Names<'p, Port<'p>>,
+    /// The distinct paths that end in each name.
+    by_name: FxHashMap<&'p str, Vec<&'p str>>,
+}
+
+impl<'p> Outputs<'p> {
+    fn of(flow: &Flow<'p>) -> Self {
+        let (mut by_path, mut by_name) = (Names::default(), FxHashMap::<_, Vec<_>>::default());
+        for output in flow.products().iter().filter(|it| !it.path().has_variable) {
+            let text = output.path().text();
+            if !by_path.contains(text) {
+                by_name.entry(path::name(text)).or_default().push(text);
+            }
+            by_path.add(text, *output);
+        }
+        Self { by_path, by_name }
+    }
+
+    fn meant_by(&self, playbook: &Playbook<'p>, input: Port<'p>) -> Option<Port<'p>> {
+        let written = input.path().text();
+        let could_be_read =
+            |it: &Port<'p>| it.task != input.task && !playbook.is_upstream(input.task, it.task);
+        let output = |text: &str| self.by_path.get(text).iter().copied().find(could_be_read);
+        let only = |texts: &[&str]| texts.iter().filter_map(|it| output(it)).exactly_one().ok();
+        let namesakes = self.by_name.get(path::name(written));
+        let namesakes =
+            namesakes.filter(|it| input.path().is_literal_file() && it.len() <= MOST_NAMESAKES);
+        only(&self.by_path.near_misses(written)).or_else(|| only(namesakes?))
+    }
+}
+
 impl<'p> Playbooks<'p> {
+    /// In the order of their keys.
     pub(crate) fn unproduced_inputs(&self) -> &[Unproduced<'p>] {
         self.unproduced.get_or_init(|| {
-            let guesses = Guesses::default();
-            let playbooks = self.playbooks.iter().filter(|it| it.is_complete());
-            let inputs = playbooks.flat_map(|it| self.unproduced_in(it));
-            inputs
-                .map(|input| Unproduced { input, meant: guesses.attempt(|| self.meant_by(input)) })
-                .collect()
+            let mut unproduced = Vec::new();
+            for (root, flow) in &self.flows {
+                let outputs = LazyCell::new(|| Outputs::of(flow));
+                for input in self.unproduced_in(root, flow) {
+                    let meant = outputs.meant_by(self.playbook_of(input.task), input);
+                    unproduced.push(Unproduced { input, meant });
+                }
+            }
+            unproduced.sort_by_key(|it| it.input.key());
+            unproduced
         })
     }
 
-    fn unproduced_in(&self, playbook: &Playbook<'p>) -> Vec<Port<'p>> {
-        let (flow, disk) =
-            (self.flow(playbook), FilesOnDisk::new(self.project.tree(), &playbook.home.root));
+    fn unproduced_in(&self, root: &str, flow: &Flow<'p>) -> Vec<Port<'p>> {
+        let disk = FilesOnDisk::new(self.project.tree(), root);
         let is_unproduced = |input: &Port<'p>| {
             let path = input.path();
             !path.has_variable
@@ -50,12 +123,13 @@ impl<'p> Playbooks<'p> {
                 && !disk.has(path)
                 && !disk.ignores(path)
         };
-        let inputs =
-            playbook.tasks.iter().flat_map(|it| it.inputs()).filter(is_unproduced).collect_vec();
+        let tasks = self.sharing(flow).filter(|it| it.is_complete()).flat_map(|it| &it.tasks);
+        let inputs = tasks.flat_map(|it| it.inputs()).filter(is_unproduced).collect();
+        let inputs = self.not_written_outside(inputs, |it| (self.playbook_of(it.task), it.path()));
         // What a spawner's children produce is often written only in its prompt.
-        let named = NamedPaths::new(inputs.iter().map(Port::path));
-        let mut is_named = self.written_outside(playbook, inputs.iter().map(Port::path));
-        let spawners = self.beside(playbook).flat_map(|it| &it.tasks).filter(|it| it.is_spawner());
+        let named = LazyCell::new(|| NamedPaths::new(inputs.iter().map(Port::path)));
+        let mut is_named = vec![false; inputs.len()];
+        let spawners = self.sharing(flow).flat_map(|it| &it.tasks).filter(|it| it.is_spawner());
         let mut seen: FxHashMap<&str, u8> = FxHashMap::default();
         for spawner in spawners.take_while(|_| !inputs.is_empty()) {
             for mention in spawner.body_mentions() {
@@ -77,27 +151,17 @@ impl<'p> Playbooks<'p> {
             .collect()
     }
 
-    fn meant_by(&self, input: Port<'p>) -> Option<Port<'p>> {
-        let (playbook, written) = (self.playbook_of(input.task), input.path().text());
-        let could_be_read = |it: &&Port<'p>| {
-            it.task != input.task
-                && !it.path().has_variable
-                && !playbook.is_upstream(input.task, it.task)
-        };
-        let outputs = || self.flow(playbook).products().iter().filter(could_be_read);
-        let texts = || outputs().map(|it| it.path().text());
-        let has_same_name =
-            |it: &&str| input.path().is_literal_file() && path::name(it) == path::name(written);
-        let meant = near::near_miss(written, texts())
-            .or_else(|| near::only(texts().filter(has_same_name)))?;
-        outputs().find(|it| it.path().text() == meant).copied()
-    }
-
     pub(crate) fn late_inputs(&self, playbook: &Playbook<'p>) -> Vec<LateInput<'p>> {
         let disk = FilesOnDisk::new(self.project.tree(), &playbook.home.root);
         let inputs = playbook.tasks.iter().filter(|it| it.is_ordered()).flat_map(|it| it.inputs());
+        let (flow, mut producers) = (self.flow(playbook), FxHashMap::default());
         let late = inputs.filter(|it| !it.path().has_variable).filter_map(|input| {
-            let output = self.late_producer(playbook, input)?;
+            if playbook.is_upstream(flow.sources(input).next()?.task, input.task) {
+                return None;
+            }
+            let producers = producers.entry(input.path().text());
+            let producers = producers.or_insert_with(|| Producers::of(flow, playbook, input));
+            let output = producers.as_ref()?.late_for(playbook, input.task)?;
             let is_in_doubt = input.path().is_outside || playbook.may_wait_for_more(input.task);
             (!is_in_doubt && !disk.has(input.path())).then_some((input, output))
         });
@@ -108,28 +172,5 @@ impl<'p> Playbooks<'p> {
             .zip(can_wait)
             .map(|((input, output), can_wait)| LateInput { input, output, can_wait })
             .collect()
-    }
-
-    fn late_producer(&self, playbook: &Playbook<'p>, input: Port<'p>) -> Option<Port<'p>> {
-        let mut best: Option<(bool, Port<'p>)> = None;
-        let flow = self.flow(playbook);
-        for output in flow.sources(input) {
-            let is_certain = flow.is_exact() && input.path().is_exact && output.path().is_exact;
-            if !is_certain
-                || !playbook.holds(output.task)
-                || !playbook[output.task].is_ordered()
-                || playbook.is_upstream(output.task, input.task)
-            {
-                return None;
-            }
-            let is_later = playbook.is_upstream(input.task, output.task);
-            if output.task != input.task
-                && !playbook.is_ancestor(output.task, input.task)
-                && best.is_none_or(|(was_later, it)| (is_later, output.task) < (was_later, it.task))
-            {
-                best = Some((is_later, output));
-            }
-        }
-        best.map(|(_, output)| output)
     }
 }

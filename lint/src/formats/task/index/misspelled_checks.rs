@@ -6,11 +6,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::disk::FilesOnDisk;
-use super::misspelled_paths::{Slots, before_globs, could_be_typo, is_extension, path_words};
+use super::misspelled_paths::{Slots, before_globs, could_be_typo, is_extension};
 use super::{Flow, Playbook, Playbooks, Port, Task, automation};
 use crate::engine::Document;
-use crate::formats::task::model::CheckCommand;
 use crate::formats::task::model::paths::{PathPattern, ProsePath};
+use crate::formats::task::model::{CheckCommand, path_words};
 use crate::text::{around, tail};
 
 pub(crate) struct MisspelledCheck<'p> {
@@ -48,14 +48,12 @@ impl<'p> Playbooks<'p> {
     pub(crate) fn misspelled_checks(&self) -> Vec<MisspelledCheck<'p>> {
         let mut found = Vec::new();
         for (root, flow) in &self.flows {
-            let playbooks = || flow.playbooks.iter().map(|it| &self.playbooks[*it]);
+            let playbooks = || self.sharing(flow);
             let tasks = || playbooks().flat_map(|it| &it.tasks);
-            let ports = || flow.products().iter().copied().chain(tasks().flat_map(Task::readings));
-            let words: FxHashSet<&str> =
-                ports().flat_map(|it| path_words(it.path().text())).collect();
+            let is_new = |word: &&str| !flow.word_uses().contains_key(word);
             let declared = LazyCell::new(|| {
                 let texts = |it: Port<'p>| [it.path().text(), before_globs(it.path().text())];
-                Slots::new(ports().flat_map(|port| texts(port).map(|text| (text, port))))
+                Slots::new(flow.ports().flat_map(|port| texts(port).map(|text| (text, port))))
             });
             let prompted: LazyCell<FxHashSet<&str>, _> = LazyCell::new(|| {
                 let mentions = tasks().flat_map(Task::body_mentions);
@@ -64,8 +62,10 @@ impl<'p> Playbooks<'p> {
             let disk = FilesOnDisk::new(self.project.tree(), root);
             for playbook in playbooks().filter(|it| it.is_complete()) {
                 let mut slips = Vec::new();
-                for (file, check, path) in checked_paths(playbook) {
-                    let slip = path_words(path).filter(|it| !words.contains(it)).find_map(|word| {
+                for (file, check, path) in
+                    checked_paths(playbook, |it| path_words(it).any(|it| is_new(&it)))
+                {
+                    let slip = path_words(path).filter(is_new).find_map(|word| {
                         let (meant, evidence) = declared.near(path, word)?;
                         let is_own = evidence.file.path == file.path;
                         let is_typo = could_be_typo(path, word, meant)
@@ -91,11 +91,11 @@ impl<'p> Playbooks<'p> {
                         && !disk.has(&it.pattern)
                         && !self.is_in_doubt(it.evidence)
                 });
-                let is_written = self.written_outside(playbook, slips.iter().map(|it| &it.pattern));
-                found.extend(slips.into_iter().zip(is_written).filter(|it| !it.1).map(|it| it.0));
+                found.extend(slips.into_iter().map(|it| (playbook, it)));
             }
         }
-        found
+        let found = self.not_written_outside(found, |(playbook, it)| (*playbook, &it.pattern));
+        found.into_iter().map(|(_, it)| it).collect()
     }
 
     /// Whether another finding holds `port` to be the one that is misspelled.
@@ -106,13 +106,18 @@ impl<'p> Playbooks<'p> {
     }
 }
 
-/// The paths that the playbook's checks need to find.
-fn checked_paths<'p>(playbook: &Playbook<'p>) -> Vec<(&'p Document, &'p CheckCommand, &'p str)> {
+/// The wanted ones of the paths that the playbook's checks need to find.
+fn checked_paths<'p>(
+    playbook: &Playbook<'p>,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Vec<(&'p Document, &'p CheckCommand, &'p str)> {
     let mut paths = Vec::new();
     for spec in &playbook.files {
         for check in spec.model.checks().flat_map(|it| &it.commands).filter(|it| !it.changes_folder)
         {
-            let needed = check.mentions.iter().filter(|it| is_needed(check, it));
+            let needed = check.mentions.iter().filter(|it| {
+                it.word.contains(['.', '/']) && is_wanted(&it.word) && is_needed(check, it)
+            });
             let needed = needed.map(|it| trimmed(&check.cmd[it.span.range()])).unique();
             paths.extend(needed.map(|path| (spec.file, check, path)));
         }
@@ -121,9 +126,6 @@ fn checked_paths<'p>(playbook: &Playbook<'p>) -> Vec<(&'p Document, &'p CheckCom
 }
 
 fn is_needed(check: &CheckCommand, mention: &ProsePath) -> bool {
-    if !mention.word.contains(['.', '/']) {
-        return false;
-    }
     let before = tail(&check.cmd[..mention.span.start], 24).trim_end_matches([' ', '"', '\'']);
     // A file that was renamed may be required to be gone.
     let is_negated = ["!", "! test", "! ["].iter().any(|start| {

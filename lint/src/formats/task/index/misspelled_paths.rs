@@ -10,12 +10,11 @@ use super::disk::FilesOnDisk;
 use super::task::PortKey;
 use super::{Playbook, Playbooks, Port, Task};
 use crate::files::{Place, path};
-use crate::formats::task::model::paths;
+use crate::formats::task::model::{path_words, paths};
 use crate::near;
 use crate::span::Span;
 use crate::text::{around, runs};
 
-const LONGEST_PATH: usize = 512;
 /// So many paths that differ in one word are a family, whose names may well be alike.
 const FAMILY: usize = 8;
 /// Real extensions that are one slip from another.
@@ -121,7 +120,7 @@ struct Search<'s, 'p> {
     uses: &'s FxHashMap<&'p str, usize>,
     declared: &'s dyn Fn() -> &'s Slots<'p, Port<'p>>,
     unproduced: &'s FxHashSet<PortKey<'p>>,
-    disk: &'s FilesOnDisk<'p>,
+    disk: &'s FilesOnDisk<'s>,
 }
 
 impl<'p> Playbooks<'p> {
@@ -130,21 +129,15 @@ impl<'p> Playbooks<'p> {
             let unproduced = &self.unproduced_inputs().iter().map(|it| it.input.key()).collect();
             let mut misspelled_paths = Vec::new();
             for (root, flow) in &self.flows {
-                let playbooks = || flow.playbooks.iter().map(|it| &self.playbooks[*it]);
-                let readings = playbooks().flat_map(|it| &it.tasks).flat_map(Task::readings);
-                let ports = flow.products().iter().copied().chain(readings).collect_vec();
-                let mut uses = FxHashMap::default();
-                for word in ports.iter().flat_map(|it| path_words(it.path().text())) {
-                    *uses.entry(word).or_default() += 1;
-                }
+                let playbooks = || self.sharing(flow);
+                let uses = flow.word_uses();
                 let slots = OnceCell::new();
                 let declared = &|| {
-                    slots.get_or_init(|| Slots::new(ports.iter().map(|it| (it.path().text(), *it))))
+                    slots.get_or_init(|| Slots::new(flow.ports().map(|it| (it.path().text(), it))))
                 };
                 let disk = &FilesOnDisk::new(self.project.tree(), root);
                 for playbook in playbooks().filter(|it| it.is_complete()) {
-                    let search =
-                        Search { index: self, playbook, uses: &uses, declared, unproduced, disk };
+                    let search = Search { index: self, playbook, uses, declared, unproduced, disk };
                     misspelled_paths
                         .extend(playbook.tasks.iter().flat_map(|it| search.in_task(it)));
                 }
@@ -161,8 +154,7 @@ impl<'p> Search<'_, 'p> {
         let read = task.inputs().chain(task.reviewed()).map(|it| (it, false));
         let ports = read.chain(task.outputs().map(|it| (it, true)));
         let misspelled_paths = ports.filter_map(|(port, is_output)| {
-            let mut unique =
-                path_words(port.path().text()).filter(|it| self.uses.get(it) == Some(&1));
+            let mut unique = port.entry.words().filter(|it| self.uses.get(it) == Some(&1));
             unique.find_map(|word| self.misspelled(&own, port, is_output, word))
         });
         misspelled_paths.collect()
@@ -203,12 +195,10 @@ impl<'p> Search<'_, 'p> {
         let is_folder = around(path, meant).1.trim_end_matches('/').contains('/');
         let is_plural = word.trim_end_matches('s') == meant.trim_end_matches('s');
         // Two tasks may well write `result.json` and `results.json`, unless one restates the other.
-        let is_below = |it: &Port<'p>| {
-            self.playbook.holds(it.task) && self.playbook.is_ancestor(own.task.id, it.task)
-        };
+        let is_below = |it: &Port<'p>| self.playbook.is_ancestor(own.task.id, it.task);
         let is_shared = is_extension(path, meant)
             || !is_output
-            || flow.writers_of_file(path).iter().any(is_below);
+            || flow.writers_in(self.playbook, path).iter().any(is_below);
         // A task that turns `a.json` into `a.bson`, or `maps/` into `map/`, declares both.
         (is_folder && !is_plural && meant.chars().count() > 4)
             || (is_shared && !own.declares(path, !is_output))
@@ -254,13 +244,4 @@ pub(super) fn is_extension(path: &str, word: &str) -> bool {
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     runs(text, char::is_alphabetic)
-}
-
-/// Its words, other than the names of variables.
-pub(super) fn path_words(path: &str) -> impl Iterator<Item = &str> {
-    let path = if path.len() > LONGEST_PATH { &path[..0] } else { path };
-    let variables = paths::variables(path).chain(std::iter::once(path.len()..path.len()));
-    variables
-        .scan(0, |from, it| Some(&path[std::mem::replace(from, it.end)..it.start]))
-        .flat_map(words)
 }

@@ -21,17 +21,20 @@ mod order;
 mod orphans;
 mod playbook;
 mod resources;
+mod skills;
 mod task;
 mod template_edges;
 mod templates;
 #[cfg(test)]
 mod tests;
+mod vars;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::Index;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 pub(crate) use dependencies::Dependency;
 pub use dialect::{Dialect, Evidence};
@@ -41,7 +44,8 @@ pub use order::{Edge, EdgeKind};
 pub use playbook::Playbook;
 pub use task::{Part, Port, Task, TaskId};
 pub(crate) use task::{is_numbered, unprefixed};
-pub(crate) use templates::{BUILT_IN_VARS, ResolvedSpawn};
+pub(crate) use templates::ResolvedSpawn;
+pub(crate) use vars::{BUILT_IN_VARS, Inherited};
 
 use crate::engine::{Coverage, Project, Spec};
 use crate::files::{FilePath, path};
@@ -56,6 +60,10 @@ pub struct Playbooks<'p> {
     /// By project root: playbooks with one root share their files.
     flows: BTreeMap<FilePath, Flow<'p>>,
     skipped: Vec<Spec<'p, ConvergeFile>>,
+    /// By their folders.
+    shelves: RefCell<FxHashMap<String, skills::Shelf>>,
+    /// The tasks of all playbooks.
+    by_folder: OnceCell<FxHashMap<&'p str, TaskId>>,
     unproduced: OnceCell<Vec<inputs::Unproduced<'p>>>,
     misspelled_paths: OnceCell<BTreeMap<task::PortKey<'p>, misspelled_paths::MisspelledPath<'p>>>,
 }
@@ -89,6 +97,8 @@ impl<'p> Playbooks<'p> {
             lone,
             flows,
             skipped,
+            shelves: RefCell::default(),
+            by_folder: OnceCell::new(),
             unproduced: OnceCell::new(),
             misspelled_paths: OnceCell::new(),
         }
@@ -111,7 +121,11 @@ impl<'p> Playbooks<'p> {
         &'s self,
         playbook: &Playbook<'_>,
     ) -> impl Iterator<Item = &'s Playbook<'p>> + use<'s, 'p> {
-        self.flow(playbook).playbooks.iter().map(|id| &self.playbooks[*id])
+        self.sharing(self.flow(playbook))
+    }
+
+    fn sharing<'s>(&'s self, flow: &'s Flow<'p>) -> impl Iterator<Item = &'s Playbook<'p>> + Clone {
+        flow.playbooks.iter().map(|id| &self.playbooks[*id])
     }
 
     /// The playbooks, then the holder of the lone tasks.

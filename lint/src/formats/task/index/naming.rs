@@ -17,39 +17,70 @@ struct Words(Vec<ProsePath>);
 /// Strikes outputs off as it meets texts that name them.
 struct Search<'g, 's, 'p> {
     index: &'s Playbooks<'p>,
-    gatherers: &'g Gatherers<'s, 'p>,
+    /// Those of each playbook.
+    gatherers: &'g [Gatherers<'s, 'p>],
     paths: NamedPaths<'p>,
-    /// For each distinct path, the outputs that are still unnamed.
+    /// For each distinct path of each playbook, the outputs that are still unnamed.
     unnamed: Vec<Vec<Port<'p>>>,
     /// For each word or file met so far, the paths that it names and that still have such outputs.
     by_word: FxHashMap<&'p str, Vec<usize>>,
     by_file: FxHashMap<String, Vec<usize>>,
 }
 
-/// Those of `outputs`, all of one playbook, that no other reader names.
+/// Those of `outputs` that no other reader names.
 pub(super) fn unnamed<'s, 'p>(
     index: &'s Playbooks<'p>,
-    gatherers: &Gatherers<'s, 'p>,
+    gatherers: &[Gatherers<'s, 'p>],
     outputs: Vec<Port<'p>>,
 ) -> Vec<Port<'p>> {
     if outputs.is_empty() {
         return outputs;
     }
-    let groups = outputs.into_iter().into_group_map_by(|it| it.path().text());
-    let unnamed = groups.into_values().collect_vec();
-    let paths = NamedPaths::new(unnamed.iter().map(|it| it[0].path()));
-    let (by_word, by_file) = Default::default();
-    let mut search = Search { index, gatherers, paths, unnamed, by_word, by_file };
-    for playbook in index.beside(gatherers.playbook) {
-        search.read_playbook(playbook);
+    let mut everywhere = Search::new(index, gatherers, outputs);
+    everywhere.read_ci("");
+    let by_root =
+        everywhere.left().into_iter().into_group_map_by(|it| &index.playbook_of(it.task).home.root);
+    let mut unnamed = Vec::new();
+    for (root, outputs) in by_root {
+        let mut search = Search::new(index, gatherers, outputs);
+        if !root.is_empty() {
+            search.read_ci(root);
+        }
+        index.sharing(&index.flows[root]).for_each(|it| search.read_playbook(it));
+        unnamed.extend(search.left());
     }
-    search.unnamed.into_iter().flatten().sorted_by_key(Port::key).collect()
+    unnamed.sort_by_key(Port::key);
+    unnamed
 }
 
 /// A text's playbook, and its task if it has one.
 type Reader<'s, 'p> = (&'s Playbook<'p>, Option<&'s Task<'p>>);
 
-impl<'s, 'p> Search<'_, 's, 'p> {
+impl<'g, 's, 'p> Search<'g, 's, 'p> {
+    fn new(
+        index: &'s Playbooks<'p>,
+        gatherers: &'g [Gatherers<'s, 'p>],
+        outputs: Vec<Port<'p>>,
+    ) -> Self {
+        let groups =
+            outputs.into_iter().into_group_map_by(|it| (it.task.playbook, it.path().text()));
+        let unnamed = groups.into_values().collect_vec();
+        let paths = NamedPaths::new(unnamed.iter().map(|it| it[0].path()));
+        let (by_word, by_file) = Default::default();
+        Self { index, gatherers, paths, unnamed, by_word, by_file }
+    }
+
+    fn left(self) -> Vec<Port<'p>> {
+        self.unnamed.concat()
+    }
+
+    fn read_ci(&mut self, root: &str) {
+        let index = self.index;
+        for file in index.ci_files(root) {
+            self.read_file((&index.lone, None), &file);
+        }
+    }
+
     fn read_playbook(&mut self, playbook: &'s Playbook<'p>) {
         for spec in &playbook.files {
             let (mentions, checks) = match &spec.model.content {
@@ -59,9 +90,8 @@ impl<'s, 'p> Search<'_, 's, 'p> {
             };
             self.read_words((playbook, None), mentions.iter().chain(checks.mentions()));
         }
-        let workflow = playbook.home.workflow.iter().map(|it| it.to_string());
-        for file in workflow.chain(self.index.ci_files(playbook)) {
-            self.read_file((playbook, None), &file);
+        if let Some(workflow) = &playbook.home.workflow {
+            self.read_file((playbook, None), workflow);
         }
         for task in &playbook.tasks {
             let reader = (playbook, Some(task));
@@ -133,13 +163,16 @@ impl<'s, 'p> Search<'_, 's, 'p> {
 
     /// A task that writes an output, or should have listed it as an input, is no reader of it.
     fn strike(&mut self, (playbook, task): Reader<'s, 'p>, named: &mut Vec<usize>) {
-        let task = task.filter(|it| self.gatherers.playbook.holds(it.id));
+        let (index, gatherers) = (self.index, self.gatherers);
         named.retain(|at| {
             let outputs = &mut self.unnamed[*at];
             let Some(first) = outputs.first() else { return false };
-            if task.is_none_or(|it| !self.index.flow(playbook).writes(it, first.path())) {
-                outputs
-                    .retain(|output| task.is_some_and(|it| self.gatherers.gathers(it.id, *output)));
+            match task.filter(|_| playbook.holds(first.task)) {
+                None => outputs.clear(),
+                Some(task) if index.flow(playbook).writes(task, first.path()) => {}
+                Some(task) => {
+                    outputs.retain(|output| gatherers[playbook.id].gathers(task.id, *output))
+                }
             }
             !outputs.is_empty()
         });

@@ -64,7 +64,8 @@ impl<'p> Playbook<'p> {
     pub fn edges(&self) -> Vec<Edge> {
         let Declared { bare, with_waits } = &self.order.declared;
         let (bare, with_waits) = (&bare.components(), &with_waits.components());
-        let declared = self.static_dependencies().flat_map(|it| {
+        let distinct = self.static_dependencies().unique_by(|it| (it.task, &**it.name, it.is_read));
+        let declared = distinct.flat_map(|it| {
             it.targets().map(move |before| {
                 let kind = if self.are_kin(before, it.task) {
                     EdgeKind::Implied
@@ -95,6 +96,11 @@ impl<'p> Playbook<'p> {
             && self.holds(task)
             && self.holds(of)
             && self.closure().is_some_and(|it| it.holds((of.task, task.task)))
+    }
+
+    /// Whether one of the tasks with these [`Self::rank`]s, which are sorted, is upstream of `of`.
+    pub(super) fn is_any_upstream(&self, ranks: &[usize], of: TaskId) -> bool {
+        self.closure().is_some_and(|it| it.holds_any(of.task, ranks))
     }
 
     /// Whether siblings run in the order of their folder names.

@@ -43,13 +43,22 @@ pub struct Orphan<'p> {
 }
 
 impl<'p> Playbooks<'p> {
-    /// In path order. None while a file of the playbook does not parse, since that may read them.
-    pub(crate) fn orphans(&self, playbook: &Playbook<'p>) -> Vec<Orphan<'p>> {
-        if !playbook.is_complete() {
-            return Vec::new();
-        }
-        let flow = self.flow(playbook);
-        let gatherers = Gatherers::new(playbook, flow);
+    /// In path order within a playbook. It has none while one of its files does not parse, since
+    /// that may read them.
+    pub(crate) fn orphans(&self) -> Vec<Orphan<'p>> {
+        let gatherers = self.playbooks.iter().map(|it| Gatherers::new(it, self.flow(it)));
+        let gatherers = gatherers.collect_vec();
+        let complete = gatherers.iter().filter(|it| it.playbook.is_complete());
+        let unnamed =
+            naming::unnamed(self, &gatherers, complete.flat_map(|it| it.unread()).collect());
+        unnamed.into_iter().map(|it| gatherers[it.task.playbook].orphan(it)).collect()
+    }
+}
+
+impl<'p> Gatherers<'_, 'p> {
+    /// The outputs of the playbook that no task lists.
+    fn unread(&self) -> Vec<Port<'p>> {
+        let Self { playbook, flow, .. } = self;
         let tasks =
             playbook.tasks.iter().filter(|it| it.is_ordered() && !it.own.contract.has_handoff);
         let is_shared_with_another_playbook = |path| {
@@ -61,23 +70,23 @@ impl<'p> Playbooks<'p> {
                 && !path.globs().is_empty()
                 && flow.readers(path).next().is_none()
                 && !lineage(playbook, output.task).any(|it| flow.writes(&playbook[it], path))
-                && !gatherers.is_final(*output)
+                && !self.is_final(*output)
                 && !is_shared_with_another_playbook(path)
         });
-        let unread = unread.unique_by(|it| (it.task, it.path().text())).collect();
-        let orphans = naming::unnamed(self, &gatherers, unread).into_iter().map(|output| {
-            let (path, gatherer) = (output.path(), gatherers.first(output));
-            let is_later =
-                |it: &TaskId| Some(*it) == playbook.root || playbook.is_upstream(output.task, *it);
-            let next_reader = (gatherer.filter(is_later).or(playbook[output.task].parent))
-                .or_else(|| playbook.first_downstream(output.task))
-                .or(playbook.root);
-            let is_hand_off_file =
-                HAND_OFF_EXTENSIONS.contains(&path::extension(path.text())) && !is_product(path);
-            let is_hand_off = !path.has_variable && (gatherer.is_some() || is_hand_off_file);
-            Orphan { output, gatherer, next_reader, is_hand_off }
-        });
-        orphans.collect()
+        unread.unique_by(|it| (it.task, it.path().text())).collect()
+    }
+
+    fn orphan(&self, output: Port<'p>) -> Orphan<'p> {
+        let (playbook, path, gatherer) = (self.playbook, output.path(), self.first(output));
+        let is_later =
+            |it: &TaskId| Some(*it) == playbook.root || playbook.is_upstream(output.task, *it);
+        let next_reader = (gatherer.filter(is_later).or(playbook[output.task].parent))
+            .or_else(|| playbook.first_downstream(output.task))
+            .or(playbook.root);
+        let is_hand_off_file =
+            HAND_OFF_EXTENSIONS.contains(&path::extension(path.text())) && !is_product(path);
+        let is_hand_off = !path.has_variable && (gatherer.is_some() || is_hand_off_file);
+        Orphan { output, gatherer, next_reader, is_hand_off }
     }
 }
 
@@ -96,9 +105,11 @@ fn is_product(path: &PathPattern) -> bool {
 
 /// Which tasks collect the results of others through their `inputs`.
 pub(super) struct Gatherers<'s, 'p> {
-    pub playbook: &'s Playbook<'p>,
+    playbook: &'s Playbook<'p>,
     flow: &'s Flow<'p>,
     parents: RefCell<FxHashMap<TaskId, bool>>,
+    /// The tasks that some edge leads to.
+    awaited: OnceCell<FxHashSet<TaskId>>,
     dependents: OnceCell<Dependents<'s>>,
 }
 
@@ -114,7 +125,13 @@ struct Dependents<'s> {
 
 impl<'s, 'p> Gatherers<'s, 'p> {
     fn new(playbook: &'s Playbook<'p>, flow: &'s Flow<'p>) -> Self {
-        Self { playbook, flow, parents: RefCell::default(), dependents: OnceCell::new() }
+        Self {
+            playbook,
+            flow,
+            parents: RefCell::default(),
+            awaited: OnceCell::new(),
+            dependents: OnceCell::new(),
+        }
     }
 
     fn is_final(&self, output: Port<'p>) -> bool {
@@ -150,9 +167,7 @@ impl<'s, 'p> Gatherers<'s, 'p> {
 
     fn reads_a_child(&self, parent: TaskId) -> bool {
         let is_child = |it: TaskId| {
-            self.playbook.holds(it)
-                && self.playbook[it].is_static()
-                && lineage(self.playbook, it).next() == Some(parent)
+            self.playbook[it].is_static() && lineage(self.playbook, it).next() == Some(parent)
         };
         *self
             .parents
@@ -161,16 +176,27 @@ impl<'s, 'p> Gatherers<'s, 'p> {
             .or_insert_with(|| self.sources(parent).any(is_child))
     }
 
-    /// The tasks whose outputs overlap the inputs of `task`.
+    /// The tasks of the playbook whose outputs overlap the inputs of `task`.
     fn sources(&self, task: TaskId) -> impl Iterator<Item = TaskId> {
-        self.playbook[task].inputs().flat_map(|input| self.flow.sources(input)).map(|it| it.task)
+        self.playbook[task]
+            .inputs()
+            .flat_map(|input| self.flow.own_sources(input))
+            .map(|it| it.task)
     }
 
     /// Sorted lists of the tasks that have an edge to `task` and read from one of their edges.
     fn dependents_of(&self, task: TaskId) -> impl Iterator<Item = &[TaskId]> {
-        let (dependents, tags) = (self.dependents(), &self.playbook[task].own.contract.tags);
-        let by_tag = tags.iter().filter_map(|tag| dependents.of_tag.get(&**tag));
-        dependents.of_task.get(&task).into_iter().chain(by_tag).map(Vec::as_slice)
+        let awaited = self.awaited.get_or_init(|| {
+            let lists = self.playbook.dependencies.iter().map(|it| &it.targets);
+            lists.unique_by(|it| it.as_ptr()).flat_map(|it| it.iter().copied()).collect()
+        });
+        // A last task is often the only one asked about, and needs no search.
+        let dependents = awaited.contains(&task).then(|| self.dependents());
+        dependents.into_iter().flat_map(move |dependents| {
+            let tags = self.playbook[task].own.contract.tags.iter();
+            let by_tag = tags.filter_map(|tag| dependents.of_tag.get(&**tag));
+            dependents.of_task.get(&task).into_iter().chain(by_tag).map(Vec::as_slice)
+        })
     }
 
     fn dependents(&self) -> &Dependents<'s> {

@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::dependencies::Names;
 use super::order::Order;
+use super::skills::Skills;
+use super::vars::Vars;
 use super::{Dependency, Dialect, Evidence, Task, TaskId};
 use crate::engine::{Document, Spec};
 use crate::formats::task::model::{ConvergeFile, Home, Manifest, TaskKind};
@@ -34,7 +36,8 @@ pub struct Playbook<'p> {
     /// The tasks whose frontmatter is missing or broken.
     pub(super) unread: Vec<TaskId>,
     pub(super) root: Option<TaskId>,
-    pub(super) skills: OnceCell<FxHashMap<String, String>>,
+    pub(super) skills: OnceCell<Skills>,
+    pub(super) passing: Vars<'p>,
     pub(super) scripts: OnceCell<FxHashMap<&'p str, Vec<&'p str>>>,
 }
 

@@ -1,4 +1,4 @@
-//! The skills and scripts that tasks use.
+//! The scripts and other files that tasks use.
 
 use rustc_hash::FxHashMap;
 
@@ -19,36 +19,9 @@ impl Playbook<'_> {
             .into_iter()
             .filter_map(move |it| path::resolve(it, reference))
     }
-
-    /// The folders that hold its skills, in the order that they are searched.
-    pub(crate) fn skill_folders(&self) -> [String; 4] {
-        let in_root = |folder| path::join(&self.home.root, folder);
-        [
-            in_root(".skill"),
-            path::join(&self.home.folder, "skills"),
-            in_root(".claude/skills"),
-            in_root(".converge/skills"),
-        ]
-    }
 }
 
 impl<'p> Playbooks<'p> {
-    /// The folder of each skill that `playbook` can use, by name. Git may ignore them.
-    pub(crate) fn skills<'s>(&self, playbook: &'s Playbook<'p>) -> &'s FxHashMap<String, String> {
-        playbook.skills.get_or_init(|| {
-            let mut skills = FxHashMap::default();
-            for folder in playbook.skill_folders() {
-                for name in self.project.tree().names_in(&folder) {
-                    if !name.starts_with('.') && !path::is_markdown(&name) {
-                        let skill = path::join(&folder, &name);
-                        skills.entry(name).or_insert(skill);
-                    }
-                }
-            }
-            skills
-        })
-    }
-
     /// The file that a script path in a file of `folder` leads to.
     pub(crate) fn script(
         &self,
@@ -81,7 +54,7 @@ impl<'p> Playbooks<'p> {
 
     /// Whether `path`, which may be a glob, is there or will be, seen from `folder`.
     pub(crate) fn may_exist(&self, playbook: &Playbook<'p>, folder: &str, path: &str) -> bool {
-        let disk = FilesOnDisk::new(self.project.tree(), &"".into());
+        let disk = FilesOnDisk::new(self.project.tree(), "");
         let Some(file) = path::resolve(folder, path) else { return false };
         let from_root = path::below(&file, &playbook.home.root).map(PathPattern::parse);
         // `{{dir}}/**/*.md` overlaps nearly anything.

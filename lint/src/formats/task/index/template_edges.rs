@@ -1,13 +1,17 @@
 //! The dependencies of templates. Their tasks get their ids at run time, so only a slip shows.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::{Playbook, Task};
-use crate::formats::task::model::paths::{self, PathPattern};
-use crate::near::{self, Guesses};
+use crate::engine::Names;
+use crate::formats::task::model::paths::{self, PathPattern, PathSet};
 use crate::syntax::Text;
 use crate::text::{holds, runs};
+
+/// Each reads the text of every spawner.
+const MOST_SEARCHES: usize = 1000;
 
 pub(crate) struct MisspelledEdge<'s, 'p> {
     pub template: &'s Task<'p>,
@@ -26,36 +30,43 @@ impl<'p> Playbook<'p> {
         }
         let own = self.tasks.iter().flat_map(|it| [Some(it.name), it.own.contract.id.as_deref()]);
         let ids = self.spawned_ids().chain(own.flatten()).map(|id| (shape(id), id));
-        let ids = ids.unique_by(|(shape, _)| shape.clone()).collect_vec();
-        let shapes: FxHashSet<&str> = ids.iter().map(|(shape, _)| shape.as_str()).collect();
-        let guesses = Guesses::default();
+        let ids: Names<'_, &str> = ids.collect();
+        let (computed, spawners) = (LazyCell::new(|| self.computed_ids()), self.spawners());
+        let computed = LazyCell::new(|| PathSet::new(computed.iter().map(|it| (it, ()))));
+        let mut searches = 0..MOST_SEARCHES;
         let mut misspelled = Vec::new();
         for (template, name) in edges {
             let written = shape(name);
-            if shapes.contains(&*written) {
+            if ids.contains(&written) {
                 continue;
             }
-            let meant = guesses.attempt(|| {
-                let near = ids.iter().filter(|(shape, _)| is_slip(&written, shape));
-                let (_, meant) = near.exactly_one().ok()?;
-                (!self.may_spawn(name, template)).then_some(*meant)
-            });
-            misspelled.extend(meant.map(|meant| MisspelledEdge { template, name, meant }));
+            let near = ids.near_misses(&written).into_iter().filter(|it| is_slip(&written, it));
+            let Ok(meant) = near.exactly_one() else { continue };
+            let path = PathPattern::parse(name);
+            if !path.has_variable && computed.overlapping(&path).next().is_some() {
+                continue;
+            }
+            if searches.next().is_none() {
+                break;
+            }
+            // A spawner may have it in a form that we do not read.
+            let has_name =
+                |text: &str| holds(text, name) && paths::occurrences(text, name).next().is_some();
+            if !spawners.iter().any(|it| it.id != template.id && has_name(it.own.file.text())) {
+                misspelled.push(MisspelledEdge { template, name, meant: ids.get(meant)[0] });
+            }
         }
         misspelled
     }
 
-    /// Whether a computed id could be `name`, or a spawner has it in a form that we do not read.
-    fn may_spawn(&self, name: &str, waiter: &Task<'p>) -> bool {
-        let path = PathPattern::parse(name);
+    fn computed_ids(&self) -> Vec<PathPattern> {
         let is_narrow = |id: &&str| shape(id).contains(char::is_alphabetic);
-        let mut computed =
-            self.spawned_ids().filter(|id| paths::has_variable(id)).filter(is_narrow);
-        let mut spawners = self.tasks.iter().filter(|it| it.is_spawner() && it.id != waiter.id);
-        let has_name =
-            |text: &str| holds(text, name) && paths::occurrences(text, name).next().is_some();
-        (!path.has_variable && computed.any(|id| PathPattern::parse(id).overlaps(&path)))
-            || spawners.any(|it| has_name(it.own.file.text()))
+        let computed = self.spawned_ids().filter(|id| paths::has_variable(id)).filter(is_narrow);
+        computed.map(PathPattern::parse).collect()
+    }
+
+    fn spawners(&self) -> Vec<&Task<'p>> {
+        self.tasks.iter().filter(|it| it.is_spawner()).collect()
     }
 }
 
@@ -68,11 +79,10 @@ fn shape(id: &str) -> String {
     shape
 }
 
-/// `step-1` and `step-2`, or `part-a` and `part-b`, differ on purpose.
+/// Whether a near miss is a slip: `step-1` and `step-2`, or `part-a` and `part-b`, differ on purpose.
 fn is_slip(written: &str, id: &str) -> bool {
     let unlettered = |it: &str| it.replace(|c: char| c.is_alphabetic() || "-_".contains(c), "");
     let mut words = runs(written, char::is_alphabetic).zip(runs(id, char::is_alphabetic));
-    near::is_near_miss(written, id)
-        && unlettered(written) == unlettered(id)
+    unlettered(written) == unlettered(id)
         && words.find(|(a, b)| a != b).is_none_or(|(a, b)| a.len().max(b.len()) > 2)
 }

@@ -68,3 +68,32 @@ fn every_file_that_is_skipped_or_checked_in_part_gets_a_note() {
     ];
     assert!(notes.iter().zip_eq(starts).all(|(note, start)| note.starts_with(start)), "{notes:?}");
 }
+
+fn rules_in(workspace: &Workspace) -> Vec<String> {
+    workspace.all_diagnostics().iter().map(|it| it.rule.id().to_owned()).collect()
+}
+
+#[test]
+fn a_glob_is_matched_again_when_files_come_and_go() {
+    let mut workspace =
+        open(&[("@tasks/a/TASK.md", "inputs: ['src/**/x*.ts']"), ("src/a/b.ts", "")]);
+    let file = "src/a/x1.ts".into();
+    for content in [Some(Vec::new()), None] {
+        let is_missing = content.is_none();
+        workspace.set_buffer(&file, content);
+        workspace.refresh();
+        assert_eq!(rules_in(&workspace).contains(&"task/unproduced-input".into()), is_missing);
+    }
+}
+
+#[test]
+fn every_one_of_many_slips_gets_its_fix() {
+    let list = |slip: &str| (0..300).map(|at| format!("work/{at}-{at}-{at}{slip}.md")).join(", ");
+    let workspace = open(&[
+        ("@tasks/a/TASK.md", &format!("outputs: [{}]", list(""))),
+        ("@tasks/b/TASK.md", &format!("inputs: [{}]", list("x"))),
+    ]);
+    let diagnostics = workspace.all_diagnostics();
+    let unproduced = diagnostics.iter().filter(|it| it.rule.id() == "task/unproduced-input");
+    assert_eq!(unproduced.filter(|it| !it.fixes.is_empty()).count(), 300);
+}

@@ -76,6 +76,8 @@ pub struct Paths {
 pub struct PathEntry {
     pub written: Text,
     pub path: PathPattern,
+    /// Where the words of the path are. Each edit of any task counts them all.
+    words: Box<[Span]>,
 }
 
 pub struct Dependency {
@@ -208,7 +210,14 @@ impl Paths {
 
 impl PathEntry {
     fn new(written: Text) -> Self {
-        Self { path: PathPattern::parse(&written), written }
+        let path = PathPattern::parse(&written);
+        let words = super::path_words(path.text()).map(|it| Span::of(it, path.text())).collect();
+        Self { path, words, written }
+    }
+
+    /// The [`super::path_words`] of its path.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(|it| &self.path.text()[*it])
     }
 }
 

@@ -12,6 +12,7 @@ mod spawn_command;
 mod spawn_file;
 mod task;
 mod validation;
+mod words;
 
 pub(crate) use body::Body;
 pub use checks::Checks;
@@ -27,6 +28,7 @@ pub(crate) use manifest::{Listing, Manifest, Params, UncheckedGoal, Var};
 pub(crate) use spawn::Spawn;
 pub(crate) use task::TaskFile;
 pub(crate) use validation::{FieldFlaw, MANIFEST_SCHEMA, PARAMS_SCHEMA, TASK_SCHEMA};
+pub(crate) use words::path_words;
 
 use crate::engine::{Input, Model};
 

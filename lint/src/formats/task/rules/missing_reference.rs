@@ -33,27 +33,26 @@ Draw the map.
 const DOCUMENTS: [&str; 9] = ["md", "mdx", "txt", "pdf", "json", "yml", "yaml", "csv", "html"];
 
 pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
+    let mut missing = Vec::new();
     for playbook in index.playbooks.iter().filter(|it| it.is_complete()) {
-        let mut missing = Vec::new();
         for task in &playbook.tasks {
             for part in task.parts() {
                 for entry in &part.contract.references.entries {
                     if file_named(entry).is_some_and(|it| is_missing(index, playbook, task, it)) {
-                        missing.push((part.file, entry));
+                        missing.push((playbook, part.file, entry));
                     }
                 }
             }
         }
-        let is_written = index.written_outside(playbook, missing.iter().map(|(_, it)| &it.path));
-        for ((file, entry), _) in missing.iter().zip(is_written).filter(|(_, it)| !it) {
-            let message = format!(
-                "leaky contract (resources): the reference {} does not exist, so the agent works without it",
-                code(entry.path.text())
-            );
-            report
-                .add(file.at(entry.written.span()), message)
-                .help("add the file, correct its path from the project root, or remove it here");
-        }
+    }
+    for (_, file, entry) in index.not_written_outside(missing, |it| (it.0, &it.2.path)) {
+        let message = format!(
+            "leaky contract (resources): the reference {} does not exist, so the agent works without it",
+            code(entry.path.text())
+        );
+        report
+            .add(file.at(entry.written.span()), message)
+            .help("add the file, correct its path from the project root, or remove it here");
     }
 }
 

@@ -34,17 +34,19 @@ spawns:
 };
 
 const MOST_RELATED: usize = 4;
+/// A baseline knows a spawn that lacks more vars as one defect.
+const MOST_PARTS: usize = 50;
 
 pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
     for playbook in index.playbooks.iter().filter(|it| it.has_sound_manifest()) {
         for it in index.spawns(playbook) {
-            let missing = it.missing_vars(playbook);
-            let (Some(template), Some(passed), false) =
-                (it.template, &it.spawn.vars, missing.is_empty())
+            let missing = it.missing_vars(playbook, MOST_PARTS);
+            let (Some(template), Some(passed), 1..) = (it.template, &it.spawn.vars, missing.count)
             else {
                 continue;
             };
-            let names = prose::all_of(missing.iter().map(|(_, var)| &*var.name));
+            let first = missing.first.iter().map(|(_, var)| &*var.name);
+            let names = prose::some_of(first.clone(), missing.count);
             let message = format!(
                 "the template {} requires {names}, which this spawn does not pass, so the child is refused or runs with blanks",
                 code(template.name)
@@ -52,9 +54,11 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             let finding = report.add(it.spawner.own.file.at(passed.span), message);
             finding
                 .subject(template.name)
-                .parts(missing.iter().map(|(_, var)| [template.name, &var.name].join("/")))
                 .help("pass a value for each, or give the template a default");
-            for (file, var) in missing.iter().take(MOST_RELATED) {
+            if missing.count <= MOST_PARTS {
+                finding.parts(first.map(|name| [template.name, name].join("/")));
+            }
+            for (file, var) in missing.first.iter().take(MOST_RELATED) {
                 finding.related(file.at(var.name.span()), "required here");
             }
         }

@@ -48,47 +48,46 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
     let misread =
         index.unproduced_inputs().iter().filter_map(|it| Some((it.meant?.path().text(), it.input)));
     let misread: FxHashMap<_, _> = misread.collect();
-    for playbook in &index.playbooks {
-        for orphan in index.orphans(playbook) {
-            let path = orphan.output.path();
-            let message = match orphan.gatherer {
-                Some(it) => format!(
-                    "no task reads {}: {} collects other results, and will work without this one",
-                    code(path.text()),
-                    code(playbook[it].name)
-                ),
-                None => format!(
-                    "no later task reads {}, so the run goes on without what it holds",
-                    code(path.text())
-                ),
-            };
-            let finding = report.add(orphan.output.place(), message);
-            if !orphan.is_hand_off {
-                finding.severity(Severity::Info);
-            }
-            if let Some(misspelled) = index.misspelled_paths().get(&orphan.output.key()) {
-                finding.help(did_you_mean(misspelled.meant_path()));
-                continue;
-            }
-            if let Some(input) = misread.get(path.text()) {
-                finding
-                    .related(input.place(), "this input probably means it")
-                    .help("correct that input");
-                continue;
-            }
-            finding.help("add it to a later task's `inputs`, check it in a playbook goal, or stop producing it");
-            let Some(next_reader) = orphan.next_reader.map(|it| &playbook[it]) else { continue };
-            let inputs = next_reader.inputs_part();
-            if let Some(key) = inputs.contract.inputs.key {
-                finding.related(
-                    inputs.file.at(key),
-                    format!("the inputs of {}", code(next_reader.name)),
-                );
-            }
-            // A path that is vague here would be vague there too.
-            if !path.has_variable && super::vague_path::breadth(path.text()).is_none() {
-                finding.fix(super::add_input(next_reader, path.text()));
-            }
+    for orphan in index.orphans() {
+        let playbook = index.playbook_of(orphan.output.task);
+        let path = orphan.output.path();
+        let message = match orphan.gatherer {
+            Some(it) => format!(
+                "no task reads {}: {} collects other results, and will work without this one",
+                code(path.text()),
+                code(playbook[it].name)
+            ),
+            None => format!(
+                "no later task reads {}, so the run goes on without what it holds",
+                code(path.text())
+            ),
+        };
+        let finding = report.add(orphan.output.place(), message);
+        if !orphan.is_hand_off {
+            finding.severity(Severity::Info);
+        }
+        if let Some(misspelled) = index.misspelled_paths().get(&orphan.output.key()) {
+            finding.help(did_you_mean(misspelled.meant_path()));
+            continue;
+        }
+        if let Some(input) = misread.get(path.text()) {
+            finding
+                .related(input.place(), "this input probably means it")
+                .help("correct that input");
+            continue;
+        }
+        finding.help(
+            "add it to a later task's `inputs`, check it in a playbook goal, or stop producing it",
+        );
+        let Some(next_reader) = orphan.next_reader.map(|it| &playbook[it]) else { continue };
+        let inputs = next_reader.inputs_part();
+        if let Some(key) = inputs.contract.inputs.key {
+            finding
+                .related(inputs.file.at(key), format!("the inputs of {}", code(next_reader.name)));
+        }
+        // A path that is vague here would be vague there too.
+        if !path.has_variable && super::vague_path::breadth(path.text()).is_none() {
+            finding.fix(super::add_input(next_reader, path.text()));
         }
     }
 }

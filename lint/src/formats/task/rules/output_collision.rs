@@ -44,11 +44,10 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
         let flow = index.flow(playbook);
         let outputs = playbook.tasks.iter().flat_map(|it| it.products());
         let shared =
-            outputs.map(|it| flow.writers_of_file(it.path().text())).filter(|it| it.len() > 1);
+            outputs.map(|it| flow.writers_in(playbook, it.path().text())).filter(|it| it.len() > 1);
         for writers in shared.unique_by(|it| it.as_ptr()) {
             let counts = |it: &&Port<'_>| {
-                playbook.holds(it.task)
-                    && playbook[it.task].is_ordered()
+                playbook[it.task].is_ordered()
                     && !playbook[it.task].own.contract.shares_outputs
                     && !playbook.may_wait_for_more(it.task)
             };

@@ -45,7 +45,7 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
         let flow = index.flow(playbook);
         for task in playbook.statics().filter(|it| it.children.is_empty() && it.is_read()) {
             let used = task.body_mentions().iter().filter_map(|mention| {
-                let writers = flow.writers_of_file(mention.word.trim_start_matches("./"));
+                let writers = flow.writers_in(playbook, mention.word.trim_start_matches("./"));
                 let path = writers.first()?.path();
                 if flow.reads(task, path) || flow.writes(task, path) {
                     return None;

@@ -1,12 +1,16 @@
 use std::cell::LazyCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use crate::engine::Names;
 use crate::engine::prelude::*;
-use crate::formats::task::index::{BUILT_IN_VARS, Dialect, Playbook, Playbooks, Task, TaskId};
-use crate::near::Guesses;
+use crate::formats::task::index::{
+    BUILT_IN_VARS, Dialect, Inherited, Playbook, Playbooks, Task, TaskId,
+};
+use crate::near;
 use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
@@ -39,12 +43,10 @@ vars:
 };
 
 pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
-    let guesses = Guesses::default();
     for playbook in
         index.playbooks.iter().filter(|it| it.dialect != Dialect::Wbs && it.has_sound_manifest())
     {
-        let everywhere: Names<'_> =
-            playbook.vars().chain(BUILT_IN_VARS).chain(["else", "this"]).collect();
+        let everywhere = Names::of(playbook.vars().chain(BUILT_IN_VARS).chain(["else", "this"]));
         let supplied = LazyCell::new(|| complete_spawns(index, playbook));
         for template in playbook.templates() {
             let Some(declared) = declared_by(template) else { continue };
@@ -58,8 +60,8 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                     format!("{placeholder} is not declared, so a spawn may leave it unfilled");
                 let finding = report.add(file.at(uses[0].span), message);
                 let title = format!("Declare {}", code(name));
-                if let Some(meant) = guesses.near(name, declared.iter().chain(&everywhere).copied())
-                {
+                let near = [declared.near_misses(name), everywhere.near_misses(name)].concat();
+                if let Some(meant) = near::only(near) {
                     let edits = uses.iter().map(|it| Edit::replace(it.span, meant));
                     let fix = Fix::new(Safety::Unsafe, format!("Use {}", code(meant)), file, edits);
                     finding.help(did_you_mean(meant)).fix(fix);
@@ -71,7 +73,7 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                     .get(&template.id)
                     .into_iter()
                     .flatten()
-                    .all(|it| it.contains(name))
+                    .all(|(passed, inherited)| passed.contains(name) || inherited.contains(name))
                 {
                     let edit = template.own.contract.declare_var(file.text(), name);
                     finding.help("declare it in `vars`").fix(Fix::new(
@@ -90,14 +92,14 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
     }
 }
 
-type Names<'p> = FxHashSet<&'p str>;
+/// What a spawn passes, and what its children inherit.
+type Given<'p> = (FxHashSet<&'p str>, Rc<Inherited<'p>>);
 
 /// `None` if the template does not say which vars it takes.
-fn declared_by<'p>(template: &Task<'p>) -> Option<Names<'p>> {
+fn declared_by<'p>(template: &Task<'p>) -> Option<Names<'p, ()>> {
     let contract = template.own.contract;
     let declares = template.params.map_or(!contract.vars.is_empty(), |(_, it)| it.is_read());
-    let names = template.vars().map(|(_, it)| &it.name).chain(&contract.other_keys);
-    declares.then(|| names.map(|it| &**it).collect())
+    declares.then(|| Names::of(template.var_names()))
 }
 
 /// For each template, what each spawn that lacks nothing gives it. A var declared with no value is
@@ -105,11 +107,11 @@ fn declared_by<'p>(template: &Task<'p>) -> Option<Names<'p>> {
 fn complete_spawns<'p>(
     index: &Playbooks<'p>,
     playbook: &Playbook<'p>,
-) -> HashMap<TaskId, Vec<Names<'p>>> {
-    let complete = index.spawns(playbook).filter(|it| it.missing_vars(playbook).is_empty());
+) -> HashMap<TaskId, Vec<Given<'p>>> {
+    let complete = index.spawns(playbook).filter(|it| it.missing_vars(playbook, 0).count == 0);
     let supplied = complete.filter_map(|it| {
         let passed = it.spawn.vars.as_ref()?.value.iter().map(|it| it.value.as_str());
-        Some((it.template?.id, passed.chain(playbook.inherited_vars(it.spawner)).collect()))
+        Some((it.template?.id, (passed.collect(), playbook.inherited_vars(it.spawner))))
     });
     supplied.into_group_map()
 }

@@ -1,7 +1,9 @@
+use std::cell::LazyCell;
+
+use crate::engine::Names;
 use crate::engine::prelude::*;
 use crate::formats::task::index::{Playbook, Playbooks};
 use crate::formats::task::model::paths;
-use crate::near::Guesses;
 
 pub static RULE: Rule = Rule {
     id: "task/unknown-dependency",
@@ -34,9 +36,9 @@ depends_on: [01-survey]
 };
 
 pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
-    let guesses = Guesses::default();
     for playbook in &index.playbooks {
         check_templates(playbook, report);
+        let tags = LazyCell::new(|| Names::of(playbook.tags().map(|(tag, _)| tag)));
         for dependency in playbook.dependencies.iter().filter(|it| it.is_unknown) {
             let (name, task) = (dependency.name, code(playbook[dependency.task].name));
             if let Some(tag) = dependency.tag() {
@@ -44,8 +46,7 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                     "no other task has the tag {}, so {task} does not wait for any",
                     code(tag)
                 );
-                let meant = guesses.near(tag, playbook.tags().map(|(tag, _)| tag));
-                let help = meant.map(|it| did_you_mean(format!("tag:{it}")));
+                let help = tags.near_miss(tag).map(|it| did_you_mean(format!("tag:{it}")));
                 report
                     .add(dependency.place(), message)
                     .help(help.unwrap_or("add it to the `tags` of the tasks to wait for".into()));

@@ -2,7 +2,6 @@ use crate::engine::prelude::*;
 use crate::files::path;
 use crate::formats::task::index::{Playbook, Playbooks};
 use crate::formats::task::model::paths;
-use crate::near::Guesses;
 
 pub static RULE: Rule = Rule {
     id: "task/unknown-skill",
@@ -39,7 +38,6 @@ checks: [{id: made, cmd: test -s map.svg}]
 };
 
 pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
-    let guesses = Guesses::default();
     for playbook in index.playbooks.iter().filter(|it| it.has_sound_manifest()) {
         for part in playbook.tasks.iter().flat_map(|it| it.parts()) {
             for skill in part.contract.skills.iter().filter(|it| is_unknown(index, playbook, it)) {
@@ -48,8 +46,7 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                     code(&**skill)
                 );
                 let finding = report.add(part.file.at(skill.span()), message);
-                let known = index.skills(playbook).keys().map(String::as_str);
-                let Some(meant) = guesses.near(skill, known) else {
+                let Some(meant) = index.skills(playbook).near_miss(skill) else {
                     finding.help(super::unresolved(skill, "add it to the playbook's `skills/`"));
                     continue;
                 };
@@ -66,9 +63,9 @@ fn is_unknown<'p>(index: &Playbooks<'p>, playbook: &Playbook<'p>, skill: &str) -
         index.project.tree().is_folder(&folder)
             || index.is_produced(playbook, &path::join(&folder, "SKILL.md"))
     };
-    !index.skills(playbook).contains_key(skill)
+    index.skills(playbook).get(skill).is_none()
         && !paths::has_variable(skill)
-        && index.beside(playbook).any(|it| !index.skills(it).is_empty())
+        && index.has_skills_beside(playbook)
         && !playbook.manifest.is_some_and(|(_, it)| it.skills.iter().any(|it| **it == *skill))
         && !playbook.skill_folders().iter().any(is_in)
 }

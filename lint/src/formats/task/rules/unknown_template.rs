@@ -1,8 +1,10 @@
+use std::cell::LazyCell;
+
+use crate::engine::Names;
 use crate::engine::prelude::*;
 use crate::files::path;
 use crate::formats::task::index::Playbooks;
 use crate::formats::task::model::TASK_FILE;
-use crate::near::Guesses;
 
 pub static RULE: Rule = Rule {
     id: "task/unknown-template",
@@ -32,8 +34,8 @@ spawn: {template: card}
 };
 
 pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
-    let guesses = Guesses::default();
     for playbook in &index.playbooks {
+        let templates = LazyCell::new(|| Names::of(playbook.templates().map(|it| it.name)));
         for it in index.spawns(playbook).filter(|it| it.template.is_none()) {
             let (file, reference) = (it.spawner.own.file, it.spawn.template.as_str());
             if index.may_be_template(it.spawner, reference) {
@@ -47,7 +49,7 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                     index.template(it.spawner, &[before, meant, after].concat()).is_some()
                 })
             };
-            match guesses.near(name, playbook.templates().map(|it| it.name)).filter(resolves) {
+            match templates.near_miss(name).filter(resolves) {
                 Some(meant) => finding.help(did_you_mean(meant)).fix(Fix::new(
                     Safety::Unsafe,
                     format!("Use {}", code(meant)),

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use crate::engine::prelude::*;
 use crate::formats::agent::model::ToolDoubt;
 
@@ -40,23 +42,20 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             report
                 .add(file.at(tool.span), message)
                 .help("take it out, and let the agent leave that step to the main conversation");
-        } else if tool.doubt == ToolDoubt::Retired
-            && let Some(list) = agent.tools().filter(|it| !it.has("Edit"))
-            && let Some(word) = list.words.iter().find(|it| it.span == tool.span)
-            && word.text == "MultiEdit"
-        {
-            report
-                .add(
-                    file.at(tool.span),
-                    "`MultiEdit` is no longer a tool, so the agent cannot edit",
-                )
-                .help("write `Edit`")
-                .fix(Fix::new(
-                    Safety::Unsafe,
-                    "Write `Edit`",
-                    file,
-                    word.replace(file.text(), "Edit"),
-                ));
         }
+    }
+    let retired = agent.tool_review.doubtful.iter().filter(|it| it.doubt == ToolDoubt::Retired);
+    let retired: FxHashSet<_> = retired.map(|it| it.span).collect();
+    if retired.is_empty() {
+        return;
+    }
+    let Some(list) = agent.tools().filter(|it| !it.has("Edit")) else { return };
+    for word in list.words.iter().filter(|it| it.text == "MultiEdit" && retired.contains(&it.span))
+    {
+        let edit = word.replace(file.text(), "Edit");
+        report
+            .add(file.at(word.span), "`MultiEdit` is no longer a tool, so the agent cannot edit")
+            .help("write `Edit`")
+            .fix(Fix::new(Safety::Unsafe, "Write `Edit`", file, edit));
     }
 }

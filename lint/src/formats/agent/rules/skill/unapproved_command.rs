@@ -1,7 +1,8 @@
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::prelude::*;
-use crate::formats::agent::index::{Agents, Item};
+use crate::formats::agent::index::Agents;
 use crate::formats::agent::model::allow_rules;
 use crate::formats::agent::model::body::Program;
 
@@ -34,13 +35,21 @@ const PROGRAMS: [&str; 10] =
     ["npm", "npx", "pnpm", "yarn", "uv", "make", "cargo", "go", "gh", "curl"];
 
 pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
+    let mut by_settings = FxHashMap::default();
     for item in agents.read_by_claude_code().filter(|it| !it.body.injections.is_empty()) {
         if item.string("shell") == Some("powershell") {
             continue;
         }
-        let rules = rules_for(agents, item);
+        let words = item.list("allowed-tools").into_iter().flat_map(|list| list.words);
+        let own = Allowed::by(words.map(|it| it.text));
+        // A plugin's users have settings of their own.
+        let shared = item.scope().filter(|_| item.plugin().is_none()).map(|claude| {
+            &*by_settings
+                .entry(claude)
+                .or_insert_with(|| Allowed::by(allow_rules(agents.project, claude)))
+        });
         let is_refused = |it: &&Program| {
-            needs_approval(it) && !rules.iter().any(|rule| may_allow(rule, &it.name))
+            needs_approval(it) && !own.has(&it.name) && !shared.is_some_and(|all| all.has(&it.name))
         };
         let programs = item.body.injections.iter().flat_map(|it| &it.programs);
         for program in programs.filter(is_refused).unique_by(|it| &*it.name) {
@@ -62,24 +71,34 @@ fn needs_approval(program: &Program) -> bool {
     (is_own_script || PROGRAMS.contains(&program.name.as_str())) && !program.only_asks_version
 }
 
-fn rules_for(agents: &Agents<'_>, item: Item<'_>) -> Vec<String> {
-    let words = item.list("allowed-tools").into_iter().flat_map(|list| list.words);
-    let mut rules: Vec<String> = words.map(|it| it.text.to_owned()).collect();
-    // A plugin's users have settings of their own.
-    if let Some(claude) = item.scope().filter(|_| item.plugin().is_none()) {
-        rules.extend(allow_rules(agents.project, claude));
-    }
-    rules
+/// The programs that some permission rules may allow.
+#[derive(Default)]
+struct Allowed {
+    names: FxHashSet<String>,
+    starts: FxHashSet<String>,
 }
 
-fn may_allow(rule: &str, program: &str) -> bool {
-    let Some(pattern) = rule.trim_start_matches(['[', '"', '\'']).strip_prefix("Bash") else {
-        return rule == "*";
-    };
-    let pattern = pattern.trim_matches(['(', ')']).replace(['"', '\''], "");
-    let first = pattern.split([' ', ':']).next().unwrap_or_default();
-    match first.split_once('*') {
-        Some((start, _)) => program.starts_with(start),
-        None => first.is_empty() || first == program || first.contains('='),
+impl Allowed {
+    fn by(rules: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut allowed = Self::default();
+        rules.into_iter().for_each(|rule| allowed.add(rule.as_ref()));
+        allowed
+    }
+
+    fn add(&mut self, rule: &str) {
+        let pattern = rule.trim_start_matches(['[', '"', '\'']).strip_prefix("Bash");
+        let Some(pattern) = pattern.or((rule == "*").then_some("")) else { return };
+        let pattern = pattern.trim_matches(['(', ')']).replace(['"', '\''], "");
+        let first = pattern.split([' ', ':']).next().unwrap_or_default();
+        match first.split_once('*') {
+            Some((start, _)) => self.starts.insert(start.to_owned()),
+            None if first.is_empty() || first.contains('=') => self.starts.insert(String::new()),
+            None => self.names.insert(first.to_owned()),
+        };
+    }
+
+    fn has(&self, program: &str) -> bool {
+        let mut starts = (0..=program.len()).filter_map(|length| program.get(..length));
+        self.names.contains(program) || starts.any(|it| self.starts.contains(it))
     }
 }

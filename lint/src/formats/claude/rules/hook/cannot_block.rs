@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use crate::engine::prelude::*;
 use crate::files::Place;
 use crate::formats::claude::index::{Site, State, Wiring};
@@ -37,16 +39,19 @@ fi
 const HELP: &str = "exit with status 2, and write the reason to standard error";
 
 pub fn check(wiring: &Wiring<'_>, report: &mut Report<'_>) {
+    let mut reported = FxHashSet::default();
     for (site, event, handler) in wiring.handlers().filter(|(_, event, _)| event.blocks()) {
-        check_handler(wiring, site, event, handler, report);
+        check_handler(wiring, site, event, handler, &mut reported, report);
     }
 }
 
+/// `reported` holds the scripts whose exits have been, each with the event.
 fn check_handler(
     wiring: &Wiring<'_>,
     site: Site<'_>,
     event: Event,
     handler: &Handler,
+    reported: &mut FxHashSet<(String, &'static str)>,
     report: &mut Report<'_>,
 ) {
     let Some(command) = handler.command() else { return };
@@ -76,19 +81,22 @@ fn check_handler(
         report.add(file.at(span), &message).help(HELP).fix(with_status_2(file, span));
     }
     for (usage, exits, path) in &scripts {
-        for &span in &exits.lenient {
-            let Some(script) = wiring.project.get::<ClaudeFile>(path) else {
-                let at = Place { path: path.as_str().into(), span };
-                report
-                    .add(file.at(usage.span(file.text())), &message)
-                    .related(at, "it exits here")
-                    .help(HELP);
-                continue;
-            };
+        let Some(&first) = exits.lenient.first() else { continue };
+        let Some(script) = wiring.project.get::<ClaudeFile>(path) else {
+            let at = Place { path: path.as_str().into(), span: first };
             report
-                .add(script.file.at(span), &message)
-                .help(HELP)
-                .fix(with_status_2(script.file, span));
+                .add(file.at(usage.span(file.text())), &message)
+                .related(at, "it exits here")
+                .help(HELP);
+            continue;
+        };
+        if reported.insert((path.clone(), event.name())) {
+            for &span in &exits.lenient {
+                report
+                    .add(script.file.at(span), &message)
+                    .help(HELP)
+                    .fix(with_status_2(script.file, span));
+            }
         }
     }
 }

@@ -1,3 +1,7 @@
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::engine::prelude::*;
 use crate::formats::agent::index::Lookup;
 use crate::formats::claude::index::{NameKind, Site, Wiring};
@@ -38,7 +42,8 @@ pub fn check(wiring: &Wiring<'_>, report: &mut Report<'_>) {
         for (event, groups) in
             hooks.events.iter().filter(|(it, _)| !it.matches("nothing") && !it.matches("files"))
         {
-            let judge = Judge { wiring, site: *site, event: *event, groups };
+            let judge =
+                Judge { wiring, site: *site, event: *event, groups, covered: RefCell::default() };
             groups.iter().for_each(|group| judge.check(group, report));
         }
     }
@@ -49,6 +54,8 @@ struct Judge<'a, 'p> {
     site: Site<'a>,
     event: Event,
     groups: &'a [Group],
+    /// Whether some group matches each tool that was asked about.
+    covered: RefCell<FxHashMap<&'static str, bool>>,
 }
 
 impl Judge<'_, '_> {
@@ -59,13 +66,13 @@ impl Judge<'_, '_> {
         let mut dead = Vec::new();
         if let Matcher::Names(names) = &matcher {
             dead.extend(names.iter().filter_map(|name| Some((*name, self.of_name(name)?))));
-            dead.retain(|(_, it)| {
-                !it.meant.as_ref().is_some_and(|meant| names.contains(&&**meant))
-            });
+            let names: FxHashSet<&str> = names.iter().copied().collect();
+            dead.retain(|(_, it)| !it.meant.as_deref().is_some_and(|meant| names.contains(meant)));
         }
         if dead.is_empty() {
             dead.extend(self.of_whole(&matcher, text).map(|it| (text, it)));
         }
+        let moved = if dead.is_empty() { None } else { self.moved_to_if(group, text) };
         for (part, objection) in dead {
             let written = excerpt(file.text(), node, part);
             let outcome = if part == text {
@@ -81,7 +88,7 @@ impl Judge<'_, '_> {
                 .severity(if self.event.is_guard() { Severity::Error } else { Severity::Warning })
                 .help(objection.help)
                 .fix(objection.meant.map(|it| respell(file, [written], &it)))
-                .fix(self.moved_to_if(group, text));
+                .fix(moved.clone());
         }
     }
 
@@ -156,10 +163,11 @@ impl Judge<'_, '_> {
 
     fn of_former(&self, names: &[&str]) -> Option<Objection> {
         let successor = |name: &&str| HOOKS.root().keyword("x-successors")?.get(*name)?.as_str();
-        let successors: Vec<&str> = names.iter().map(successor).collect::<Option<_>>()?;
+        let successors: Vec<&'static str> = names.iter().map(successor).collect::<Option<_>>()?;
         let mut others = self.groups.iter().filter_map(|it| it.matcher()?.as_str());
         let first = successors.first()?;
-        let is_covered = others.any(|it| it.contains(first) && Matcher::new(it).matches(first));
+        let search = || others.any(|it| it.contains(first) && Matcher::new(it).matches(first));
+        let is_covered = *self.covered.borrow_mut().entry(first).or_insert_with(search);
         (!is_covered).then(|| {
             Objection::meaning("Claude Code no longer has that tool", successors.join("|"))
         })

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashMap;
+
 use crate::engine::prelude::*;
 use crate::formats::claude::index::{Runner, Wiring};
 
@@ -26,13 +28,16 @@ make format
 };
 
 pub fn check(wiring: &Wiring<'_>, report: &mut Report<'_>) {
+    let mut obstacles = FxHashMap::default();
     for script in wiring.scripts.iter().filter(|it| !matches!(it.runner, Runner::Server)) {
         let (file, usage) = (script.site.file, &script.usage);
         let Some(found) = script.found().filter(|_| usage.is_direct && !usage.is_conditional)
         else {
             continue;
         };
-        if let Some((obstacle, remedy)) = wiring.obstacle(found) {
+        if let Some((obstacle, remedy)) =
+            *obstacles.entry(found).or_insert_with(|| wiring.obstacle(found))
+        {
             report
                 .add(
                     file.at(usage.span(file.text())),

@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -36,6 +38,7 @@ pub fn check(wiring: &Wiring<'_>, report: &mut Report<'_>) {
         let mut reported = FxHashSet::default();
         for node in [command].into_iter().chain(handler.arguments().unwrap_or_default()) {
             let text = node.as_str().unwrap_or_default();
+            let assigned = LazyCell::new(|| bare_words(text));
             for variable in variables(text)
                 .filter(|it| !it.has_default() && it.after != Some('\\'))
                 .unique_by(|it| it.name)
@@ -46,7 +49,9 @@ pub fn check(wiring: &Wiring<'_>, report: &mut Report<'_>) {
                 };
                 let in_env =
                     |root| wiring.settings_of(root).any(|it| it.env(variable.name).is_some());
-                if is_assigned(text, variable.name) || site.root.is_some_and(in_env) {
+                let is_assigned =
+                    [variable.name, "eval", "source"].iter().any(|it| assigned.contains(it));
+                if is_assigned || site.root.is_some_and(in_env) {
                     continue;
                 }
                 reported.insert(help);
@@ -92,12 +97,11 @@ fn advice(site: Site<'_>, name: &str) -> Option<&'static str> {
     }
 }
 
-/// Whether the command names it without `$`, as `NAME=…` and `read NAME` do, or runs unseen code.
-fn is_assigned(command: &str, name: &str) -> bool {
-    runs(command, is_name_character).any(|word| {
-        let before = around(command, word).0.trim_end_matches('{');
-        matches!(word, "eval" | "source") || word == name && !before.ends_with('$')
-    })
+/// The words that have no `$`: a name that is set, as by `NAME=…` and `read NAME`, and the `eval`
+/// or `source` that runs unseen code.
+fn bare_words(command: &str) -> FxHashSet<&str> {
+    let is_bare = |word: &&str| !around(command, word).0.trim_end_matches('{').ends_with('$');
+    runs(command, is_name_character).filter(is_bare).collect()
 }
 
 /// Whether the command only prints a text in single quotes, in which a variable is merely named.

@@ -1,4 +1,4 @@
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::prelude::*;
 use crate::files::path;
@@ -37,9 +37,10 @@ pub fn check(wiring: &Wiring<'_>, report: &mut Report<'_>) {
     for skill in wiring.agents.read_by_claude_code().filter(|it| it.kind != SpecKind::Agent) {
         let (site, file) = (Site::of_item(skill), skill.file);
         let Some(list) = skill.list("allowed-tools") else { continue };
+        let listed: FxHashSet<&str> = list.words.iter().map(|it| it.text).collect();
         for word in list.words.iter().filter(|it| it.is_balanced()) {
             let Some(rule) = ToolRule::parse(word.text) else { continue };
-            let is_listed = |text: &str| list.words.iter().any(|it| it.text == text);
+            let is_listed = |text: &str| listed.contains(text);
             let Some(objection) =
                 dead_specifier(rule, is_listed, |it| is_in_root(wiring, site, it))
             else {

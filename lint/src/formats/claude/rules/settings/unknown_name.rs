@@ -1,7 +1,8 @@
 use std::cell::LazyCell;
 
-use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
+use crate::engine::Names;
 use crate::engine::prelude::*;
 use crate::files::path;
 use crate::formats::agent::index::Lookup;
@@ -46,7 +47,7 @@ pub fn check(wiring: &Wiring<'_>, report: &mut Report<'_>) {
             .help(format!("did you mean {}?", one_of(&meant)))
             .fix(near::only(&meant).map(|it| respell(site.file, [written], it)));
     }
-    let offers = LazyCell::new(|| offers(wiring));
+    let offers = LazyCell::new(|| Offers::of(wiring));
     for (site, settings) in wiring.settings() {
         if let Some(style) = settings.root.get("outputStyle") {
             check_style(wiring, site, style, report);
@@ -81,36 +82,41 @@ fn check_style(wiring: &Wiring<'_>, site: Site<'_>, node: &Node, report: &mut Re
     }
 }
 
-/// The name of each marketplace of the project, with those of its plugins.
-fn offers(wiring: &Wiring<'_>) -> Vec<(String, Vec<String>)> {
-    let name = |node: &Node| Some(node.get("name")?.as_str()?.to_owned());
-    Plugins::of(wiring.project)
-        .marketplaces
-        .iter()
-        .filter_map(|it| Some((name(&it.root)?, it.entries().iter().filter_map(name).collect())))
-        .collect()
+/// The plugins of the project's marketplaces.
+#[derive(Default)]
+struct Offers {
+    by_marketplace: FxHashMap<String, Names<'static, ()>>,
+    /// The marketplaces of each plugin.
+    by_plugin: Names<'static, String>,
 }
 
-fn check_plugin(
-    file: &Document,
-    entry: &Entry,
-    offers: &[(String, Vec<String>)],
-    report: &mut Report<'_>,
-) {
+impl Offers {
+    fn of(wiring: &Wiring<'_>) -> Self {
+        let name = |node: &Node| Some(node.get("name")?.as_str()?.to_owned());
+        let mut offers = Self::default();
+        for manifest in &Plugins::of(wiring.project).marketplaces {
+            let Some(marketplace) = name(&manifest.root) else { continue };
+            let plugins = offers.by_marketplace.entry(marketplace.clone()).or_default();
+            for plugin in manifest.entries().iter().filter_map(name) {
+                plugins.add(plugin.clone(), ());
+                offers.by_plugin.add(plugin, marketplace.clone());
+            }
+        }
+        offers
+    }
+}
+
+fn check_plugin(file: &Document, entry: &Entry, offers: &Offers, report: &mut Report<'_>) {
     let key = entry.name();
     let (cause, help, meant) = match key.split_once('@') {
         None => {
-            let offering = offers.iter().filter(|(_, plugins)| plugins.iter().any(|it| it == key));
-            let meant = near::only(offering.map(|(marketplace, _)| format!("{key}@{marketplace}")));
+            let meant = near::only(offers.by_plugin.get(key)).map(|it| format!("{key}@{it}"));
             (format!("{} names no marketplace", code(key)), "write `plugin@marketplace`", meant)
         }
         Some((plugin, marketplace)) => {
-            let named = offers.iter().filter(|(name, _)| name == marketplace).collect_vec();
-            let plugins = || named.iter().flat_map(|(_, plugins)| plugins).map(String::as_str);
-            if named.is_empty() || plugins().contains(&plugin) {
-                return;
-            }
-            let meant = near::near_miss(plugin, plugins()).map(|it| format!("{it}@{marketplace}"));
+            let plugins = offers.by_marketplace.get(marketplace);
+            let Some(plugins) = plugins.filter(|it| !it.contains(plugin)) else { return };
+            let meant = plugins.near_miss(plugin).map(|it| format!("{it}@{marketplace}"));
             let cause =
                 format!("the marketplace {} has no plugin {}", code(marketplace), code(plugin));
             (cause, "add the plugin to the marketplace, or remove this key", meant)

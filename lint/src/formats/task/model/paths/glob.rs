@@ -6,7 +6,11 @@ use std::str::Split;
 /// Segments of literal text, `*` and `?`, or `**` for any number of segments, none included.
 /// It is stored between two slashes, so that its literal ends stop at segment boundaries.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Glob(Box<str>);
+pub struct Glob {
+    text: Box<str>,
+    /// Where its first wildcard is, or its end.
+    head: usize,
+}
 
 pub(super) const WILDCARDS: [char; 2] = ['*', '?'];
 
@@ -16,32 +20,41 @@ impl Glob {
         for segment in segments {
             text.extend([segment, "/"]);
         }
-        Self(text.into())
+        Self { head: text.find(WILDCARDS).unwrap_or(text.len()), text: text.into() }
     }
 
     pub(super) fn segments(&self) -> Split<'_, char> {
-        self.0[1..self.0.len() - 1].split('/')
+        self.text[1..self.text.len() - 1].split('/')
     }
 
     /// What `/PATH/` starts with, for every path that matches.
     pub(super) fn head(&self) -> &str {
-        &self.0[..self.0.find(WILDCARDS).unwrap_or(self.0.len())]
+        &self.text[..self.head]
     }
 
     /// What `/PATH/` ends with, for every path that matches.
     pub(super) fn tail(&self) -> &str {
-        &self.0[self.0.rfind(WILDCARDS).map_or(0, |at| at + 1)..]
+        &self.text[self.text.rfind(WILDCARDS).map_or(0, |at| at + 1)..]
     }
 
-    /// The innermost literal path that every match is, or lies below, and what the rest starts with.
-    pub fn base(&self) -> (&str, &str) {
-        let head = &self.head()[1..];
-        head.rsplit_once('/').unwrap_or(("", head))
+    /// The innermost literal path that every match is, or lies below.
+    pub fn base(&self) -> &str {
+        self.head()[1..].rsplit_once('/').map_or("", |(base, _)| base)
+    }
+
+    pub fn below_base(&self) -> &str {
+        self.text[1 + self.base().len()..].trim_start_matches('/')
+    }
+
+    /// The pieces of text that every match has below the base.
+    pub fn literals(&self) -> Vec<&str> {
+        let pieces = self.below_base().split(WILDCARDS).map(|it| it.trim_matches('/'));
+        pieces.filter(|it| !it.is_empty()).collect()
     }
 
     /// Whether its base, whether a file or a folder, is a match.
     pub fn matches_base(&self) -> bool {
-        matches!(&self.0[self.head().len()..], "" | "**/")
+        matches!(&self.text[self.head().len()..], "" | "**/")
     }
 
     /// One path that matches.
@@ -56,7 +69,7 @@ impl Glob {
 
     /// `steps` is raised by the number of comparisons that it took.
     pub(super) fn overlaps(&self, other: &Self, steps: &Cell<usize>) -> bool {
-        steps.set(steps.get() + self.0.len() + other.0.len());
+        steps.set(steps.get() + self.text.len() + other.text.len());
         self == other || paths_meet(self.segments(), other.segments(), steps)
     }
 }

@@ -50,10 +50,15 @@ impl<'p, T: Copy> PathSet<'p, T> {
 
     /// Lazy, so asking whether there is any costs little. With braces, a value may come twice.
     pub fn overlapping<'s>(&'s self, path: &'s PathPattern) -> impl Iterator<Item = T> + 's {
+        self.runs(path).flatten().copied()
+    }
+
+    /// The values of each glob that overlaps, in the order in which they were given.
+    pub fn runs<'s>(&'s self, path: &'s PathPattern) -> impl Iterator<Item = &'s [T]> {
         path.globs().iter().flat_map(move |glob| {
             let candidates = self.candidates(glob).into_iter().flatten().map(|id| &self.globs[*id]);
             let found = candidates.filter(move |(candidate, _)| self.overlap(candidate, glob));
-            found.flat_map(|(_, values)| self.values[values.clone()].iter().copied())
+            found.map(|(_, values)| &self.values[values.clone()])
         })
     }
 
