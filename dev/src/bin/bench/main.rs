@@ -7,6 +7,7 @@ mod inputs;
 mod process;
 mod revisions;
 mod server;
+mod shapes;
 mod table;
 
 use std::path::{Path, PathBuf};
@@ -29,7 +30,7 @@ struct Args {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "peers,declared,revisions,growth,server,disk"
+        default_value = "peers,declared,revisions,growth,shapes,server,disk"
     )]
     only: Vec<Part>,
     /// Keep the generated inputs here, and reuse those already there
@@ -47,6 +48,8 @@ enum Part {
     /// --since, --staged and the agent hook
     Revisions,
     Growth,
+    /// Awkward projects, at two sizes
+    Shapes,
     Server,
     /// A save and a new file, in the server
     Disk,
@@ -81,6 +84,7 @@ fn main() -> Result<ExitCode> {
             Part::Declared => vec![commands::beside_ripgrep(&ours, &args.programs, &inputs)?],
             Part::Revisions => revisions::beside_a_plain_run(&ours, &inputs)?,
             Part::Growth => vec![commands::growth(&ours, &inputs)?],
+            Part::Shapes => vec![shapes::growth(&ours)?],
             Part::Server => server::beside_agnix(&ours, &args.programs.agnix_lsp, &inputs)?,
             Part::Disk => vec![server::disk_changes(&ours, &args.programs.ripgrep, &inputs)?],
         };
