@@ -29,8 +29,7 @@ pub fn options(files: &[(&str, &str)]) -> Options {
     Options { config: config.unwrap_or_default(), ..Options::default() }
 }
 
-/// Lints, asks every editor question at `cursors` places of each file, and fixes.
-pub fn exercise(case: &str, cursors: usize) {
+pub fn lint(case: &str) -> Workspace {
     let files = files_of(case);
     let mut workspace = Workspace::new(Overlay::from_iter(files.iter().copied()), options(&files));
     workspace.refresh();
@@ -39,6 +38,14 @@ pub fn exercise(case: &str, cursors: usize) {
         let is_own_fault =
             ["changed or vanished", "a bug in spec-lint"].map(|it| diagnostic.message.contains(it));
         assert_eq!(is_own_fault, [false; 2], "{diagnostic:?}");
+    }
+    workspace
+}
+
+/// Lints, asks every editor question at `cursors` places of each file, and fixes.
+pub fn exercise(case: &str, cursors: usize) {
+    let (files, mut workspace) = (files_of(case), lint(case));
+    for diagnostic in workspace.all_diagnostics().iter().take(20) {
         workspace.suppression_for(diagnostic);
     }
     for (name, _) in &files {
