@@ -12,6 +12,7 @@ use crate::files::samples::{Samples, is_among_tests};
 use crate::files::{FilePath, path};
 use crate::formats::agent::hosts::{self, Host, Owner};
 use crate::near;
+use crate::text::is_any;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 
@@ -158,7 +159,10 @@ impl Layout {
             ),
             (None, _) => match Spot::of(file).filter(|it| !it.is_claude_codes()) {
                 Some(spot) => self.in_host_folder(file, spot)?,
-                None => (self.near_a_place(file, claude).or_else(|| self.in_extension(file)))
+                None => self
+                    .near_a_place(file, claude)
+                    .or_else(|| places::in_miscased_folder(file))
+                    .or_else(|| self.in_extension(file))
                     .unwrap_or_else(|| elsewhere(file, is_skill && claude.is_none())),
             },
         };
@@ -173,12 +177,12 @@ impl Layout {
     }
 
     fn role_unless_markdown(&self, file: &str) -> Option<Role> {
-        if !file.ends_with(".toml") && !file.ends_with(".mdc") {
+        if !is_any(path::extension(file), &["toml", "mdc"]) {
             return None;
         }
         match Spot::of(file) {
             Some(spot) => spot.is_loaded().then(|| spot.role(file, Origin::Hosted)),
-            None => self.in_extension(file),
+            None => places::in_miscased_folder(file).or_else(|| self.in_extension(file)),
         }
     }
 

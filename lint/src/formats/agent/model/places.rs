@@ -1,7 +1,7 @@
 //! The files in the folders of hosts other than Claude Code.
 
 use super::layout::{Layout, Role, SKILL_FILE, elsewhere, folders};
-use super::{Origin, SpecKind, Stray};
+use super::{Origin, SpecKind, Stray, is_about_folder};
 use crate::files::{path, zone};
 use crate::formats::agent::hosts::{self, CLAUDE_CODE, Host, Owner};
 
@@ -107,6 +107,22 @@ impl Layout {
                 .then(|| spot.role(file, Origin::Hosted))
         })
     }
+}
+
+/// A file that a host other than Claude Code would load if its `Agents`, `Rules` or the like were
+/// in lower case.
+pub(super) fn in_miscased_folder(file: &str) -> Option<Role> {
+    path::ancestors(file).filter(|it| path::name(it).starts_with('.')).find_map(|scope| {
+        let (place, rest) = path::below(file, scope)?.split_once('/')?;
+        let (name, meant) = (path::name(scope), place.to_ascii_lowercase());
+        if meant == place || !zone::is_place(name, &meant) {
+            return None;
+        }
+        let owner = hosts::with_folder(name)?.owners().find(|it| it.folders.contains(&meant))?;
+        let spot = Spot { scope, rest, kind: owner.kind, owner: Some(owner) };
+        (spot.is_loaded() && !spot.is_claude_codes() && !is_about_folder(file))
+            .then(|| spot.role(file, Origin::Undiscovered(Stray::Miscased)))
+    })
 }
 
 /// A `SKILL.md` inside another skill, where a host takes it for one more.

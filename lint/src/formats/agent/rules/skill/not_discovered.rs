@@ -13,7 +13,8 @@ pub static RULE: Rule = Rule {
           no other letter case, no loose file. The letter case counts in a plugin too. Nor does it \
           look in a folder such as `.claude/agent` or `.claude/Commands`, or load a project's skill or \
           command named `claude-api` or `workflow-authoring`. Other hosts ask for a suffix too: `.toml`, \
-          `.mdc`, `.prompt.md` or `.instructions.md`. Gemini CLI looks into no subfolder.",
+          `.mdc`, `.prompt.md` or `.instructions.md`. Gemini CLI looks into no subfolder. \
+          A folder such as `.cursor/Rules` is found only where the disk ignores letter case.",
     silent: "The file is inside another skill or a plugin, or a link puts it in the right place. \
           A folder on the way starts with `_` or `.`, or is `archive` or `synced`. A loose \
           file, or one in a misnamed folder, has no `description`. A file with the wrong suffix has \
@@ -44,6 +45,12 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     let Origin::Undiscovered(stray) = spec.origin else { return };
     let (stem, scope) = (path::stem(&file.path), spec.intended_scope());
     let in_skills = |name: &str| path::join(scope, &format!("skills/{name}/SKILL.md"));
+    let inside = path::below(&file.path, scope).unwrap_or(&file.path);
+    let (written, rest) = inside.split_once('/').unwrap_or_default();
+    let in_folder = |meant: &str| {
+        let cause = format!("it looks in {}, not in {}", code(meant), code(written));
+        (cause, format!("{scope}/{meant}/{rest}"))
+    };
     let (cause, place) = match stray {
         Stray::InsideSkill => return,
         Stray::WrongSuffix | Stray::TooDeep if spec.kind != SpecKind::Skill => {
@@ -51,6 +58,10 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         }
         Stray::TooDeep | Stray::WrongSuffix => {
             ("it looks only one folder deep".into(), in_skills(spec.name()))
+        }
+        Stray::Miscased if written.contains(char::is_uppercase) => {
+            let (cause, place) = in_folder(&written.to_lowercase());
+            (format!("on Linux {cause}"), place)
         }
         Stray::Miscased => (
             "the file must be named `SKILL.md`, in exactly that case".into(),
@@ -60,13 +71,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             "it reads only a `SKILL.md` in a folder of its own".into(),
             in_skills(if stem.eq_ignore_ascii_case("skill") { "NAME" } else { stem }),
         ),
-        Stray::MisnamedFolder => {
-            let inside = path::below(&file.path, scope).unwrap_or(&file.path);
-            let (written, rest) = inside.split_once('/').unwrap_or_default();
-            let meant = format!("{}s", spec.kind.noun());
-            let cause = format!("it looks in {}, not in {}", code(&meant), code(written));
-            (cause, format!("{scope}/{meant}/{rest}"))
-        }
+        Stray::MisnamedFolder => in_folder(&format!("{}s", spec.kind.noun())),
     };
     let noun = spec.kind.noun();
     let host = match (spec.owner(), Spot::of(&file.path)) {
