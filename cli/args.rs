@@ -149,6 +149,10 @@ pub struct CheckArgs {
     /// Use this configuration instead of the project's spec-lint.toml
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
+    /// Check again whenever a spec, or something that it depends on, changes
+    #[arg(long)]
+    #[arg(conflicts_with_all = ["fix", "diff", "staged", "write_baseline", "stdin_filename"])]
+    pub watch: bool,
     /// List each file with the kind it was read as
     #[arg(long, short)]
     pub verbose: bool,

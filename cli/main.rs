@@ -21,6 +21,7 @@ mod statistics;
 mod summary;
 mod terminal;
 mod text;
+mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -52,11 +53,12 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command, terminal: Terminal) -> Result<Verdict, Failure> {
-    let is_typed_in = matches!(&command, Command::Check(args) if args.stdin_filename.is_some());
-    if !is_typed_in && !matches!(command, Command::Server { .. } | Command::AgentHook(_)) {
+    let waits = matches!(&command, Command::Check(it) if it.stdin_filename.is_some() || it.watch);
+    if !waits && !matches!(command, Command::Server { .. } | Command::AgentHook(_)) {
         terminal.show_progress();
     }
     match command {
+        Command::Check(args) if args.watch => return watch::run(&args, terminal),
         Command::Check(args) => return check::run(&args, terminal),
         Command::Report(report) => return report::run(&report, terminal),
         Command::Server { client_process, .. } => return Ok(serve(client_process)),

@@ -84,6 +84,6 @@ impl Terminal {
     }
 }
 
-fn takes_escapes(stream: &impl IsTerminal) -> bool {
+pub fn takes_escapes(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && env::var_os("TERM").is_none_or(|it| it != "dumb")
 }

@@ -14,7 +14,7 @@ use crate::capabilities::Abilities;
 use crate::editor::Editor;
 use crate::features::fallbacks::{self, APPLY_EDIT};
 use crate::features::{File, actions, completion, hints, hover, navigation, rename, symbols};
-use crate::session::{Change, Session};
+use crate::session::{self, Change, Session};
 use crate::worker::{self, Event};
 
 pub struct Backend {
@@ -121,7 +121,7 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
-        self.tell(Change::Disk(params.changes.into()));
+        self.tell(Change::Disk(session::reported(params.changes)));
     }
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {

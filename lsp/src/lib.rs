@@ -13,6 +13,7 @@ mod session;
 mod text;
 mod transport;
 mod uri;
+pub mod watch;
 mod worker;
 
 use std::sync::Arc;

@@ -5,13 +5,12 @@ use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use crate::editor::Editor;
-use crate::session::{Change, DiskChanges, Session, Watcher};
+use crate::session::{Change, Session};
+use crate::watch::{BATCH, DiskChanges, Watcher};
 
-/// A checkout or a build touches many files, and each batch of them may cost a walk.
-const DISK_BATCH: Duration = Duration::from_millis(50);
 /// As much as the command line has.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -96,7 +95,7 @@ impl Queue {
     }
 
     fn accept(&mut self, event: Event) {
-        let new_batch = || (Instant::now() + DISK_BATCH, DiskChanges::default());
+        let new_batch = || (Instant::now() + BATCH, DiskChanges::default());
         match event {
             Event::Watched(event) => self.batch.get_or_insert_with(new_batch).1.add(event),
             event => self.ready.push_back(event),

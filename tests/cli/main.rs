@@ -17,3 +17,4 @@ mod reading;
 mod reports;
 mod sandbox;
 mod specs;
+mod watch;

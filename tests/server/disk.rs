@@ -158,3 +158,27 @@ fn a_workspace_folder_may_go_and_come_back_without_its_neighbours_being_read() {
     fs::rename(&away, &own).unwrap();
     client.until(|it| it.has(&scout, BAD_MODEL));
 }
+
+/// A watch on a folder sees no write through a file's name in another one.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_save_makes_up_for_events_that_never_came() {
+    let (sandbox, elsewhere) = (Sandbox::new(PROJECT), Sandbox::new(""));
+    for (file, other_name) in [(SCOUT, "scout"), (CONFIG, "config")] {
+        fs::hard_link(sandbox.path(file), elsewhere.path(other_name)).unwrap();
+    }
+    let mut client = Client::new(sandbox).started(&[""], json!({}));
+    client.open(WRITE);
+    let mut findings_after = |file: &str, text: &str| {
+        let before = client.findings();
+        elsewhere.write(file, text);
+        client.settle();
+        assert_eq!(client.findings(), before);
+        client.notify("textDocument/didSave", client.document(WRITE));
+        client.settle();
+        client.findings()
+    };
+    let mended = agent("scout", "model: sonnet");
+    assert_eq!(findings_after("scout", &mended), [format!("{SURVEY} {ORPHAN}")]);
+    assert_eq!(findings_after("config", "[rules]\ntask = 'off'\n"), [""; 0]);
+}

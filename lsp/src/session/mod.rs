@@ -7,7 +7,6 @@ mod project;
 mod publish;
 mod roots;
 mod settings;
-mod watcher;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -17,20 +16,17 @@ use spec_lint_core::prose::code;
 use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri};
 
 pub use crate::uri::path_of;
-pub use disk::DiskChanges;
+pub use disk::reported;
 pub use project::Project;
-pub use watcher::Watcher;
 
 use crate::editor::{Editor, Progress};
 use crate::uri::{self, uri_of};
+use crate::watch::{DiskChanges, MOST_WATCH_ROUNDS, Watcher};
 use buffer::{Buffer, Buffers};
 use offered_moves::OfferedMoves;
 use publish::Outbox;
 use roots::Wanted;
 use settings::Settings;
-
-/// Folders that keep appearing faster than they are watched are caught by a later event.
-const MOST_WATCH_ROUNDS: usize = 4;
 
 pub enum Change {
     Opened(TextDocumentItem),

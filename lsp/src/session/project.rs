@@ -10,6 +10,7 @@ use spec_lint_core::workspace::{Diagnostic, Options, Workspace};
 
 use super::buffer::{Buffer, Buffers};
 use super::settings::Settings;
+use crate::watch::{self, SettingsFiles, Stamps, Watched};
 
 pub struct Project {
     pub root: Root,
@@ -18,6 +19,7 @@ pub struct Project {
     pub settings: Settings,
     /// It must be opened again before it is used.
     pub is_outdated: bool,
+    stamps: Stamps,
     open: BTreeSet<FilePath>,
     is_analysed: bool,
 }
@@ -26,17 +28,27 @@ impl Project {
     pub fn open(root: Root, named: BTreeSet<FilePath>, settings: Settings) -> Self {
         let (config, walked) = (settings.config.clone(), root.walked.clone());
         let options = Options { config, walked, named: named.clone(), ..Options::default() };
+        let stamps = Stamps::default();
         let workspace = Workspace::new(Overlay::over(Disk::new(&root.folder)), options);
         let open = BTreeSet::new();
-        Self { root, named, settings, workspace, is_outdated: false, open, is_analysed: false }
+        Self {
+            root,
+            named,
+            settings,
+            workspace,
+            is_outdated: false,
+            stamps,
+            open,
+            is_analysed: false,
+        }
     }
 
     pub fn inside(&self, path: &Path) -> Option<FilePath> {
-        FilePath::under(&self.root.folder, path)
+        watch::inside(self, path)
     }
 
     pub fn absolute(&self, path: &str) -> PathBuf {
-        self.root.folder.join(path).components().collect()
+        watch::absolute(self, path)
     }
 
     pub fn is_open(&self, path: &str) -> bool {
@@ -83,5 +95,27 @@ impl Project {
             .chain(self.workspace.notes())
             .map(|it| prose::printable(&it))
             .join("\n")
+    }
+}
+
+impl Watched for Project {
+    fn root(&self) -> &Root {
+        &self.root
+    }
+
+    fn settings_files(&self) -> &SettingsFiles {
+        &self.settings.files
+    }
+
+    fn stamps(&mut self) -> &mut Stamps {
+        &mut self.stamps
+    }
+
+    fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    fn changing(&mut self) -> &mut Workspace {
+        Project::changing(self)
     }
 }

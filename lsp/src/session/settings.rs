@@ -11,10 +11,12 @@ use spec_lint_core::span::Span;
 use spec_lint_core::workspace::{Diagnostic, Workspace};
 
 use super::buffer::Buffers;
+use crate::watch::SettingsFiles;
 
 #[derive(Clone, Default)]
 pub struct Settings {
-    pub file: Option<PathBuf>,
+    file: Option<PathBuf>,
+    pub files: SettingsFiles,
     /// While the file has a mistake, this is the last good one.
     pub config: Config,
     pub mistake: Option<Rc<BadConfig>>,
@@ -62,6 +64,8 @@ impl Settings {
                 }
             }
         }
+        let others = settings.packs.iter().chain(&settings.config.baseline);
+        settings.files = SettingsFiles::new(root, others.cloned());
         if settings.config.baseline.is_none() {
             settings.baseline = outer.and_then(|outer| outer.baseline.clone());
         }
@@ -81,12 +85,7 @@ impl Settings {
         self.baseline.is_some()
     }
 
-    /// The files that it was read from.
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.editable_files().chain(&self.config.baseline)
-    }
-
-    /// Those of which unsaved text counts, and in which a mistake is shown.
+    /// The files of which unsaved text counts, and in which a mistake is shown.
     pub fn editable_files(&self) -> impl Iterator<Item = &PathBuf> {
         self.file.iter().chain(&self.packs)
     }

@@ -1,4 +1,4 @@
-//! Watching the disk. The server does it itself, since many clients cannot.
+//! Watching the disk. The server does it too, since many clients cannot.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
@@ -11,7 +11,7 @@ use notify::{
 };
 use spec_lint_core::files::{Kind, path};
 
-use super::project::Project;
+use super::{DiskChanges, Watched, absolute, inside};
 
 /// Linux needs a watch for each folder, so ignored ones are left out. Elsewhere one watch serves
 /// a tree, and on Windows a watch would keep the folders above it from being renamed.
@@ -23,7 +23,6 @@ pub struct Watcher {
     watched: BTreeSet<OsString>,
     /// Those of the trees that `watched` is known to cover.
     stamps: Vec<u64>,
-    has_failed: bool,
 }
 
 #[derive(Default)]
@@ -33,22 +32,36 @@ pub struct Update {
     pub failure: Option<String>,
 }
 
+impl Update {
+    /// Looks again at what may have changed in `project` before the watches stood.
+    pub fn catch_up(&self, project: &mut impl Watched) {
+        if self.added.iter().any(|it| project.root().folder.starts_with(it)) {
+            project.changing().rescan();
+        }
+        // The files of a project that was just opened are yet to be read.
+        let added = self.added.iter().filter_map(|it| inside(project, it));
+        let added = added.filter(|it| !it.is_empty()).collect_vec();
+        if !added.is_empty() {
+            project.changing().files_changed(added);
+        }
+    }
+}
+
 impl Watcher {
     pub fn new(report: impl Fn(notify::Event) + Send + 'static) -> Self {
         let handler =
             move |event: notify::Result<notify::Event>| event.into_iter().for_each(&report);
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
         let (watched, stamps) = Default::default();
-        Self {
-            system: RecommendedWatcher::new(handler, config),
-            watched,
-            stamps,
-            has_failed: false,
-        }
+        Self { system: RecommendedWatcher::new(handler, config), watched, stamps }
     }
 
     /// A watch stays with the folder that was moved or deleted, not with its path.
-    pub fn forget(&mut self, folder: &Path) {
+    pub fn forget_replaced(&mut self, changes: &DiskChanges) {
+        changes.replaced().for_each(|folder| self.forget(folder));
+    }
+
+    fn forget(&mut self, folder: &Path) {
         let Ok(system) = &mut self.system else { return };
         let start = folder.as_os_str();
         let from = self.watched.range(start.to_owned()..);
@@ -62,12 +75,15 @@ impl Watcher {
     }
 
     /// Watches what `projects` need, and nothing else.
-    pub fn update<'p>(&mut self, projects: impl Iterator<Item = &'p Project> + Clone) -> Update {
+    pub fn update<'p, P: Watched + 'p>(
+        &mut self,
+        projects: impl Iterator<Item = &'p P> + Clone,
+    ) -> Update {
         let system = match &mut self.system {
             Ok(system) => system,
             Err(error) => return Update { added: Vec::new(), failure: Some(error.to_string()) },
         };
-        let stamps = projects.clone().map(|it| it.workspace.tree().folders_stamp()).collect_vec();
+        let stamps = projects.clone().map(|it| it.workspace().tree().folders_stamp()).collect_vec();
         if !stamps.is_empty() && stamps == self.stamps {
             return Update::default();
         }
@@ -101,29 +117,24 @@ impl Watcher {
             self.watched.insert(folder);
         }
         self.stamps = if missed.is_empty() { stamps } else { Vec::new() };
-        self.has_failed = update.failure.is_some();
         update
-    }
-
-    /// Whether some changes go unreported.
-    pub fn is_blind(&self) -> bool {
-        self.system.is_err() || self.has_failed
     }
 }
 
-fn folders_of(project: &Project) -> Vec<PathBuf> {
+fn folders_of(project: &impl Watched) -> Vec<PathBuf> {
     if !WATCHES_EACH_FOLDER {
-        return vec![project.absolute(&project.root.walked)];
+        return vec![absolute(project, &project.root().walked)];
     }
-    let walked = project.workspace.tree().entries().filter_map(|(path, entry)| {
+    let walked = project.workspace().tree().entries().filter_map(|(path, entry)| {
         match (entry.kind, &entry.real) {
             (Kind::Folder, real) => Some(&**real.as_ref().unwrap_or(path)),
             (_, real) => real.as_deref().map(path::parent),
         }
     });
-    let settings = project.settings.files().filter_map(|file| Some(file.parent()?.to_owned()));
+    let settings =
+        project.settings_files().paths().filter_map(|file| Some(file.parent()?.to_owned()));
     // A root that is gone comes back in the nearest folder that is left.
-    let nearest = project.root.folder.ancestors().find(|it| it.exists());
-    let outside = nearest.filter(|it| **it != project.root.folder).map(Path::to_owned);
-    walked.map(|folder| project.absolute(folder)).chain(settings).chain(outside).collect()
+    let nearest = project.root().folder.ancestors().find(|it| it.exists());
+    let outside = nearest.filter(|it| **it != project.root().folder).map(Path::to_owned);
+    walked.map(|folder| absolute(project, folder)).chain(settings).chain(outside).collect()
 }

@@ -1,0 +1,199 @@
+//! Finding what changed where no event tells of it, without a walk.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use spec_lint_core::files::{FilePath, Kind, Tree, path};
+use spec_lint_core::workspace::Workspace;
+
+use super::Touch;
+
+/// How far below a runtime's folder its files lie, as in `.claude/skills/NAME/scripts`.
+const RUNTIME_DEPTH: usize = 3;
+/// Some file systems give two writes within this time the same stamp.
+const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+
+/// When a file or folder was written, and its size. `None` if it is missing.
+pub(super) type Stamp = Option<(SystemTime, u64)>;
+
+pub(super) fn stamp(file: &Path) -> Stamp {
+    let details = file.metadata().ok()?;
+    Some((details.modified().ok()?, details.len()))
+}
+
+/// How a project's files and folders were at the last look.
+pub struct Stamps {
+    made: SystemTime,
+    known: HashMap<FilePath, Stamp>,
+}
+
+impl Default for Stamps {
+    fn default() -> Self {
+        Self { made: SystemTime::now(), known: HashMap::new() }
+    }
+}
+
+impl Stamps {
+    /// What `workspace`, which is at `root`, has yet to be told of. In the folders that hold specs
+    /// or belong to a runtime, that is any change. One level below a spec, it is what came or went.
+    pub(super) fn look(&mut self, root: &Path, workspace: &Workspace) -> Vec<(FilePath, Touch)> {
+        let tree = workspace.tree();
+        let specs: HashSet<&str> = workspace.specs().into_iter().map(|(it, _)| &**it).collect();
+        let homes: HashSet<&str> = specs.iter().map(|it| path::parent(it)).collect();
+        let mut near: HashSet<&str> = specs.iter().flat_map(|it| path::ancestors(it)).collect();
+        near.insert("");
+        let mut listings: HashMap<&str, HashSet<&str>> = HashMap::new();
+        for (folder, _) in tree.entries().filter(|(_, it)| it.kind == Kind::Folder) {
+            if is_in_runtimes_folder(folder) {
+                near.insert(folder);
+            }
+            let is_wanted = near.contains(&**folder) || homes.contains(path::parent(folder));
+            if is_wanted && self.needs_checking(root, folder) {
+                listings.insert(folder, HashSet::new());
+            }
+        }
+
+        let mut changes = Vec::new();
+        for (file, entry) in tree.entries().filter(|(it, _)| !it.is_empty()) {
+            if let Some(names) = listings.get_mut(path::parent(file)) {
+                names.insert(path::name(file));
+            }
+            if entry.kind == Kind::Folder || !near.contains(path::parent(file)) {
+                continue;
+            }
+            let has_text = || workspace.document(file).is_some_and(|it| !it.is_unreadable());
+            let is_written = match specs.contains(&**file) && has_text() {
+                true => self.needs_checking(root, file) && has_other_text(workspace, file),
+                false => self.is_newer(root, file),
+            };
+            if is_written {
+                changes.push((file.clone(), Touch::Written));
+            }
+        }
+        let nested: HashSet<&FilePath> = workspace.nested_projects().collect();
+        for (folder, known) in listings {
+            let mut paths = came_or_went(tree, folder, known);
+            paths.retain(|it| !nested.contains(it));
+            changes.extend(paths.into_iter().map(|it| (it, Touch::Replaced)));
+        }
+        changes
+    }
+
+    /// Whether it may have changed, for a caller that then finds out.
+    fn needs_checking(&mut self, root: &Path, path: &FilePath) -> bool {
+        let now = stamp(&root.join(&**path));
+        let then = self.known.remove(path);
+        if now.is_some_and(|(time, _)| time.elapsed().is_ok_and(|age| age > COARSEST_CLOCK)) {
+            self.known.insert(path.clone(), now);
+        }
+        then != Some(now)
+    }
+
+    fn is_newer(&mut self, root: &Path, path: &FilePath) -> bool {
+        let now = stamp(&root.join(&**path));
+        match self.known.insert(path.clone(), now) {
+            Some(then) => then != now,
+            None => now.is_some_and(|(time, _)| time > self.made),
+        }
+    }
+}
+
+fn is_in_runtimes_folder(folder: &str) -> bool {
+    folder.rsplit('/').take(RUNTIME_DEPTH + 1).any(|name| name.starts_with('.'))
+}
+
+fn has_other_text(workspace: &Workspace, file: &str) -> bool {
+    let (analysed, now) = (workspace.source(file), workspace.tree().read(file).ok());
+    analysed.zip(now).is_none_or(|(analysed, now)| analysed.stored().as_bytes() != now)
+}
+
+fn came_or_went(tree: &Tree, folder: &str, mut known: HashSet<&str>) -> Vec<FilePath> {
+    let mut paths = Vec::new();
+    for name in tree.names_in(folder) {
+        let path = path::join(folder, &name);
+        if !known.remove(&*name) && !tree.is_out_of_reach(&path) {
+            paths.push(path.into());
+        }
+    }
+    paths.extend(known.into_iter().map(|name| path::join(folder, name).into()));
+    paths
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use spec_lint_core::files::{Disk, Overlay};
+    use spec_lint_core::rules::files_of;
+    use spec_lint_core::workspace::Options;
+
+    use super::*;
+
+    const PROJECT: &str = "\
+-- CLAUDE.md --
+Follow @docs/brief.md here.
+-- .gitignore --
+*.log
+-- build.log --
+-- .claude/agents/scout.md --
+---
+name: scout
+description: Surveys a trail. Use for a survey.
+---
+Walk.
+-- .claude/skills/draft/notes.txt --
+-- docs/other.txt --
+-- inner/spec-lint.toml --
+-- kit/CLAUDE.md --
+Follow @missing/file.md here.
+-- src/deep/main.c --
+";
+    const BAD_AGENT: &str = "---\nname: scout\ndescription: Walks.\nmodel: sonet\n---\nGo.\n";
+
+    fn write(root: &Path, path: &str, text: impl AsRef<[u8]>) {
+        fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
+        fs::write(root.join(path), text).unwrap();
+    }
+
+    fn linted(root: &Path) -> Workspace {
+        let mut workspace = Workspace::new(Overlay::over(Disk::new(root)), Options::default());
+        workspace.refresh();
+        workspace
+    }
+
+    #[test]
+    fn each_change_near_a_spec_is_found_and_the_rest_is_not_looked_at() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path();
+        files_of(PROJECT).into_iter().for_each(|(path, text)| write(root, path, text));
+        let (mut stamps, mut workspace) = (Stamps::default(), linted(root));
+        write(root, "src/deep/new.c", "");
+        assert!(stamps.look(root, &workspace).is_empty());
+
+        let changes: [&dyn Fn(); 9] = [
+            &|| write(root, ".claude/agents/scout.md", BAD_AGENT),
+            &|| write(root, ".claude/agents/twin.md", BAD_AGENT),
+            &|| write(root, ".claude/agents/twin.md", b"\xff\xfe-\0"),
+            &|| fs::remove_file(root.join(".claude/agents/twin.md")).unwrap(),
+            &|| write(root, ".claude/skills/draft/SKILL.md", "---\n[\n---\n"),
+            &|| write(root, "docs/brief.md", "Be brief.\n"),
+            &|| write(root, "new/deep/.claude/agents/scout.md", BAD_AGENT),
+            &|| fs::remove_dir_all(root.join("docs")).unwrap(),
+            &|| write(root, ".gitignore", "*.log\nkit/\n"),
+        ];
+        for (number, change) in changes.into_iter().enumerate() {
+            let before = workspace.all_diagnostics();
+            change();
+            let found = stamps.look(root, &workspace);
+            workspace.files_changed(found.into_iter().map(|it| it.0));
+            workspace.refresh();
+            let expected = linted(root).all_diagnostics();
+            assert_ne!(expected, before, "change {number} alters nothing");
+            assert_eq!(workspace.all_diagnostics(), expected, "after change {number}");
+            // An unreadable file has no text to compare, and is read once more.
+            stamps.look(root, &workspace);
+            assert!(stamps.look(root, &workspace).is_empty(), "after change {number}");
+        }
+    }
+}
