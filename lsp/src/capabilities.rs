@@ -33,7 +33,8 @@ pub struct Abilities {
     pub prepares_rename: bool,
     pub versioned_edits: bool,
     pub moves: bool,
-    /// Whether open files go with a folder that an edit moves.
+    /// Whether open files go with a folder that an edit moves. A client that gives no name is
+    /// taken for a script, which has no buffers to leave behind and may prune an emptied folder.
     pub follows_folders: bool,
     pub creates: bool,
     pub hint_refresh: bool,
@@ -82,7 +83,7 @@ impl Abilities {
             prepares_rename: has("/textDocument/rename/prepareSupport"),
             versioned_edits: moves || has("/workspace/workspaceEdit/documentChanges"),
             moves,
-            follows_folders: is_vs_code || name == "Neovim",
+            follows_folders: is_vs_code || matches!(name, "Neovim" | ""),
             creates: lists("/workspace/workspaceEdit/resourceOperations", "create"),
             hint_refresh: has("/workspace/inlayHint/refreshSupport"),
             watches: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),

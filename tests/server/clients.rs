@@ -170,7 +170,14 @@ fn a_rename_is_whole_in_an_editor_whose_open_files_stay_behind_when_a_folder_mov
     let scan = SURVEY.replace("survey", "scan");
     for is_open in [true, false] {
         let edits = json!({"documentChanges": true, "resourceOperations": ["rename"]});
-        let mut client = declaring(json!({"workspace": {"workspaceEdit": edits}}));
+        let mut client = Client::new(Sandbox::new(PROJECT));
+        let params = json!({
+            "clientInfo": {"name": "helix"},
+            "capabilities": {"workspace": {"workspaceEdit": edits}},
+            "rootUri": client.uri(""),
+        });
+        client.request("initialize", params);
+        client.notify("initialized", json!({}));
         client.follows_folders = false;
         client.sandbox.write(SURVEY, client.text(SURVEY).replace("title:", "id: survey\ntitle:"));
         client.report(&[SURVEY]);
@@ -185,4 +192,15 @@ fn a_rename_is_whole_in_an_editor_whose_open_files_stay_behind_when_a_folder_mov
         assert!(client.has(&scan, ORPHAN) && client.text(WRITE).contains("[scan]"));
         assert!(client.findings().iter().all(|it| !it.contains("survey")));
     }
+}
+
+#[test]
+fn a_client_that_gives_no_name_gets_no_detour() {
+    let edits = json!({"documentChanges": true, "resourceOperations": ["rename"]});
+    let mut client = declaring(json!({"workspace": {"workspaceEdit": edits}}));
+    client.open(SURVEY);
+    let mut params = client.at(WRITE, "[sur|vey]");
+    params["newName"] = json!("scan");
+    let edit = client.request("textDocument/rename", params);
+    assert_eq!(all(&edit, "oldUri").len(), 1);
 }
