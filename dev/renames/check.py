@@ -66,6 +66,9 @@ def copy(source: Path, root: Path) -> None:
         files = zip(parts[::2], parts[1::2], strict=True)
         write(root, {path: text for path, text in files if not path.startswith("fixed: ")})
     (root / ".git").mkdir(parents=True)
+    # The server tells the project's own URLs by its origin.
+    if (source / ".git/config").is_file():
+        shutil.copy(source / ".git/config", root / ".git")
 
 
 def definitions(texts: dict[str, str]) -> list[tuple[str, re.Match[str]]]:

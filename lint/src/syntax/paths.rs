@@ -28,7 +28,7 @@ pub enum Lead<'t> {
     /// Below the home folder.
     Home,
     Url,
-    /// An entry in a drawing of a folder.
+    /// An entry in a drawing of a folder, or the `name/` above the entries.
     Drawn,
 }
 
@@ -201,6 +201,9 @@ fn split_lead<'t>(text: &'t str, word: &'t str) -> (Lead<'t>, &'t str) {
         None
     };
     let is_link = ["](", "](<", "]: ", "]: <", "href=\"", "src=\""].map(|it| before.ends_with(it));
+    let is_heading = before.ends_with('\n')
+        && word.len() == first.len() + 1
+        && text[Span::of(word, text).end..].starts_with('\n');
     match variable {
         Some(name) if name.contains("HOME") || name.contains("USERPROFILE") => (Lead::Home, rest),
         Some(name) => (Lead::Variable(name), rest),
@@ -208,7 +211,7 @@ fn split_lead<'t>(text: &'t str, word: &'t str) -> (Lead<'t>, &'t str) {
         None if matches!(first, "" | "@") => (Lead::Slash, rest),
         None if is_link.contains(&true) => (Lead::Link, word),
         None if word.starts_with('@') => (Lead::Import, &word[1..]),
-        None if before.trim_end_matches(' ').ends_with('─') => (Lead::Drawn, word),
+        None if before.trim_end_matches(' ').ends_with('─') || is_heading => (Lead::Drawn, word),
         None => (Lead::Plain, word),
     }
 }

@@ -238,3 +238,13 @@ fn another_file_of_the_same_name_is_left() {
     renamed(&[project], "INTRO.md");
     moved(&project.replace("Write README.md.", ""), "README.md", "INTRO.md");
 }
+
+#[test]
+fn what_only_looks_like_a_path_is_left() {
+    let project =
+        "-- .claude/skills/data/plot/SKILL.md --\nMount ./data, and read data/{name}.csv.\n";
+    moved(project, ".claude/skills/data", ".claude/skills/facts");
+    let hook = "-- .claude/hooks/a.py --\nRANGE = r'(x)\\..\\.?'\nif '../' in path: run('«./→../»b.py')\n\
+                -- .claude/hooks/b.py --\n";
+    assert!(moved(hook, ".claude/hooks/a.py", ".claude/hooks/in/a.py").contains("Check the paths"));
+}

@@ -76,8 +76,10 @@ pub(super) fn is_steering(workspace: &Workspace, path: &str) -> bool {
             || has(folder, SKILL_FILE)
             || has(folder, PLUGIN_FOLDER)
     };
+    let is_collection = |it: &str| matches!(path::name(it), "agents" | "commands" | "skills");
     matches!(path::name(path), CONFIG_FILE | "CLAUDE.md" | "AGENTS.md" | "GEMINI.md")
         || path::name(path).starts_with("opencode.json")
+        || path::is_markdown(path) && path::ancestors(path).any(is_collection)
         || workspace.document(path).is_some()
         || !path.is_empty() && path::prefixes(path).any(is_home)
 }

@@ -94,6 +94,10 @@ impl<'a> Resolver<'a> {
             let written = Written { text, lead: Lead::Link, after_cd: None };
             return Some(from_elsewhere(file, written, &target, &target));
         }
+        // In a regular expression, `\.\.` is no way up.
+        if written.text.contains('\\') && !written.text.ends_with(char::is_alphanumeric) {
+            return None;
+        }
         let bare = Written { text: paths::without_sentence(written.text), ..written };
         let readings = || [written, bare].into_iter().dedup_by(|a, b| a.text == b.text);
         readings()
@@ -127,11 +131,15 @@ impl<'a> Resolver<'a> {
         let (reference, is_home) = readings.find(|(it, _)| self.tree.exists(&it.target))?;
         let name = written.text.trim_end_matches(['/', '\\']);
         let is_sure = match written.lead {
+            Lead::Plain | Lead::Cd if name.starts_with("./") => is_home,
             _ if name.contains(['/', '\\']) => true,
             Lead::Link | Lead::Cd | Lead::Variable(_) => true,
             Lead::Import => name.contains('.'),
             Lead::Slash => false,
-            _ if name != written.text => is_home || path::is_within(file, &reference.target),
+            lead if name != written.text => {
+                let is_telling = lead == Lead::Drawn || name.contains('-');
+                is_home || is_telling && path::is_within(file, &reference.target)
+            }
             _ => is_home && self.is_sure_name(&reference),
         };
         is_sure.then_some(reference)
@@ -156,7 +164,8 @@ impl<'a> Resolver<'a> {
             let missing = it.target[reached.len()..].matches('/').count();
             let steps = spelled.split('/').filter(|it| !matches!(*it, "" | "." | ".."));
             let found = steps.count().checked_sub(missing + usize::from(reached.is_empty()))?;
-            let is_sure = found > 1 || found == 1 && is_home && is_path_like;
+            let is_far = !is_home && spelled.starts_with("./");
+            let is_sure = found > 1 && !is_far || found == 1 && is_home && is_path_like;
             is_sure.then_some((found, it))
         });
         let (found, reference) = readings.rev().max_by_key(|(found, _)| *found)?;

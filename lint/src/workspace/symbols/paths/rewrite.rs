@@ -53,6 +53,8 @@ pub(super) fn edits(text: &str, reference: &Reference<'_>, moves: &Moves<'_>) ->
             return Some(Vec::new());
         }
         Lead::Variable(name) if has_left || is_out && name.contains("PLUGIN_ROOT") => return None,
+        // `../` alone may be a program's own folder, or only text that it looks for.
+        Lead::Plain | Lead::Cd if spelled.trim_matches(['.', '/']).is_empty() => return None,
         Lead::Home | Lead::Slash if has_left || is_out => return None,
         Lead::Link | Lead::Import if has_left => new_base = path::parent(&new_file).to_owned(),
         Lead::Plain | Lead::Cd if written.after_cd.is_none() => {

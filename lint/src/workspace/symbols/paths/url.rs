@@ -4,7 +4,8 @@ use crate::engine::TextFile;
 use crate::files::{Tree, path};
 use crate::syntax::json;
 
-const MANIFESTS: [&str; 2] = ["package.json", ".claude-plugin/plugin.json"];
+const MANIFESTS: [&str; 3] =
+    ["package.json", ".claude-plugin/plugin.json", ".claude-plugin/marketplace.json"];
 
 /// How the project's `owner/repository` ends: all of it if git knows, and else a manifest's name.
 pub(super) struct Repository(Option<String>);
