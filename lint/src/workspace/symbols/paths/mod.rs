@@ -166,7 +166,8 @@ impl Mender<'_> {
                 self.breaches.push(format!("{pattern} in {file} would no longer match {old}."));
             }
             let is_named = self.names_a_move(written.text);
-            if !is_named && !(is_moved && written.text.contains(['/', '.'])) {
+            let may_change = is_named || is_moved && written.text.contains(['/', '.']);
+            if !may_change {
                 continue;
             }
             // What a format makes of a word holds for the rest of the file too.

@@ -45,6 +45,8 @@ pub(super) fn edits(text: &str, reference: &Reference<'_>, moves: &Moves<'_>) ->
     }
     let is_out = !path::is_within(&new_target, &new_base);
     let is_dotted = spelled.starts_with("./") || spelled.starts_with("../");
+    // Such a path is best read from the top of the project.
+    let is_astray = has_left || is_out && !is_dotted && new_base != path::parent(&new_file);
     match written.lead {
         // A drawing shows one folder, and is right enough until a name in it changes.
         Lead::Drawn
@@ -57,11 +59,7 @@ pub(super) fn edits(text: &str, reference: &Reference<'_>, moves: &Moves<'_>) ->
         Lead::Plain | Lead::Cd if spelled.trim_matches(['.', '/']).is_empty() => return None,
         Lead::Home | Lead::Slash if has_left || is_out => return None,
         Lead::Link | Lead::Import if has_left => new_base = path::parent(&new_file).to_owned(),
-        Lead::Plain | Lead::Cd if written.after_cd.is_none() => {
-            if has_left || is_out && !is_dotted && new_base != path::parent(&new_file) {
-                new_base.clear();
-            }
-        }
+        Lead::Plain | Lead::Cd if written.after_cd.is_none() && is_astray => new_base.clear(),
         _ => {}
     }
     let mut way = paths::between(&new_base, &new_target);
