@@ -36,15 +36,6 @@ struct Batch<'d> {
     fixes: Vec<Fingerprint>,
 }
 
-/// A batch as text, and what its file was before.
-struct Trial<'b> {
-    path: &'b FilePath,
-    /// The path under which the file was linted.
-    spelling: &'b FilePath,
-    rewrite: Rewrite,
-    faults: (bool, usize),
-}
-
 impl Workspace {
     /// Fixes the diagnostics that `choose` keeps. Nothing is written: the new texts are returned,
     /// and lie over their files until [`Workspace::undo`].
@@ -63,10 +54,9 @@ impl Workspace {
             if batches.is_empty() {
                 break;
             }
-            let applied = self.apply(&batches, &mut fixed, &mut seen);
             for (path, batch) in batches {
                 let size = batch.fixes.len();
-                if applied.contains(&path) {
+                if self.apply(&path, &batch, &mut fixed, &mut seen).is_some() {
                     allowances.entry(path).and_modify(|it| *it = it.saturating_add(it.div_ceil(2)));
                 } else if size > 1 {
                     allowances.insert(path, size / 2);
@@ -81,8 +71,9 @@ impl Workspace {
 
     /// Takes back the texts of [`Workspace::fix`] for these files.
     pub fn undo<'f>(&mut self, files: impl IntoIterator<Item = (&'f FilePath, &'f Rewrite)>) {
-        let before = |it: &'f Rewrite| it.was_buffer.then_some(&it.before);
-        self.replace_texts(files.into_iter().map(|(path, rewrite)| (path, before(rewrite))));
+        for (path, rewrite) in files {
+            self.replace_text(path, rewrite.was_buffer.then_some(&rewrite.before));
+        }
     }
 
     fn plan<'d>(
@@ -106,39 +97,14 @@ impl Workspace {
         batches
     }
 
-    /// Returns the files that changed. One stays as it was if its batch breaks its syntax.
+    /// `None`, with the file as it was, if the batch breaks its syntax or leads in a circle.
     fn apply(
         &mut self,
-        batches: &BTreeMap<FilePath, Batch<'_>>,
+        path: &FilePath,
+        batch: &Batch<'_>,
         fixed: &mut Fixed,
         seen: &mut FxHashSet<Fingerprint>,
-    ) -> FxHashSet<FilePath> {
-        let trials = batches.iter().filter_map(|(path, batch)| self.trial(path, batch, seen));
-        let trials: Vec<Trial<'_>> = trials.collect();
-        self.replace_texts(trials.iter().map(|it| (it.path, Some(&it.rewrite.after))));
-        let (kept, broken): (Vec<_>, Vec<_>) =
-            trials.into_iter().partition(|it| self.faults(it.spelling) <= it.faults);
-        self.undo(broken.iter().map(|it| (it.path, &it.rewrite)));
-        let applied = kept.iter().map(|it| it.path.clone()).collect();
-        for Trial { path, rewrite, .. } in kept {
-            match fixed.files.get_mut(path) {
-                Some(earlier) => {
-                    earlier.after = rewrite.after;
-                    earlier.fixes += rewrite.fixes;
-                }
-                None => _ = fixed.files.insert(path.clone(), rewrite),
-            }
-        }
-        applied
-    }
-
-    /// `None` if the batch leads in a circle.
-    fn trial<'b>(
-        &self,
-        path: &'b FilePath,
-        batch: &'b Batch<'_>,
-        seen: &mut FxHashSet<Fingerprint>,
-    ) -> Option<Trial<'b>> {
+    ) -> Option<()> {
         let spelling = &batch.edits.values().next()?.location.path;
         let before = self.source(spelling)?.stored().to_owned();
         let after = Replacement::apply(&before, batch.edits.values().copied());
@@ -146,31 +112,27 @@ impl Workspace {
         if seen.contains(&Fingerprint::of(&[path, &after])) {
             return None;
         }
-        let (fixes, was_buffer) = (batch.fixes.len(), self.tree().has_buffer(path));
-        let rewrite = Rewrite { before, after, fixes, was_buffer };
-        Some(Trial { path, spelling, rewrite, faults: self.faults(spelling) })
-    }
-
-    fn faults(&self, path: &str) -> (bool, usize) {
-        self.document(path).map_or((false, 0), |file| (file.is_broken(), file.faults.len()))
+        let faults = |workspace: &Self| {
+            let file = workspace.document(spelling);
+            file.map_or((false, 0), |file| (file.is_broken(), file.faults.len()))
+        };
+        let (was_buffer, faults_before) = (self.tree().has_buffer(path), faults(self));
+        self.replace_text(path, Some(&after));
+        if faults(self) > faults_before {
+            self.replace_text(path, was_buffer.then_some(&before));
+            return None;
+        }
+        let fresh = Rewrite { before, after: String::new(), fixes: 0, was_buffer };
+        let rewrite = fixed.files.entry(path.clone()).or_insert(fresh);
+        rewrite.after = after;
+        rewrite.fixes += batch.fixes.len();
+        Some(())
     }
 
     /// Unlike [`Self::set_buffer`], this does not name the file, so it stays what it was read as.
     pub fn replace_text(&mut self, path: &FilePath, text: Option<&String>) {
-        self.replace_texts([(path, text)]);
-    }
-
-    /// All at once, since each may make the whole project be surveyed again.
-    fn replace_texts<'t>(
-        &mut self,
-        texts: impl IntoIterator<Item = (&'t FilePath, Option<&'t String>)>,
-    ) {
-        let mut paths = Vec::new();
-        for (path, text) in texts {
-            self.store.tree.set_buffer(path, text.map(|text| text.clone().into_bytes()));
-            paths.push(path.clone());
-        }
-        paths.iter().for_each(|path| self.text_changed(path));
+        self.store.tree.set_buffer(path, text.map(|text| text.clone().into_bytes()));
+        self.text_changed(path);
     }
 }
 
