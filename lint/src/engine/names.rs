@@ -30,11 +30,13 @@ pub struct Names<'p, T> {
     variants: [Deferred<Variants<'p>>; 2],
 }
 
-/// Both lists are sorted.
+/// The lists are sorted.
 struct Variants<'p> {
     names: Vec<Cow<'p, str>>,
     /// Each variant, with the position of its name.
     known: Vec<(u64, usize)>,
+    /// Where each [`bucket`] of `known` starts: a binary search would miss the cache at each step.
+    starts: Vec<usize>,
 }
 
 impl<T> Default for Names<'_, T> {
@@ -123,17 +125,28 @@ impl<'p> Variants<'p> {
             known.extend(variants(name, edits).into_iter().map(|it| (it, at)));
         }
         known.sort_unstable();
-        Self { names, known }
+        let mut starts = Vec::new();
+        for (at, (variant, _)) in known.iter().enumerate() {
+            starts.resize(bucket(*variant, known.len()) + 1, at);
+        }
+        starts.resize(known.len() + 2, known.len());
+        Self { names, known, starts }
     }
 
     fn candidates(&self, word: &str, edits: usize) -> impl Iterator<Item = &str> {
-        let Self { names, known } = self;
+        let Self { names, known, starts } = self;
         let candidates = variants(word, edits).into_iter().flat_map(|variant| {
-            let first = known.partition_point(|(it, _)| *it < variant);
-            known[first..].iter().take_while(move |(it, _)| *it == variant).map(|(_, at)| *at)
+            let at = bucket(variant, known.len());
+            let near = known[starts[at]..starts[at + 1]].iter();
+            near.filter(move |(it, _)| *it == variant).map(|(_, at)| *at)
         });
         candidates.take(MOST_CANDIDATES).sorted().dedup().map(|at| &*names[at])
     }
+}
+
+/// One of `count` equal parts of all hashes, in their order.
+fn bucket(variant: u64, count: usize) -> usize {
+    ((u128::from(variant) * count as u128) >> u64::BITS) as usize
 }
 
 /// Hashes of the name in lower case, with up to `edits` letters left out in every way. Two names

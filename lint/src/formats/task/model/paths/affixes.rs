@@ -58,7 +58,13 @@ impl<'k> Affixes<'k> {
     pub fn compatible(&self, text: &str) -> Vec<&[usize]> {
         let start = self.groups.partition_point(|it| self.end.compare(it.key, text).is_lt());
         let rest = &self.groups[start..];
-        let longer = &rest[..rest.partition_point(|it| self.end.has(it.key, text))];
+        let is_longer = |it: &Group<'_>| self.end.has(it.key, text);
+        // There are seldom more than one, so the search starts at the near end.
+        let mut reach = 1;
+        while rest.get(reach).is_some_and(is_longer) {
+            reach *= 2;
+        }
+        let longer = &rest[..rest[..reach.min(rest.len())].partition_point(is_longer)];
         let longer = longer.first().zip(longer.last()).map(|(a, b)| a.ids.start..b.ids.end);
         let shorter = self.affixes_of(text, start).map(|group| self.groups[group].ids.clone());
         longer.into_iter().chain(shorter).map(|ids| &self.ids[ids]).collect()
