@@ -26,7 +26,7 @@ pub const SHAPES: &[Shape] = &[
         args: CHECK,
         proof: "settings/invalid-value",
         write: |project, size| {
-            project.json(SETTINGS, &json!({"enabledPlugins": map(size, "@shop", |_| json!(1))}))
+            project.json(SETTINGS, &json!({"enabledPlugins": map(size, "@shop", |_| json!("yes"))}))
         },
     },
     Shape {
