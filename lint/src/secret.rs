@@ -122,6 +122,8 @@ impl Secrets {
 fn suspects(text: &[u8]) -> impl Iterator<Item = usize> {
     let marks = memchr::memchr2_iter(b':', b'=', text);
     let keys = marks.filter_map(|at| text[..at].iter().rposition(|it| !is_padding(*it)));
+    // Collected, since a spent search reads the rest of the text again each time that it is asked.
+    let keys = keys.collect_vec().into_iter();
     let flags = SIGNS.iter().map(|sign| sign.find_iter(text)).kmerge();
     let long_words = (SHORTEST_TOKEN - 1..text.len()).step_by(SHORTEST_TOKEN);
     keys.merge(flags).merge(long_words).filter(|at| is_word_byte(text[*at]))
