@@ -132,7 +132,7 @@ impl<'p> Scan<'_, 'p> {
     fn skills(&mut self, task: &Task<'p>) {
         for part in task.parts() {
             for name in &part.contract.skills {
-                let folder = self.index.skills(self.playbook).get(&**name);
+                let folder = self.index.skills(self.playbook).get(name);
                 let file = folder.map(|it| path::join(it, SKILL_FILE)).unwrap_or_default();
                 let symbol = agent::SKILL.symbol(self.index.project.tree().real(&file), name);
                 self.found.push(written(symbol, part.file, name));

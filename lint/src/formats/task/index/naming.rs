@@ -100,7 +100,7 @@ impl<'g, 's, 'p> Search<'g, 's, 'p> {
                 self.read_script(reader, task.folder(), script);
             }
             for skill in task.parts().flat_map(|it| &it.contract.skills) {
-                if let Some(folder) = self.index.skills(playbook).get(&**skill) {
+                if let Some(folder) = self.index.skills(playbook).get(skill) {
                     self.read_skill(reader, folder);
                 }
             }

@@ -77,7 +77,7 @@ fn is_missing<'p>(
     file: &str,
 ) -> bool {
     let home = &playbook.home;
-    let skills = task.own.contract.skills.iter().filter_map(|it| index.skills(playbook).get(&**it));
+    let skills = task.own.contract.skills.iter().filter_map(|it| index.skills(playbook).get(it));
     let skill_folders = playbook.skill_folders();
     let mut folders = [&*home.root, &*home.folder, task.folder()]
         .into_iter()
