@@ -122,3 +122,94 @@ fn an_editor_only_action_moves_a_file() {
             .all(|(path, it)| path != HIKER && it["code"] != "persona/slug-mismatch")
     );
 }
+
+/// Opens `path` as `marked`, and applies the quick fix at its `|` whose title starts so.
+fn mend(client: &mut Client, path: &str, marked: &str, title: &str) -> String {
+    client.open_with(path, &marked.replace('|', ""));
+    let actions = client.actions(path, marked, Some("quickfix"));
+    let action = items(&actions).iter().find(|it| text(&it["title"]).starts_with(title));
+    client.apply(&action.unwrap_or_else(|| panic!("{marked:?}: {actions}"))["edit"]);
+    client.text(path)
+}
+
+#[test]
+fn what_is_left_to_fill_in_clears_no_finding_and_is_no_part_of_fix_all() {
+    const UNFILLED: &str = "syntax/unfilled-placeholder";
+    const NO_FIELD: &str = "agent/missing-field";
+    const NO_CHECKS: &str = "task/missing-checks";
+    const DRAW: &str = ".agents/skills/draw/SKILL.md";
+    const MANIFEST: &str = ".converge/playbooks/guide/playbook.yml";
+    let kind = "-- spec-lint.toml --\n[kind.a]\nfiles = 'a.md'\nsections = 'Why'\nfrontmatter.required = ['id']\n";
+    let mut client = Client::on(&[PROJECT, kind].concat());
+    for (path, marked, title, written, rule) in [
+        (SCOUT, "|\n", "Write a new agent", "---\nname: scout\ndescription: «", UNFILLED),
+        (SCOUT, "|Walk.\n", "Add frontmatter", "Glob\n---\nWalk.\n", UNFILLED),
+        (WRITE, "|Write.\r\n", "Add frontmatter", "»\r\n---\r\nWrite.\r\n", UNFILLED),
+        (DRAW, "|Draw.\n", "Add frontmatter", "---\nname: draw\n", UNFILLED),
+        (
+            SCOUT,
+            "|---\nname: a\nmodel: opus\n---\n",
+            "Add `desc",
+            "a\ndescription: \nmodel",
+            NO_FIELD,
+        ),
+        (DRAW, "|---\n---\n", "Add `desc", "---\ndescription: \n---", "skill/invalid-description"),
+        (
+            ".codex/agents/a.toml",
+            "|name = 'a'\n[tools]\n",
+            "Add `desc",
+            "'a'\ndescription = \"\"\n[",
+            NO_FIELD,
+        ),
+        (
+            WRITE,
+            "---\n|outputs: [a.md]\n---\nGo.\n",
+            "Add a check",
+            "]\nchecks:\n  - id: done\n    cmd: «",
+            NO_CHECKS,
+        ),
+        (
+            WRITE,
+            "---\n|outputs: [a.md]\nchecks: []\n---\nGo.\n",
+            "Add a check",
+            "checks: [{id: done",
+            NO_CHECKS,
+        ),
+        (
+            MANIFEST,
+            "goals:\n  - id: |a\n",
+            "Add a check",
+            "a\n    checks:\n      - id: done\n",
+            NO_CHECKS,
+        ),
+        ("a.md", "|---\nb: 1\n---\n", "Add the missing keys", "1\nid: «TODO id»\n---", UNFILLED),
+        ("a.md", "|# A\n", "Add the missing sections", "# A\n\n## Why\n\n«", UNFILLED),
+    ] {
+        client.open_with(path, &marked.replace('|', ""));
+        assert_eq!(client.actions(path, marked, Some("source.fixAll")), json!([]), "{marked:?}");
+        client.close(path);
+        let mended = mend(&mut client, path, marked, title);
+        assert!(mended.contains(written), "{mended:?}");
+        assert!(client.has(path, rule), "{mended:?}: {:?}", client.findings());
+        client.close(path);
+    }
+}
+
+#[test]
+fn either_entry_of_a_repeated_key_can_be_kept() {
+    const SETTINGS: &str = ".claude/settings.json";
+    const GEMINI: &str = ".gemini/agents/a.md";
+    let mut client = Client::on(PROJECT);
+    for (path, marked, this, first) in [
+        (SCOUT, "a:\n  - 1\nb: 2\n|a: 3 # c\n", "b: 2\na: 3 # c\n", "a:\n  - 1\nb: 2\n# c\n"),
+        (GEMINI, "a: >\n  x\n|a:\n", "a:\n", "a: >\n  x\n"),
+        (WRITE, "l:\n  - a: 1\n    |a: 2\n", "l:\n  - a: 2\n", "l:\n  - a: 1\n"),
+        (SETTINGS, "{\n \"a\": [1],\n |\"a\": 2\n}", "{\n \"a\": 2\n}", "{\n \"a\": [1]\n}"),
+    ] {
+        let whole = |it: &str| if path == SETTINGS { it.into() } else { format!("---\n{it}---\n") };
+        for (title, kept) in [("Keep this", this), ("Keep the first", first)] {
+            assert_eq!(mend(&mut client, path, &whole(marked), title), whole(kept));
+            client.close(path);
+        }
+    }
+}

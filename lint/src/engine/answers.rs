@@ -36,6 +36,13 @@ pub struct Action {
     pub change: Change,
 }
 
+impl Action {
+    pub(crate) fn editing(title: impl Into<String>, file: &FilePath, edit: Edit) -> Self {
+        let change = Change { edits: vec![(file.clone(), edit)], ..Change::default() };
+        Self { title: title.into(), change }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hover {
     pub span: Span,

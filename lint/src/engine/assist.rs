@@ -1,7 +1,7 @@
 //! What an editor can ask about a place in a file, in terms of spans. Each format answers from
 //! its index; nothing here knows the protocol.
 
-use super::{Action, Completion, Document, Hint, Hover, Mention, Outline, Rename, Search};
+use super::{Action, AnyRule, Completion, Document, Hint, Hover, Mention, Outline, Rename, Search};
 use crate::span::Span;
 
 /// One format's answers. The file may be half typed, or one that the format does not lint.
@@ -25,6 +25,12 @@ pub trait Assist {
 
     /// Actions for `selection` that `--fix` never applies.
     fn actions(&self, _file: &Document, _selection: Span) -> Vec<Action> {
+        Vec::new()
+    }
+
+    /// Such actions for the finding of `rule` at a span. One that leaves something to fill in
+    /// must not clear the finding.
+    fn remedies(&self, _file: &Document, _rule: &AnyRule, _finding: Span) -> Vec<Action> {
         Vec::new()
     }
 

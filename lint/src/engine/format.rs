@@ -4,7 +4,8 @@ use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use super::{
-    AnyRule, Assist, Coverage, Document, Finding, Input, Model, Project, Reads, Report, Rule,
+    AnyRule, Assist, Coverage, Document, Finding, Input, Model, NewFile, Project, Reads, Report,
+    Rule, Skeleton,
 };
 use crate::files::FilePath;
 
@@ -35,6 +36,11 @@ pub(crate) trait Format: Sized + Send + Sync + 'static {
 
     /// `None` if the text shows that the file is something else.
     fn parse(input: &mut Input<'_>, role: &Self::Role) -> Option<Self::Model>;
+
+    /// What a new file in this role starts from. It replaces that of any format before it.
+    fn skeleton(_role: &Self::Role, _file: &NewFile<'_>) -> Option<Skeleton> {
+        None
+    }
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p>;
 
@@ -175,6 +181,7 @@ pub(super) trait AnyRole: Any + Send + Sync {
     fn is_read_if_excluded(&self) -> bool;
     fn equals(&self, other: &dyn Any) -> bool;
     fn parse(&self, input: &mut Input<'_>) -> Option<Box<dyn Model>>;
+    fn skeleton(&self, file: &NewFile<'_>) -> Option<Skeleton>;
 }
 
 struct RoleIn<F: Format>(F::Role);
@@ -190,6 +197,10 @@ impl<F: Format> AnyRole for RoleIn<F> {
 
     fn parse(&self, input: &mut Input<'_>) -> Option<Box<dyn Model>> {
         Some(Box::new(F::parse(input, &self.0)?))
+    }
+
+    fn skeleton(&self, file: &NewFile<'_>) -> Option<Skeleton> {
+        F::skeleton(&self.0, file)
     }
 }
 

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::derived::{self, Derived};
 use super::format::{Roles, Survey};
 use super::words::Words;
-use super::{AnyFormat, Document, Finding, FormatId, Project, Reads};
+use super::{AnyFormat, Document, Finding, FormatId, NewFile, Project, Reads, Skeleton};
 use crate::files::{Changes, Entry, FilePath, Kind, Source, Tree, path};
 use crate::parallel;
 use crate::settings::{Globs, Settings};
@@ -201,6 +201,14 @@ impl Store {
     pub fn get(&self, path: &str) -> Option<&Parsed> {
         let (path, slot) = self.slots.get_key_value(path)?;
         self.load(path, slot)
+    }
+
+    /// What a new file at `path` starts from.
+    pub fn skeleton(&self, path: &str) -> Option<Skeleton> {
+        let ((path, slot), project) = (self.slots.get_key_value(path)?, &Project::new(self));
+        slot.roles.iter().fold(None, |earlier, role| {
+            role.skeleton(&NewFile { path, project, earlier: earlier.as_ref() }).or(earlier)
+        })
     }
 
     /// The specs among the files that have a role in `format`.

@@ -15,6 +15,8 @@ pub enum FaultKind {
     UnclosedFrontmatter,
     DuplicateKey {
         first: Span,
+        /// Where the first entry's value ends, and this one's.
+        ends: [usize; 2],
     },
     Unreadable,
 }

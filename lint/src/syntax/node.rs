@@ -205,12 +205,14 @@ impl Node {
         let maps =
             self.descendants().filter(|it| it.entries().len() > 1 && it.style != Style::Borrowed);
         for map in maps {
-            let mut seen: FxHashMap<&str, Span> = FxHashMap::default();
-            for Entry { key, .. } in map.entries() {
+            let mut seen: FxHashMap<&str, &Entry> = FxHashMap::default();
+            for entry @ Entry { key, .. } in map.entries() {
                 let Some(name) = key.as_text().filter(|name| *name != "<<") else { continue };
-                let first = *seen.entry(name).or_insert(key.span);
-                if first != key.span {
-                    faults.push(Fault::new(FaultKind::DuplicateKey { first }, key.span, name));
+                let first = *seen.entry(name).or_insert(entry);
+                if first.key.span != key.span {
+                    let ends = [first.span().end, entry.span().end];
+                    let kind = FaultKind::DuplicateKey { first: first.key.span, ends };
+                    faults.push(Fault::new(kind, key.span, name));
                 }
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use spec_lint_core::engine::Safety;
+use spec_lint_core::engine::{Action, Safety};
 use spec_lint_core::prose::printable;
 use spec_lint_core::span::Span;
 use spec_lint_core::workspace::{self, Patch};
@@ -53,6 +53,7 @@ fn at_selection(file: &File<'_>, params: &CodeActionParams) -> Vec<CodeAction> {
     findings.retain(|it| is_selected(it.location.span));
     findings.truncate(MOST_FINDINGS);
 
+    let workspace = &view.project.workspace;
     let quick_fix = |finding: &workspace::Diagnostic, patch: &Patch| {
         let caveat = if patch.safety == Safety::Unsafe { " (unsafe)" } else { "" };
         Some(CodeAction {
@@ -69,7 +70,6 @@ fn at_selection(file: &File<'_>, params: &CodeActionParams) -> Vec<CodeAction> {
         findings.iter().flat_map(|it| it.fixes.iter().filter_map(move |fix| quick_fix(it, fix)));
     // One for each rule: each parses the file again, and their titles would be the same.
     let suppressions = findings.iter().unique_by(|it| it.rule.id()).filter_map(|it| {
-        let workspace = &view.project.workspace;
         let Some(addition) = workspace.override_for(it) else {
             return quick_fix(it, &workspace.suppression_for(it)?);
         };
@@ -85,8 +85,18 @@ fn at_selection(file: &File<'_>, params: &CodeActionParams) -> Vec<CodeAction> {
             |it| Some(action(&it.title, kind.clone(), edits::of_change(view, &it.change).ok()?)),
         );
 
+    let as_quick_fix = |it: Action| {
+        Some(action(&it.title, CodeActionKind::QUICKFIX, edits::of_change(view, &it.change).ok()?))
+    };
+    let opening = workspace.opening(&file.path, selection, &findings).and_then(as_quick_fix);
+    let remedies =
+        workspace.remedies(&file.path, &findings).into_iter().filter_map(|(finding, it)| {
+            let diagnostics = Some(vec![diagnostics::of_finding(view, finding)]);
+            Some(CodeAction { diagnostics, ..as_quick_fix(it)? })
+        });
+
     let mut actions: Vec<CodeAction> = Vec::new();
-    for new in fixes.chain(editor_only).chain(suppressions) {
+    for new in fixes.chain(opening).chain(remedies).chain(editor_only).chain(suppressions) {
         if !actions.iter().any(|old| old.edit == new.edit) {
             actions.push(new);
         }

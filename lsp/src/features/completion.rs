@@ -18,7 +18,9 @@ static SNIPPET_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Unless the user asked, there is no snippet: one would pop up at each space typed in prose.
 pub fn complete(file: &File<'_>, offset: usize, is_invoked: bool) -> Option<CompletionResponse> {
-    let mut completions = file.ask(|format, document| format.complete(document, offset));
+    let project = file.view.project;
+    let is_pack = project.settings.editable_files().contains(&project.absolute(&file.path));
+    let mut completions = project.workspace.complete(&file.path, offset, is_pack);
     completions.retain(|it| is_invoked || !it.is_on_request);
     let distinct = completions.iter().unique_by(|it| &it.label);
     let items = distinct.enumerate().map(|(rank, it)| item(file, offset, rank, it));
@@ -36,10 +38,10 @@ fn item(file: &File<'_>, offset: usize, rank: usize, completion: &Completion) ->
     // Clients match what was typed against the label, which may lack its opening quote or fence.
     let typed = file.text.source.text().get(completion.replaces.start..offset).unwrap_or_default();
     let is_label_missed = text.starts_with(typed) && !completion.label.starts_with(typed);
-    let edit = TextEdit::new(
-        file.text.range(completion.replaces),
-        file.text.source.with_line_breaks(text),
-    );
+    // An editor gives a snippet the file's line breaks itself, and Neovim would keep a `\r` too.
+    let written =
+        if has_tab_stops { text.to_owned() } else { file.text.source.with_line_breaks(text) };
+    let edit = TextEdit::new(file.text.range(completion.replaces), written);
     CompletionItem {
         label: printable(&completion.label),
         kind: Some(kind(completion.kind)),

@@ -13,7 +13,8 @@ static DECORATION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\\([[:punct:]])|(`[^`]*`)|\*\*").unwrap());
 
 pub fn hover(file: &File<'_>, offset: usize) -> Option<Hover> {
-    let answers = file.ask(|format, document| format.hover(document, offset));
+    let mut answers = file.ask(|format, document| format.hover(document, offset));
+    answers.extend(file.view.project.workspace.config_hover(&file.path, offset));
     let findings = file.view.project.diagnostics(&file.path).into_iter();
     let reasons = findings
         .filter(|it| it.location.span.contains(offset))

@@ -61,14 +61,16 @@ pub struct File<'s> {
 }
 
 impl File<'_> {
-    /// `None` if `uri` is no spec of any project.
+    /// `None` if `uri` is no file of any project, or one that nothing can be said about.
     pub fn with<T>(
         session: &mut Session,
         uri: &Uri,
         question: impl FnOnce(&File<'_>) -> T,
     ) -> Option<T> {
         let (project, path) = session.locate(&path_of(uri)?)?;
-        project.workspace.document(&path)?;
+        if !project.workspace.assists(&path) {
+            return None;
+        }
         let root = project.root.clone();
         // The analysis keeps a file's whole text only while it lies in a buffer.
         let is_closed =

@@ -5,7 +5,7 @@ mod index;
 mod model;
 mod rules;
 
-use crate::engine::{Check, Coverage, Format, Input, Project};
+use crate::engine::{Check, Coverage, Format, Input, NewFile, Project, Skeleton};
 use crate::files::{FilePath, path};
 
 pub(super) struct Layout;
@@ -29,6 +29,10 @@ impl Format for Layout {
 
     fn parse(input: &mut Input<'_>, _role: &()) -> Option<Self::Model> {
         model::parse(input)
+    }
+
+    fn skeleton(_role: &Self::Role, file: &NewFile<'_>) -> Option<Skeleton> {
+        ide::skeleton(file)
     }
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {

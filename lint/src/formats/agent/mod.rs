@@ -12,7 +12,7 @@ pub(super) use model::Layout;
 pub(super) use pages::SkillFolders;
 pub(super) use rules::invalid_model;
 
-use crate::engine::{Check, Coverage, Document, Format, Input, Project};
+use crate::engine::{Check, Coverage, Document, Format, Input, NewFile, Project, Skeleton};
 use crate::files::FilePath;
 
 impl Format for Layout {
@@ -33,6 +33,10 @@ impl Format for Layout {
 
     fn parse(input: &mut Input<'_>, role: &Self::Role) -> Option<Self::Model> {
         model::parse(input, role)
+    }
+
+    fn skeleton(role: &Self::Role, file: &NewFile<'_>) -> Option<Skeleton> {
+        model::skeleton(role, file.path)
     }
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {

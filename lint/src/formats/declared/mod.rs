@@ -8,7 +8,9 @@ mod rules;
 
 use std::sync::Arc;
 
-use crate::engine::{Check, Coverage, Document, Format, Input, Project, Reports};
+use crate::engine::{
+    Check, Coverage, Document, Format, Input, NewFile, Project, Reports, Skeleton,
+};
 use crate::files::{FilePath, path};
 use pack::{Pack, Packs};
 
@@ -39,6 +41,10 @@ impl Format for Layout {
 
     fn parse(input: &mut Input<'_>, role: &Self::Role) -> Option<Self::Model> {
         Some(model::parse(input, role))
+    }
+
+    fn skeleton(role: &Self::Role, file: &NewFile<'_>) -> Option<Skeleton> {
+        ide::skeleton(role, file)
     }
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {

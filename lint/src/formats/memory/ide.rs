@@ -1,9 +1,36 @@
-//! Going from an import to its file, and back.
+//! Writing an import, and going from it to its file and back.
 
 use super::index::Memory;
-use crate::engine::{Assist, Mention, Search, SymbolKind};
+use super::model::Role;
+use crate::engine::{Assist, Completion, Document, Icon, Mention, Search, Skeleton, SymbolKind};
+use crate::files::path;
+use crate::span::Span;
+
+const RULE: &str = "\
+---
+paths:
+  - \"«TODO a glob for its files»\"
+---
+«TODO the instructions»
+";
+
+pub(super) fn skeleton(role: Role) -> Option<Skeleton> {
+    (role == Role::Rule).then(|| Skeleton::new("rule", RULE, ""))
+}
 
 impl Assist for Memory<'_> {
+    fn complete(&self, file: &Document, offset: usize) -> Vec<Completion> {
+        let word = Span::word_at(file.text(), offset, |c| !c.is_whitespace());
+        let typed = file.text()[word.start..offset].strip_prefix('@');
+        let Some(typed) = typed.filter(|_| self.is_loaded(&file.path)) else { return Vec::new() };
+        let paths = self.project.paths_from(path::parent(&file.real), typed).into_iter();
+        let replaces = Span::new(word.start + 1, offset);
+        paths
+            .filter(|it| !it.contains(' '))
+            .map(|it| Completion::name(Icon::File, it, replaces))
+            .collect()
+    }
+
     fn mentions(&self, search: Search<'_>) -> Vec<Mention<'_>> {
         let mut found = Vec::new();
         for &(from, _) in &self.loaded {

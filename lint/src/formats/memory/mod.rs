@@ -9,7 +9,7 @@ mod tests;
 
 pub(super) use model::Layout;
 
-use crate::engine::{Check, Coverage, Format, Input, Project};
+use crate::engine::{Check, Coverage, Format, Input, NewFile, Project, Skeleton};
 use crate::files::FilePath;
 
 impl Format for Layout {
@@ -29,6 +29,10 @@ impl Format for Layout {
 
     fn parse(input: &mut Input<'_>, role: &Self::Role) -> Option<Self::Model> {
         model::parse(input, *role)
+    }
+
+    fn skeleton(role: &Self::Role, _file: &NewFile<'_>) -> Option<Skeleton> {
+        ide::skeleton(*role)
     }
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {

@@ -5,7 +5,7 @@ pub mod index;
 pub mod model;
 mod rules;
 
-use crate::engine::{Check, Coverage, Format, Input, Project};
+use crate::engine::{Check, Coverage, Format, Input, NewFile, Project, Skeleton};
 use crate::files::FilePath;
 
 pub(super) struct Layout;
@@ -27,6 +27,10 @@ impl Format for Layout {
 
     fn parse(input: &mut Input<'_>, role: &Self::Role) -> Option<Self::Model> {
         model::parse(input, role)
+    }
+
+    fn skeleton(_role: &Self::Role, file: &NewFile<'_>) -> Option<Skeleton> {
+        Some(ide::skeleton(file.path))
     }
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {

@@ -5,7 +5,9 @@ use itertools::Itertools;
 use super::index::{Catalogue, File};
 use super::model::Role;
 use super::shape::COMPONENTS;
-use crate::engine::{Assist, Completion, Document, Hover, Icon, Mention, Search, SymbolKind};
+use crate::engine::{
+    Assist, Completion, Document, Hover, Icon, Mention, Search, Skeleton, SymbolKind,
+};
 use crate::files::{Place, path};
 use crate::formats::agent::model::{ManifestKind, SKILL_FILE, component_paths, is_about_folder};
 use crate::schema::{Key, Schema};
@@ -15,6 +17,39 @@ use crate::syntax::{Excerpt, Node};
 
 static PLUGIN: Schema = Schema::embedded(include_str!("../../../../schemas/plugin.json"));
 static MARKETPLACE: Schema = Schema::embedded(include_str!("../../../../schemas/marketplace.json"));
+
+const NEW_PLUGIN: &str = r#"{
+  "name": "{name}",
+  "description": "«TODO what the plugin adds»",
+  "author": { "name": "«TODO a person or a team»" }
+}
+"#;
+
+const NEW_MARKETPLACE: &str = r#"{
+  "name": "{name}",
+  "owner": { "name": "«TODO a person or a team»" },
+  "plugins": [
+    {
+      "name": "«TODO the name of a plugin»",
+      "source": "./«TODO its folder»"
+    }
+  ]
+}
+"#;
+
+pub(super) fn skeleton(role: Role, file: &str) -> Option<Skeleton> {
+    let name = name_by_folder(file).unwrap_or("«TODO its name»");
+    match role {
+        Role::Manifest(ManifestKind::Plugin) => Some(Skeleton::new("plugin", NEW_PLUGIN, name)),
+        Role::Manifest(_) => Some(Skeleton::new("marketplace", NEW_MARKETPLACE, name)),
+        Role::Misplaced(_) => None,
+    }
+}
+
+/// At the project's root there is none.
+fn name_by_folder(manifest: &str) -> Option<&str> {
+    Some(path::name(ManifestKind::of(manifest)?.1)).filter(|it| !it.is_empty())
+}
 
 impl Assist for Catalogue<'_> {
     fn mentions(&self, search: Search<'_>) -> Vec<Mention<'_>> {
@@ -43,6 +78,9 @@ impl Assist for Catalogue<'_> {
         let Some(file) = file.spec() else { return Vec::new() };
         let Some((cursor, schema)) = cursor_in(file, offset) else { return Vec::new() };
         let mut offered = cursor.schema_completions(schema, |_| true);
+        if cursor.is_value_of(&["name"]) {
+            offered.extend(name_by_folder(&file.file.path).map(|it| cursor.name(Icon::Module, it)));
+        }
         if cursor.slot != Slot::Key {
             let paths = self.paths_for(file, &cursor).into_iter();
             offered.extend(paths.map(|it| cursor.name(Icon::File, &format!("./{it}"))));

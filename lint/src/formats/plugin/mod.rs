@@ -11,7 +11,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use crate::engine::{Check, Coverage, Format, Input, Project};
+use crate::engine::{Check, Coverage, Format, Input, NewFile, Project, Skeleton};
 use crate::files::FilePath;
 use crate::files::samples::Samples;
 use crate::formats::agent::model::Plugins;
@@ -35,6 +35,10 @@ impl Format for Layout {
 
     fn parse(input: &mut Input<'_>, role: &Self::Role) -> Option<Self::Model> {
         Some(model::parse(input, *role))
+    }
+
+    fn skeleton(role: &Self::Role, file: &NewFile<'_>) -> Option<Skeleton> {
+        ide::skeleton(*role, file.path)
     }
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {

@@ -1,10 +1,11 @@
 //! Files of any format that their runtime cannot read, or reads differently than they look.
 
-mod duplicate_key;
+pub(crate) mod duplicate_key;
 mod invalid_json;
 mod invalid_toml;
 mod invalid_yaml;
 mod unclosed_frontmatter;
+pub(crate) mod unfilled_placeholder;
 pub(crate) mod unreadable_file;
 pub(crate) mod unused_suppression;
 
@@ -17,6 +18,7 @@ pub(super) static CHECKS: &[(&Rule, FileCheck)] = &[
     (&invalid_toml::RULE, invalid_toml::check),
     (&invalid_yaml::RULE, invalid_yaml::check),
     (&unclosed_frontmatter::RULE, unclosed_frontmatter::check),
+    (&unfilled_placeholder::RULE, unfilled_placeholder::check),
     (&unreadable_file::RULE, unreadable_file::check),
 ];
 

@@ -3,8 +3,11 @@
 mod complete;
 mod hover;
 mod names;
+mod start;
 #[cfg(test)]
 mod tests;
+
+pub(super) use start::skeleton;
 
 use crate::engine::{Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search};
 use crate::formats::adapter::index::{Adapters, Entry};

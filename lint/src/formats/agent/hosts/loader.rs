@@ -46,6 +46,8 @@ pub struct Loader {
     /// The keys that limit what an agent may do.
     pub restricting_keys: Vec<String>,
 
+    /// What a new file starts from: see `engine::Skeleton`. All skills share one.
+    pub skeleton: Option<String>,
     pub costs: Costs,
     schema: Option<Json>,
     #[serde(skip)]

@@ -37,6 +37,7 @@ pub(super) fn complete<'p>(
     let entry = Span::word_at(cursor.word_text(), offset - cursor.word.start, |c| !is_separator(c));
     let entry = entry.shifted(cursor.word.start);
     match (item.kind, &*cursor.keys) {
+        (_, ["name"]) => offered.push(own_name(item, &cursor)),
         (_, ["model"]) => offered.extend(
             item.kind.model_aliases().map(value).chain(settings.models.iter().map(|it| value(it))),
         ),
@@ -65,6 +66,16 @@ pub(super) fn complete<'p>(
         (_, keys) => offered.extend(schema.descend(keys)?.strings("examples").map(value)),
     }
     Some(offered)
+}
+
+/// The name that the file's place gives it.
+pub(super) fn own_name(item: Item<'_>, cursor: &Cursor<'_>) -> Completion {
+    match item.kind {
+        SpecKind::Skill => {
+            cursor.name(Icon::Function, item.name()).with_detail("its folder's name")
+        }
+        _ => cursor.name(Icon::Class, item.file_name()).with_detail("its file's name"),
+    }
 }
 
 fn skills<'p>(

@@ -1,6 +1,6 @@
 //! Completion and hover in the files of hosts other than Claude Code, from their data.
 
-use super::complete::agent_names;
+use super::complete::{agent_names, own_name};
 use crate::engine::{Completion, CompletionKind, Hover};
 use crate::formats::agent::hosts::{Owner, Reader, SpecKind};
 use crate::formats::agent::index::{Agents, Item};
@@ -50,6 +50,9 @@ pub(super) fn complete<'p>(
         offered.extend(names.map(|it| Completion { text: cursor.written_string(&it.label), ..it }));
     }
     offered.extend(key.strings("examples").map(|it| cursor.value(it)));
+    if cursor.keys == ["name"] {
+        offered.push(own_name(item, &cursor));
+    }
     if cursor.keys == ["model"] {
         offered.extend(configured.models.iter().map(|it| cursor.value(it)));
     }

@@ -5,6 +5,7 @@ mod complete;
 mod hosted;
 mod hover;
 mod mentions;
+mod missing_keys;
 mod rename;
 #[cfg(test)]
 mod tests;
@@ -12,9 +13,12 @@ mod tests;
 pub use hover::summary;
 pub use mentions::{AGENT, SKILL};
 
-use crate::engine::{Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search};
+use crate::engine::{
+    Action, AnyRule, Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search,
+};
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::SpecKind;
+use crate::formats::agent::rules::{invalid_description, missing_field};
 use crate::span::Span;
 
 impl Assist for Agents<'_> {
@@ -32,6 +36,11 @@ impl Assist for Agents<'_> {
 
     fn complete(&self, file: &Document, offset: usize) -> Vec<Completion> {
         self.item(file).and_then(|item| complete::complete(self, item, offset)).unwrap_or_default()
+    }
+
+    fn remedies(&self, file: &Document, rule: &AnyRule, _finding: Span) -> Vec<Action> {
+        let is_about_keys = *rule == &missing_field::RULE || *rule == &invalid_description::RULE;
+        self.item(file).filter(|_| is_about_keys).map(missing_keys::add).unwrap_or_default()
     }
 
     fn outline(&self, file: &Document) -> Vec<Outline> {

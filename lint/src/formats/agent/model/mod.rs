@@ -19,6 +19,7 @@ mod plugins;
 mod recognition;
 mod repair;
 mod settings;
+mod skeleton;
 pub mod tiers;
 mod tools;
 mod words;
@@ -40,6 +41,7 @@ pub(crate) use places::Spot;
 pub use plugins::{Declaration, Plugin, Plugins};
 pub(crate) use repair::{Repair, RepairKind};
 pub use settings::{ProjectSettings, allow_rules};
+pub(crate) use skeleton::skeleton;
 pub(crate) use tools::{DoubtfulTool, ToolDoubt, ToolReview, is_known_tool};
 pub(crate) use words::{Word, WordList};
 

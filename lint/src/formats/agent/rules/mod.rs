@@ -3,6 +3,8 @@ mod skill;
 mod syntax;
 
 pub(crate) use agent::invalid_model;
+pub(super) use agent::missing_field;
+pub(super) use skill::invalid_description;
 
 type Check = crate::engine::Check<super::Layout>;
 
@@ -15,7 +17,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::File(&agent::invalid_model::RULE, agent::invalid_model::check),
     Check::Index(&agent::invalid_name::RULE, agent::invalid_name::check),
     Check::File(&agent::invalid_value::RULE, agent::invalid_value::check),
-    Check::Index(&agent::missing_field::RULE, agent::missing_field::check),
+    Check::Index(&missing_field::RULE, missing_field::check),
     Check::File(&agent::misspelled_key::RULE, agent::misspelled_key::check),
     Check::File(&agent::no_usable_tools::RULE, agent::no_usable_tools::check),
     Check::File(&agent::shadowed_permission::RULE, agent::shadowed_permission::check),
@@ -30,7 +32,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::File(&skill::argument_index::RULE, skill::argument_index::check),
     Check::Index(&skill::broken_link::RULE, skill::broken_link::check),
     Check::Index(&skill::duplicate_name::RULE, skill::duplicate_name::check),
-    Check::File(&skill::invalid_description::RULE, skill::invalid_description::check),
+    Check::File(&invalid_description::RULE, invalid_description::check),
     Check::File(&skill::invalid_name::RULE, skill::invalid_name::check),
     Check::Index(&skill::missing_file::RULE, skill::missing_file::check),
     Check::File(&skill::not_discovered::RULE, skill::not_discovered::check),

@@ -4,8 +4,11 @@ mod complete;
 mod hover;
 mod mentions;
 mod rename;
+mod start;
 #[cfg(test)]
 mod tests;
+
+pub(super) use start::skeleton;
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -15,7 +18,8 @@ use itertools::Itertools;
 use super::index::{File, Graph, Graphs, Target};
 use super::model::{Declared, Name, Origin};
 use crate::engine::{
-    Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search, Spec,
+    Action, AnyRule, Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search,
+    Spec,
 };
 use crate::schema::Key;
 use crate::secret;
@@ -47,6 +51,11 @@ impl Assist for Graphs<'_> {
 
     fn complete(&self, file: &Document, offset: usize) -> Vec<Completion> {
         file.spec().map_or_else(Vec::new, |spec| complete::at(self, spec, offset))
+    }
+
+    fn remedies(&self, file: &Document, rule: &AnyRule, finding: Span) -> Vec<Action> {
+        let spec = file.spec().filter(|_| finding.start == 0);
+        Vec::from_iter(spec.and_then(|spec| start::add_missing(spec, rule)))
     }
 
     fn outline(&self, file: &Document) -> Vec<Outline> {

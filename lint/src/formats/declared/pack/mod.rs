@@ -12,7 +12,7 @@ use std::borrow::Cow;
 
 pub(super) use files::FilePattern;
 pub(super) use pattern::Pattern;
-pub(crate) use read::Written;
+pub(crate) use read::{TABLES, Written};
 pub use shipped::{Packs, SHIPPED, Shipped};
 pub(crate) use table::is_name;
 
@@ -46,6 +46,7 @@ pub(super) struct Kind {
     pub placeholders: Placeholders,
     pub schema: Option<Schema>,
     pub sections: Vec<Section>,
+    pub skeleton: Option<String>,
 }
 
 pub(super) struct Section {

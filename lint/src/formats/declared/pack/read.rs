@@ -12,7 +12,7 @@ use crate::settings::{Globs, Mistake, glob};
 use crate::syntax::{Node, json};
 
 const MOST_PATTERNS: usize = 500;
-const TABLES: [&str; 4] = ["kind", "item", "link", "check"];
+pub(crate) const TABLES: [&str; 4] = ["kind", "item", "link", "check"];
 const PATH: &str = "path";
 
 /// A pack as its file has it.
@@ -104,6 +104,7 @@ impl Reader<'_> {
             except: except
                 .map_err(|cause| table.mistake(&format!("has a bad `except`: {cause}")))?,
             schema: self.schema(table)?,
+            skeleton: table.word("skeleton")?.map(|it| it.text.to_owned()),
             sections: sections.into_iter().unique_by(|it| it.text).map(section).try_collect()?,
         })
     }

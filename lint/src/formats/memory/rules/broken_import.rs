@@ -1,3 +1,4 @@
+use crate::engine::Respeller;
 use crate::engine::prelude::*;
 use crate::files::path;
 use crate::formats::agent::model::imports::{Import, is_plainly_a_file};
@@ -12,7 +13,8 @@ pub static RULE: Rule = Rule {
     why: "Claude Code passes over it without a word, and the model never sees that file. A path \
           starts from the folder of the file that has it, not from the project's root, and only \
           four imports in a row are followed. If the path exists from the root, the fix writes it \
-          from the file's folder. That is safe for Markdown.",
+          from the file's folder. That is safe for Markdown. An unsafe one mends a name that is one \
+          letter off.",
     silent: "It is in code or a comment, starts with `~` or `/`, leaves the project, holds \
           `.local.`, or is a path that git ignores. It could be a person or a package: it does not \
           end in `.md`, start with `./` or `../`, or exist from the root.",
@@ -29,10 +31,11 @@ Follow @../docs/style.md.
 };
 
 pub fn check(memory: &Memory<'_>, report: &mut Report<'_>) {
+    let respeller = &mut Respeller::new(memory.project.tree());
     for &(from, hops) in &memory.loaded {
         for import in &from.imports {
             match memory.target(from, import) {
-                None => check_missing(memory, from, import, report),
+                None => check_missing(memory, from, import, respeller, report),
                 Some(target) if hops == MOST_HOPS && !memory.is_loaded(&target) => {
                     let message = format!(
                         "Claude Code follows only {MOST_HOPS} imports in a row, so it does not load {}",
@@ -48,7 +51,13 @@ pub fn check(memory: &Memory<'_>, report: &mut Report<'_>) {
     }
 }
 
-fn check_missing(memory: &Memory<'_>, from: File<'_>, import: &Import, report: &mut Report<'_>) {
+fn check_missing(
+    memory: &Memory<'_>,
+    from: File<'_>,
+    import: &Import,
+    respeller: &mut Respeller<'_>,
+    report: &mut Report<'_>,
+) {
     let (file, project) = (from.file, memory.project);
     let folder = path::parent(&file.real);
     let is_missing = path::resolve(folder, import).is_some_and(|it| project.lacks(&it, &file.real));
@@ -66,13 +75,15 @@ fn check_missing(memory: &Memory<'_>, from: File<'_>, import: &Import, report: &
         code(&**import)
     );
     let finding = report.add(file.at(import.span), message);
-    let Some(meant) = meant.and_then(|it| pathdiff::diff_paths(it, folder)) else {
+    let from_root =
+        meant.and_then(|it| pathdiff::diff_paths(it, folder)).map(|it| path::slashed(&it));
+    // Any other file may hold what its author would not send to a model.
+    let safety = Safety::safe_if(from_root.as_deref().is_some_and(path::is_markdown));
+    let mut respelled = || respeller.meant(import, path::resolve(folder, import));
+    let Some(meant) = from_root.or_else(|| respelled().filter(|it| !it.contains(' '))) else {
         finding.help("add the file or mend the path; if it is no import, put it in backticks");
         return;
     };
-    let meant = path::slashed(&meant);
-    // Any other file may hold what its author would not send to a model.
-    let safety = Safety::safe_if(path::is_markdown(&meant));
     let (title, edit) = (format!("Write {}", code(&meant)), Edit::replace(import.span, &meant));
     finding.help(did_you_mean(&meant)).fix(Fix::new(safety, title, file, [edit]));
 }

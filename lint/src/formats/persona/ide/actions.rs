@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Action, Change, Spec};
+use crate::engine::{Action, Spec};
 use crate::formats::persona::index::Personas;
 use crate::formats::persona::model::{Persona, paragraph_after};
 use crate::prose::code;
@@ -17,10 +17,7 @@ pub(super) fn at(
 ) -> Vec<Action> {
     let (text, fields) = (persona.file.text(), &persona.fields);
     let is_selected = |span: Span| span.start <= selection.end && selection.start <= span.end;
-    let editing = |title: String, edit: Edit| Action {
-        title,
-        change: Change { edits: vec![(persona.file.path.clone(), edit)], ..Change::default() },
-    };
+    let editing = |title: String, edit: Edit| Action::editing(title, &persona.file.path, edit);
     let title = fields.title.unwrap_or(Span::line_at(text, 0));
     let mut actions = Vec::new();
 

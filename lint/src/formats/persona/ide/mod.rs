@@ -3,8 +3,11 @@
 mod actions;
 mod complete;
 mod evidence;
+mod start;
 #[cfg(test)]
 mod tests;
+
+pub(super) use start::skeleton;
 
 use crate::engine::{
     Action, Assist, Change, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search,

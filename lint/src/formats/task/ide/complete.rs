@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::Site;
 use crate::engine::{Completion, Icon};
+use crate::files::path;
 use crate::formats::task::index::{BUILT_IN_VARS, Dialect, Evidence, Task};
-use crate::formats::task::model::TaskKind;
+use crate::formats::task::model::{Content, TaskKind};
 use crate::prose;
 use crate::schema::Key;
 use crate::span::Span;
@@ -42,7 +43,11 @@ impl<'s, 'p> Site<'s, 'p> {
             (["depends_on" | "dependencies"], Some(_))
             | (["tasks", "depends_on" | "dependencies"], None) => self.dependencies(cursor, task),
             (["inputs" | "materials"], Some(_)) | (["tasks", "inputs"], None) => {
-                self.outputs(cursor, task)
+                self.outputs(cursor, task).into_iter().chain(self.on_disk(cursor, offset)).collect()
+            }
+            (["references"], Some(_)) => self.on_disk(cursor, offset),
+            (["name"], None) if matches!(self.spec.content, Content::Manifest(_)) => {
+                vec![cursor.name(Icon::Module, path::name(&self.playbook.home.folder))]
             }
             (["skills" | "skill"] | ["vars" | "handoff", "skill"], Some(_))
             | (["tasks", "skill"], None) => {
@@ -103,26 +108,44 @@ impl<'s, 'p> Site<'s, 'p> {
         tasks.map(|it| offer(cursor, Icon::Function, it.name, it)).chain(tags).collect()
     }
 
-    /// The upstream outputs. While the reader does not parse its edges are unknown, so then all
-    /// that are not downstream.
+    /// The outputs of the tasks that `reader` waits for, then of those that it could wait for.
     fn outputs(&self, cursor: &Cursor<'_>, reader: Option<&Task<'p>>) -> Vec<Completion> {
-        let is_there = |producer: &&Task<'p>| {
-            reader.is_none_or(|reader| match reader.is_ordered() && producer.is_static() {
-                true if self.playbook.may_wait_for_more(reader.id)
-                    && !self.playbook.follows_folders() =>
-                {
-                    producer.id != reader.id && !self.playbook.is_upstream(reader.id, producer.id)
-                }
-                true => self.playbook.is_upstream(producer.id, reader.id),
-                false => producer.id != reader.id,
-            })
-        };
-        let outputs = self.playbook.tasks.iter().filter(is_there).flat_map(Task::products);
-        let offers = outputs.filter(|it| !it.path().has_variable).map(|it| {
-            let detail = format!("from {}", self.playbook[it.task].name);
-            cursor.name(Icon::File, it.path().text()).with_detail(detail)
-        });
-        offers.collect()
+        let playbook = self.playbook;
+        let mut offers = Vec::new();
+        for producer in playbook.tasks.iter().filter(|it| reader.is_none_or(|of| of.id != it.id)) {
+            let late_for = reader.filter(|reader| {
+                reader.is_ordered()
+                    && producer.is_static()
+                    && !playbook.is_upstream(producer.id, reader.id)
+            });
+            if late_for.is_some_and(|reader| !self.can_wait(reader, producer)) {
+                continue;
+            }
+            let remark = if late_for.is_some() { ", not waited for yet" } else { "" };
+            for output in producer.products().filter(|it| !it.path().has_variable) {
+                let offer = cursor.name(Icon::File, output.path().text());
+                let detail = format!("from {}{remark}", producer.name);
+                offers.push((late_for.is_some(), offer.with_detail(detail)));
+            }
+        }
+        offers.into_iter().sorted_by_key(|(is_late, _)| *is_late).map(|(_, it)| it).collect()
+    }
+
+    /// Whether an edge could put `reader` after `producer`. Only in `plain` does the first edge
+    /// end the order of the folders.
+    fn can_wait(&self, reader: &Task<'p>, producer: &Task<'p>) -> bool {
+        let playbook = self.playbook;
+        match playbook.dialect {
+            Dialect::Chained => false,
+            Dialect::Plain if playbook.follows_folders() => true,
+            _ => !playbook.is_upstream(reader.id, producer.id),
+        }
+    }
+
+    fn on_disk(&self, cursor: &Cursor<'_>, offset: usize) -> Vec<Completion> {
+        let typed = &self.text()[cursor.word.start..offset];
+        let paths = self.index.project.paths_from(&self.playbook.home.root, typed);
+        paths.iter().map(|it| cursor.name(Icon::File, it)).collect()
     }
 
     /// The vars that can follow an open `{{`.

@@ -5,20 +5,25 @@ mod hover;
 mod names;
 mod outline;
 mod rename;
+mod start;
 #[cfg(test)]
 mod tests;
 mod uses;
 
+pub(super) use start::skeleton;
+
 use crate::engine::{
-    Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search, Spec, Symbol,
-    SymbolKind,
+    Action, AnyRule, Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search,
+    Spec, Symbol, SymbolKind,
 };
 use crate::files::path;
 use crate::formats::task::index::{Playbook, Playbooks, Port, Task};
 use crate::formats::task::model::{
     Content, ConvergeFile, MANIFEST_SCHEMA, PARAMS_SCHEMA, TASK_SCHEMA, TaskKind,
 };
+use crate::formats::task::rules::missing_checks;
 use crate::schema::Key;
+use crate::span::Span;
 use crate::syntax::cursor::Cursor;
 
 /// A template too.
@@ -48,6 +53,13 @@ impl Assist for Playbooks<'_> {
 
     fn complete(&self, file: &Document, offset: usize) -> Vec<Completion> {
         Site::of(self, &file.path).and_then(|site| site.complete(offset)).unwrap_or_default()
+    }
+
+    fn remedies(&self, file: &Document, rule: &AnyRule, finding: Span) -> Vec<Action> {
+        if *rule != &missing_checks::RULE {
+            return Vec::new();
+        }
+        Vec::from_iter(Site::of(self, &file.path).and_then(|site| site.add_check(finding)))
     }
 
     fn outline(&self, file: &Document) -> Vec<Outline> {

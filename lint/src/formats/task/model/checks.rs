@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::fields::Fields;
 use super::paths::{self, ProsePath, Voice};
+use crate::engine::placeholder;
 use crate::files::path;
 use crate::prose::code;
 use crate::span::Span;
@@ -20,7 +21,7 @@ const MOST_SCRIPTS: usize = 100;
 
 #[derive(Default)]
 pub struct Checks {
-    /// Whether there is any entry, valid or not.
+    /// Whether there is any entry, valid or not, other than a placeholder.
     pub(crate) has_entries: bool,
     pub commands: Vec<CheckCommand>,
     pub(crate) flaws: Vec<(Span, CheckFlaw)>,
@@ -71,6 +72,13 @@ pub enum CheckFlaw {
     Retired(String),
 }
 
+/// Whether `list` has an entry that is more than a command to fill in.
+pub(super) fn has_any(list: &Node) -> bool {
+    let is_unfilled =
+        |check: &Node| check.get("cmd").and_then(Node::as_str).is_some_and(placeholder::is_whole);
+    !list.one_or_many().iter().all(is_unfilled)
+}
+
 impl Checks {
     pub(super) fn of_task(fields: &Fields<'_>, text: &str) -> Self {
         let mut checks = Self::default();
@@ -95,7 +103,7 @@ impl Checks {
     }
 
     fn read(&mut self, list: &Node, text: &str) {
-        self.has_entries |= !list.one_or_many().is_empty();
+        self.has_entries |= has_any(list);
         let mut ids: FxHashMap<&str, Span> = FxHashMap::default();
         let mut bare = Vec::new();
         for item in list.items() {

@@ -232,7 +232,7 @@ impl UncheckedGoal {
         // Earlier runtimes measured a goal by `metric` or `dod`.
         let mut measures =
             ["checks", "tests", "metric", "dod"].iter().filter_map(|it| goal.get(it));
-        if measures.any(|it| !it.one_or_many().is_empty()) {
+        if measures.any(super::checks::has_any) {
             return None;
         }
         let id = goal.get("id");

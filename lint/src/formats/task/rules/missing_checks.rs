@@ -7,7 +7,8 @@ pub static RULE: Rule = Rule {
     fixes: Fixes::None,
     summary: "A task that does work, or a goal, has no checks.",
     why: "The runtime only looks whether the outputs exist, so an empty or wrong file passes. \
-        A goal is met when all its checks pass, so one with none tells nothing.",
+        A goal is met when all its checks pass, so one with none tells nothing. A check \
+        whose command is still a placeholder does not count.",
     silent: "The task is a container, spawner or gateway, or has `converge`, `handoff` or \
         `auto-converge`.",
     bad: "\

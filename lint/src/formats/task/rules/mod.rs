@@ -12,7 +12,7 @@ mod input_not_upstream;
 mod invalid_check;
 mod invalid_field;
 mod middle_work;
-mod missing_checks;
+pub(super) mod missing_checks;
 mod missing_frontmatter;
 mod missing_outputs;
 mod missing_reference;

@@ -9,7 +9,7 @@ pub(super) mod ignored_in_plugin;
 pub(crate) mod invalid_model;
 pub(super) mod invalid_name;
 pub(super) mod invalid_value;
-pub(super) mod missing_field;
+pub(crate) mod missing_field;
 pub(super) mod misspelled_key;
 pub(super) mod no_usable_tools;
 pub(super) mod powers;

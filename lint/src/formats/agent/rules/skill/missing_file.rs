@@ -1,5 +1,5 @@
-use crate::engine::Project;
 use crate::engine::prelude::*;
+use crate::engine::{Finding, Project, Respeller};
 use crate::files::{Tree, path};
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::body::{BundledPath, Variable};
@@ -18,7 +18,8 @@ pub static RULE: Rule = Rule {
           `references/`, `scripts/` or `assets/` that a skill says to see, read or run. It also \
           finds paths that miss a file which is there: the variable lacks its braces or is not \
           set in this kind of file, or an injected command has a relative path, which starts \
-          from the user's folder. The fix writes the variable that works.",
+          from the user's folder. The fix writes the variable that works, or mends a name that \
+          is one letter off.",
     silent: "The path holds a placeholder, is given as an example, or is one that git ignores or a \
           build makes. It is in a code block that is not shell, or in any code block of a file \
           that also uses the variable without a path. It may be a file of the user's project, \
@@ -37,21 +38,22 @@ print('no mistakes')
 };
 
 const SCRIPTS: [&str; 6] = ["sh", "py", "js", "mjs", "cjs", "ts"];
-const ADD_IT: &str = "add the file, or mend the path";
 
 pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
     let tree = agents.project.tree();
+    let respeller = &mut Respeller::new(tree);
     for &item in &agents.items {
         let body = &item.model.body;
         for bundled in body.paths.iter().filter(|it| !it.may_be_example) {
-            check_bundled(agents.project, item, bundled, report);
+            check_bundled(agents.project, item, bundled, respeller, report);
         }
         for script in body.injections.iter().flat_map(|it| &it.programs).flat_map(|it| &it.script) {
             check_injected(tree, item, script, report);
         }
         let mut missing = |written: &Spanned<String>, outcome: &str| {
             let message = format!("{} does not exist, so {outcome}", code(&**written));
-            report.add(item.file.at(written.span), message).help(ADD_IT);
+            let meant = respeller.meant(written, agents.link_targets(item, written));
+            advise(report.add(item.file.at(written.span), message), item.file, written, meant);
         };
         for resource in body.resources.iter().filter(|it| lacks_resource(agents, item, it)) {
             missing(resource, "the model cannot do as this line says");
@@ -62,10 +64,25 @@ pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
     }
 }
 
+fn advise(
+    finding: &mut Finding,
+    file: &Document,
+    written: &Spanned<String>,
+    meant: Option<String>,
+) {
+    let Some(meant) = meant.filter(|it| !it.contains(' ')) else {
+        finding.help("add the file, or mend the path");
+        return;
+    };
+    let (title, edit) = (format!("Write {}", code(&meant)), Edit::replace(written.span, &meant));
+    finding.help(did_you_mean(&meant)).fix(Fix::new(Safety::Unsafe, title, file, [edit]));
+}
+
 fn check_bundled(
     project: &Project<'_>,
     item: Item<'_>,
     bundled: &BundledPath,
+    respeller: &mut Respeller<'_>,
     report: &mut Report<'_>,
 ) {
     let (tree, file, variable) = (project.tree(), item.file, *bundled.variable);
@@ -83,8 +100,9 @@ fn check_bundled(
                 || variable == Variable::PluginRoot && path::is_markdown(it)
         };
         if let Some(target) = target.filter(|it| is_judged(it) && project.lacks(it, &file.path)) {
-            let message = format!("{} does not exist, so this step fails", code(target));
-            report.add(file.at(bundled.path.span), message).help(ADD_IT);
+            let message = format!("{} does not exist, so this step fails", code(&target));
+            let meant = respeller.meant(&bundled.path, [target]);
+            advise(report.add(file.at(bundled.path.span), message), file, &bundled.path, meant);
         }
         return;
     };

@@ -6,7 +6,7 @@ pub(super) mod agent_not_applied;
 pub(super) mod argument_index;
 pub(super) mod broken_link;
 pub(super) mod duplicate_name;
-pub(super) mod invalid_description;
+pub(crate) mod invalid_description;
 pub(super) mod invalid_name;
 pub(super) mod missing_file;
 pub(super) mod not_discovered;
