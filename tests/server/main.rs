@@ -26,6 +26,7 @@ mod questions;
 #[expect(dead_code, reason = "the command line's tests use the rest")]
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
+mod selector;
 mod symbols;
 
 /// Two tasks with an orphan output, and an agent with a misspelt model.

@@ -10,12 +10,15 @@ end
 ---@type vim.lsp.Config
 return {
   cmd = { "spec-lint", "server" },
-  filetypes = { "markdown", "mdc", "yaml", "json", "jsonc", "toml" },
+  filetypes = { "markdown", "mdc", "yaml", "json", "jsonc", "toml", "sh", "gitignore" },
   -- Without a root, the server finds the project of each open file by itself.
   root_dir = function(buffer, on_dir)
     on_dir(
       root_of(buffer, "spec-lint.toml", ".git")
         or root_of(buffer, ".claude", ".converge", ".codex", ".cursor", ".gemini", ".opencode")
     )
+  end,
+  on_attach = function(client, buffer)
+    require("spec_lint.start").attach(client, buffer)
   end,
 }

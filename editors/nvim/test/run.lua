@@ -86,9 +86,18 @@ wait_until("renaming a task moves its folder and edits its dependants", function
   return vim.fn.filereadable(tasks .. "scan/TASK.md") == 1 and holds(tasks .. "write/TASK.md", "[scan]")
 end)
 
+local hook = { type = "command", command = 'python3 "$CLAUDE_PROJECT_DIR/tools/guard.py"' }
+local guard = new_file("/tools/guard.py", { "import sys", 'print("Blocked")', "sys.exit(1)" })
+new_file("/.claude/settings.json", { vim.json.encode({ hooks = { PreToolUse = { { matcher = "Bash", hooks = { hook } } } } }) })
+quick_fix(guard, "hook/cannot-block")
+
 local report = health()
 assert(report:find("OK spec%-lint %d") and report:find("running for " .. project, 1, true), report)
 vim.lsp.config("spec_lint", { cmd = { project .. "/missing", "server" } })
 report = health()
 assert(report:find("ERROR .*was not found"), report)
 print("ok: :checkhealth tells a working server from a missing one\n")
+
+for _, script in ipairs({ "filetypes.lua", "start.lua" }) do
+  dofile(vim.fs.joinpath(vim.fs.dirname(arg[0]), script))
+end

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { Graph } from "./graph";
 import { PATH_SETTING } from "./program";
 import { Server } from "./server";
+import { isTypingInFrontmatter, SUGGEST } from "./suggest";
 
 let running: Server | undefined;
 
@@ -16,6 +17,21 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       output.show();
     }),
     vscode.commands.registerCommand("spec-lint.showGraph", (file?: vscode.Uri) => graph.show(file)),
+    vscode.commands.registerCommand(SUGGEST, () => server.suggest()),
+    vscode.window.onDidChangeActiveTextEditor(() => server.greet()),
+    vscode.workspace.onDidChangeTextDocument(async (change) => {
+      if (isTypingInFrontmatter(change)) {
+        await server.suggest();
+      }
+    }),
+    vscode.workspace.onDidOpenTextDocument(({ uri }) => {
+      server.serve(uri);
+    }),
+    vscode.languages.onDidChangeDiagnostics(({ uris }) => {
+      for (const uri of uris) {
+        server.serve(uri);
+      }
+    }),
     vscode.workspace.onDidSaveTextDocument(() => graph.redraw()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {

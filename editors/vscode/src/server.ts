@@ -1,12 +1,12 @@
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 import { locate, messageOf, PATH_SETTING, run } from "./program";
-
-// By path, because agent and skill files have language ids of their own.
-const SPECS = "**/*.{[mM][dD],mdc,yml,yaml,json,jsonc,toml}";
+import { Scripts, SELECTOR } from "./selector";
+import { provideCompletionItem, suggest } from "./suggest";
 
 export class Server {
   private client: LanguageClient | undefined;
+  private scripts = new Scripts();
   /** Starts and stops take turns, so that quick restarts leave one process. */
   private lastTurn = Promise.resolve();
 
@@ -31,6 +31,26 @@ export class Server {
     });
   }
 
+  async suggest(): Promise<void> {
+    if (this.client) {
+      await suggest(this.client);
+    }
+  }
+
+  /** Shows the skeleton of an empty file. */
+  async greet(): Promise<void> {
+    const document = vscode.window.activeTextEditor?.document;
+    if (document?.lineCount === 1 && document.lineAt(0).isEmptyOrWhitespace) {
+      await this.suggest();
+    }
+  }
+
+  serve(file: vscode.Uri): void {
+    if (this.client?.isRunning()) {
+      this.scripts.serve(this.client, file);
+    }
+  }
+
   private inTurn(step: () => Promise<void>, onError: (error: unknown) => void): Promise<void> {
     return (this.lastTurn = this.lastTurn.then(step).catch(onError));
   }
@@ -42,9 +62,11 @@ export class Server {
     this.client = new LanguageClient(
       "spec-lint",
       { command, args: ["server"], options: { cwd: this.context.extensionPath } },
-      { documentSelector: [{ scheme: "file", pattern: SPECS }], outputChannel: this.output },
+      { documentSelector: SELECTOR, middleware: { provideCompletionItem }, outputChannel: this.output },
     );
+    this.scripts = new Scripts();
     await this.client.start();
+    void this.greet();
   }
 
   private async explain(error: unknown): Promise<void> {

@@ -2,46 +2,19 @@
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { after, afterEach, before, describe, it } from "node:test";
-import { Workbench } from "./workbench.mjs";
+import { afterEach, describe, it } from "node:test";
+import { workbench, write } from "./workbench.mjs";
 
-const { SPEC_LINT_VSIX: vsix, SPEC_LINT_PROJECT: project, SPEC_LINT_SCREENSHOTS: screenshots } = process.env;
+const project = process.env.SPEC_LINT_PROJECT;
 const survey = path.join(project, ".converge/playbooks/guide/tasks/survey/TASK.md");
 const scout = path.join(project, ".claude/agents/scout.md");
 const settings = path.join(project, ".vscode/settings.json");
 
-function workbench(options) {
-  const code = new Workbench();
-  before(() => code.start(vsix, options));
-  afterEach(async (test) => {
-    await screenshot(code, test.name);
-    rmSync(settings, { force: true });
-  });
-  after(() => code.stop());
-  return code;
-}
-
-async function screenshot(code, name) {
-  await code.page?.screenshot({ path: path.join(screenshots, `${name.replaceAll(/\W+/g, "-")}.png`) });
-}
+afterEach(() => rmSync(settings, { force: true }));
 
 function setServerPath(program) {
   mkdirSync(path.dirname(settings), { recursive: true });
   writeFileSync(settings, JSON.stringify({ "spec-lint.path": program }));
-}
-
-async function openQuickFixes(code, rule) {
-  await code.showProblems();
-  await code.problem(rule).dblclick();
-  await code.page.locator(".editor-instance .lightBulbWidget, .editor-instance [class*=gutter-lightbulb]").first().waitFor();
-  await code.page.keyboard.press("Control+.");
-  await code.page.locator(".action-widget .monaco-list-row", { hasText: `Ignore \`${rule}\`` }).waitFor();
-}
-
-async function applyQuickFix(code, rule, title) {
-  await code.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
-  await code.page.keyboard.press("Enter");
-  await code.problem(rule).waitFor({ state: "detached" });
 }
 
 describe("in a trusted workspace", () => {
@@ -60,11 +33,18 @@ describe("in a trusted workspace", () => {
 
   it("mends an orphan output by editing another task", async () => {
     await code.open(survey, project);
-    await openQuickFixes(code, "task/orphan-output");
-    await screenshot(code, "vscode");
-    await applyQuickFix(code, "task/orphan-output", "inputs");
+    await code.openQuickFixes("task/orphan-output");
+    await code.applyQuickFix("task/orphan-output", "inputs");
     await code.page.locator(".tab.dirty", { hasText: "write" }).click();
     await code.page.locator(".editor-instance .view-line", { hasText: "work/hazards.md" }).waitFor();
+  });
+
+  it("serves a hook's script, whatever its name", async () => {
+    const hooks = { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: 'python3 "$CLAUDE_PROJECT_DIR/tools/guard.py"' }] }] };
+    write(project, ".claude/settings.json", JSON.stringify({ hooks }));
+    await code.open(write(project, "tools/guard.py", 'import sys\nprint("Blocked")\nsys.exit(1)\n'), project);
+    await code.openQuickFixes("hook/cannot-block");
+    await code.applyQuickFix("hook/cannot-block", "2");
   });
 
   it("says that the server is missing, and starts once the setting is mended", async () => {
@@ -95,8 +75,8 @@ describe("in a trusted workspace", () => {
 
   it("starts for an agent file with no folder, and mends its model", async () => {
     await code.open(scout);
-    await openQuickFixes(code, "agent/invalid-model");
-    await applyQuickFix(code, "agent/invalid-model", "sonnet");
+    await code.openQuickFixes("agent/invalid-model");
+    await code.applyQuickFix("agent/invalid-model", "sonnet");
     await code.page.locator(".editor-instance .view-line", { hasText: /model:\ssonnet/ }).waitFor();
     assert.match(readFileSync(scout, "utf8"), /sonet/, "the finding went before the file was saved");
   });

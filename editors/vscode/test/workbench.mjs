@@ -5,8 +5,10 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { after, afterEach, before } from "node:test";
 import { chromium } from "playwright-core";
 
+const { SPEC_LINT_VSIX, SPEC_LINT_SCREENSHOTS } = process.env;
 const PATIENCE_MS = 120_000;
 const SETTINGS = {
   "workbench.startupEditor": "none",
@@ -26,7 +28,24 @@ function which(program) {
   return execFileSync("which", [program], { encoding: "utf8" }).trim();
 }
 
-export class Workbench {
+/** Writes a file, and returns its path. */
+export function write(folder, name, text) {
+  const file = path.join(folder, name);
+  mkdirSync(path.dirname(file), { recursive: true });
+  writeFileSync(file, text);
+  return file;
+}
+
+/** One VS Code for the tests of a `describe`. */
+export function workbench(options) {
+  const code = new Workbench();
+  before(() => code.start(SPEC_LINT_VSIX, options));
+  afterEach((test) => code.screenshot(test.name));
+  after(() => code.stop());
+  return code;
+}
+
+class Workbench {
   #home = mkdtempSync(path.join(tmpdir(), "spec-lint-vscode-"));
   #server;
   #browser;
@@ -35,8 +54,7 @@ export class Workbench {
 
   async start(vsix, { isTrusted }) {
     const inHome = (name) => path.join(this.#home, name);
-    mkdirSync(inHome("data/User"), { recursive: true });
-    writeFileSync(inHome("data/User/settings.json"), JSON.stringify(SETTINGS));
+    write(this.#home, "data/User/settings.json", JSON.stringify(SETTINGS));
     // It needs the Node.js that was installed beside it.
     const PATH = [path.dirname(which("code-server")), process.env.PATH].join(path.delimiter);
     const env = { ...process.env, PATH, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: this.#home };
@@ -60,9 +78,9 @@ export class Workbench {
   }
 
   /** Opens a new window on `file`, with `folder` as its workspace if there is one. */
-  async open(file, folder) {
+  async open(file, folder, viewport = { width: 1180, height: 640 }) {
     await this.page?.close();
-    this.page = await this.#browser.newPage({ viewport: { width: 1180, height: 640 } });
+    this.page = await this.#browser.newPage({ viewport });
     this.page.setDefaultTimeout(PATIENCE_MS);
     const payload = JSON.stringify([["openFile", `vscode-remote://${this.#address}${encodeURI(file)}`]]);
     const query = new URLSearchParams({ ...(folder ? { folder } : { ew: "true" }), payload });
@@ -83,6 +101,24 @@ export class Workbench {
 
   async showProblems() {
     await this.command("Problems: Focus on Problems View");
+  }
+
+  async openQuickFixes(rule) {
+    await this.showProblems();
+    await this.problem(rule).dblclick();
+    await this.page.locator(".editor-instance .lightBulbWidget, .editor-instance [class*=gutter-lightbulb]").first().waitFor();
+    await this.page.keyboard.press("Control+.");
+    await this.page.locator(".action-widget .monaco-list-row", { hasText: `Ignore \`${rule}\`` }).waitFor();
+  }
+
+  async applyQuickFix(rule, title) {
+    await this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
+    await this.page.keyboard.press("Enter");
+    await this.problem(rule).waitFor({ state: "detached" });
+  }
+
+  async screenshot(name) {
+    await this.page?.screenshot({ path: path.join(SPEC_LINT_SCREENSHOTS, `${name.replaceAll(/\W+/g, "-")}.png`) });
   }
 
   async stop() {
