@@ -11,7 +11,7 @@ use super::{Diagnostic, Fingerprint, Location, Patch, Range, Related, Replacemen
 use crate::engine::{AnyRule, Document, Finding, Fix, Report, Safety, Severity};
 use crate::files::{FilePath, Place, Source};
 use crate::parallel;
-use crate::rules::syntax::{self, unreadable_file};
+use crate::rules::syntax::{self, unfilled_placeholder, unreadable_file};
 use crate::secret::Secrets;
 use crate::span::Span;
 use crate::syntax::edit::Edit;
@@ -47,6 +47,7 @@ impl Workspace {
             spellings.flat_map(|path| self.findings_in(&path).collect_vec()).collect_vec();
         findings.retain(|it| !file.is_unreadable() || it.rule == &unreadable_file::RULE);
         findings.sort_by_key(|it| it.place.span.start);
+        unfilled_placeholder::drop_others_within(&mut findings);
 
         let mut locator = Locator::new(self);
         let mut about_suppressions = Vec::new();
@@ -77,7 +78,9 @@ impl Workspace {
         let all = own.chain(self.outcomes().filter_map(|it| it.findings.get(path)).flatten());
         all.filter(move |it| {
             apart.is_none_or(|has_syntax| {
-                matches!(it.rule, AnyRule::Declared(_)) || has_syntax && syntax::is_shared(&it.rule)
+                matches!(it.rule, AnyRule::Declared(_))
+                    || it.rule == &unfilled_placeholder::RULE
+                    || has_syntax && syntax::is_shared(&it.rule)
             })
         })
     }

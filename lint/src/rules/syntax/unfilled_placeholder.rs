@@ -1,6 +1,7 @@
-use crate::engine::placeholder;
 use crate::engine::prelude::*;
+use crate::engine::{Finding, placeholder};
 use crate::files::path;
+use crate::span::{self, Span};
 use crate::syntax::frontmatter;
 use crate::syntax::markdown::Regions;
 
@@ -10,7 +11,7 @@ pub static RULE: Rule = Rule {
     fixes: Fixes::None,
     summary: "A `«TODO …»` from an editor's skeleton or quick fix is still there.",
     why: "The runtime takes it for real text: a model reads it as its instructions, and a shell \
-          as its command.",
+          as its command. It stands for any other finding about the same text.",
     silent: "It is in a comment or in code of a Markdown body, other than an adapter's blocks. \
              A `TODO` without those marks is ordinary text.",
     bad: "\
@@ -51,4 +52,17 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             .add(file.at(span), format!("{} is yet to be filled in", code(&text[span])))
             .help("write what it asks for in its place, or remove it");
     }
+}
+
+/// What other rules make of a placeholder is noise, and their fixes would copy or disguise it.
+/// `findings` are in file order.
+pub(crate) fn drop_others_within(findings: &mut Vec<&Finding>) {
+    let own = findings.iter().filter(|it| it.rule == &RULE);
+    let placeholders: Vec<Span> = own.map(|it| it.place.span).collect();
+    findings.retain(|it| {
+        // Around the placeholder there may be quotes, and a `./` before it.
+        let Span { start, end } = it.place.span;
+        let held = span::containing(&placeholders, start.midpoint(end), |span| *span);
+        it.rule == &RULE || !held.is_some_and(|it| it.start <= start + 3 && end <= it.end + 1)
+    });
 }

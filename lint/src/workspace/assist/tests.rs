@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::config::Config;
-use crate::engine::placeholder;
+use crate::engine::{Safety, placeholder};
 use crate::files::{Overlay, Root, path};
 use crate::formats::agent::hosts::{self, SpecKind};
 use crate::formats::declared::pack::SHIPPED;
@@ -53,12 +53,14 @@ fn start(project: &str, new: &[&str]) -> Vec<String> {
     let skeleton = |path: &&str| empty.skeleton(path).unwrap_or_else(|| panic!("none for {path}"));
     let skeletons = new.iter().map(|path| skeleton(path).text).collect_vec();
 
-    let unfilled = open(&with(&skeletons));
+    let mut unfilled = open(&with(&skeletons));
     for (path, text) in new.iter().zip(&skeletons) {
         let found = unfilled.diagnostics(path);
         let reported = found.iter().filter(|it| it.rule == &unfilled_placeholder::RULE).count();
         assert!(reported > 0 && reported == placeholder::all(text).count(), "{path}: {found:#?}");
     }
+    let fixed = unfilled.fix(Safety::Unsafe, Workspace::all_diagnostics);
+    assert!(fixed.files.is_empty(), "{fixed:#?}");
 
     let texts = skeletons.iter().cloned().map(filled).collect_vec();
     let found = open(&with(&texts)).all_diagnostics();
