@@ -39,6 +39,10 @@ pub fn check(wiring: &Wiring<'_>, report: &mut Report<'_>) {
         let Some(list) = skill.list("allowed-tools") else { continue };
         let listed: FxHashSet<&str> = list.words.iter().map(|it| it.text).collect();
         for word in list.words.iter().filter(|it| it.is_balanced()) {
+            // Reading the project needs no permission, so nothing is lost with these.
+            if matches!(word.text, "Read(*:*)" | "Glob(*:*)" | "Grep(*:*)") {
+                continue;
+            }
             let Some(rule) = ToolRule::parse(word.text) else { continue };
             let is_listed = |text: &str| listed.contains(text);
             let Some(objection) =
