@@ -29,6 +29,7 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     let selection = Selection { select: args.select.clone(), ignore: args.ignore.clone() };
     let mut opener = Opener::new(args.config.as_deref(), selection)?;
     opener.staged = Staged::of(args.staged, args.flag_for_disk())?;
+    opener.will_compare = args.since.is_some();
     let mut projects = open(&opener, args)?;
     check_selection(args, &projects)?;
     projects.iter_mut().for_each(|project| _ = project.workspace.refresh());

@@ -10,6 +10,7 @@ use spec_lint_core::prose::code;
 use spec_lint_core::workspace::{Options, Workspace};
 
 use crate::failure::Failure;
+use crate::git::Versions;
 use crate::paths::{current_folder, shown};
 use crate::staged::Staged;
 
@@ -19,6 +20,8 @@ pub struct Project {
     pub workspace: Workspace,
     /// Whether `--config` replaces its own.
     pub has_given_config: bool,
+    /// What it reads, if it is to be compared with a revision.
+    pub versions: Option<Versions>,
     /// The linked git worktrees inside it that are left out of the run.
     pub skipped_worktrees: Vec<FilePath>,
     current_folder: PathBuf,
@@ -54,13 +57,21 @@ pub struct Opener {
     selection: Selection,
     /// Stands in for the disk.
     pub staged: Option<Staged>,
+    /// Whether the projects will be compared with a revision.
+    pub will_compare: bool,
 }
 
 impl Opener {
     pub fn new(config_file: Option<&Path>, selection: Selection) -> Result<Self, Failure> {
         let current_folder = current_folder()?;
         let config = config_file.map(|file| given_config(file, &current_folder));
-        Ok(Self { current_folder, config: config.transpose()?, selection, staged: None })
+        Ok(Self {
+            current_folder,
+            config: config.transpose()?,
+            selection,
+            staged: None,
+            will_compare: false,
+        })
     }
 
     /// The projects of `paths`, or of the current folder, and those nested in them: at least one.
@@ -112,9 +123,16 @@ impl Opener {
     }
 
     fn project(&self, root: Root, named: BTreeSet<FilePath>) -> Result<Project, Failure> {
-        let files = match &self.staged {
-            Some(staged) => Overlay::over(staged.files(&root, &named)?),
-            None => Overlay::over(Disk::new(&root.folder)),
+        let (files, versions) = match &self.staged {
+            Some(staged) => {
+                let snapshot = staged.files(&root, &named)?;
+                (Overlay::over(snapshot.clone()), Some(Versions::Staged(snapshot)))
+            }
+            None if self.will_compare => {
+                let (files, versions) = Versions::on_disk(&root.folder);
+                (files, Some(versions))
+            }
+            None => (Overlay::over(Disk::new(&root.folder)), None),
         };
         let read = &|pack: &Path| {
             let near = read_near(&root, &files, pack)?;
@@ -141,6 +159,7 @@ impl Opener {
             options,
             workspace,
             has_given_config: self.config.is_some(),
+            versions,
             skipped_worktrees: Vec::new(),
             current_folder: self.current_folder.clone(),
         })

@@ -3,6 +3,8 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
+use gix_hash::ObjectId;
+
 use super::Repository;
 
 pub(super) struct Blobs {
@@ -22,7 +24,7 @@ impl Blobs {
     }
 
     /// Up to `most` bytes of a blob.
-    pub fn read(&mut self, id: &str, most: u64) -> io::Result<Vec<u8>> {
+    pub fn read(&mut self, id: ObjectId, most: u64) -> io::Result<Vec<u8>> {
         self.requests.write_all(format!("{id}\n").as_bytes())?;
         let mut header = String::new();
         self.replies.read_line(&mut header)?;

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Bound::{Included, Unbounded};
 
+use gix_hash::ObjectId;
 use spec_lint_core::files::Kind;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
     File,
-    /// A staged file that git stores in another form, as with LFS or git-crypt.
-    Filtered,
     Link,
     Submodule,
 }
@@ -25,7 +24,7 @@ impl Mode {
 
     fn kind(self) -> Kind {
         match self {
-            Self::File | Self::Filtered => Kind::File,
+            Self::File => Kind::File,
             Self::Link => Kind::Link,
             Self::Submodule => Kind::Folder,
         }
@@ -36,12 +35,13 @@ pub(super) struct Entry {
     pub mode: Mode,
     #[cfg_attr(not(unix), allow(dead_code))]
     pub is_executable: bool,
-    pub id: String,
+    pub id: ObjectId,
 }
 
 impl Entry {
-    pub fn new(octal_mode: &str, id: &str) -> Self {
-        Self { mode: Mode::parse(octal_mode), is_executable: octal_mode == "100755", id: id.into() }
+    pub fn new(octal_mode: &str, id: &str) -> Option<Self> {
+        let id = ObjectId::from_hex(id.as_bytes()).ok()?;
+        Some(Self { mode: Mode::parse(octal_mode), is_executable: octal_mode == "100755", id })
     }
 }
 
@@ -74,28 +74,28 @@ impl Entries {
     /// The names in `folder`, without a look at what lies deeper.
     pub fn list(&self, folder: &str) -> Vec<(String, Kind)> {
         let (prefix, mut names) = (prefix_of(folder), Vec::new());
-        let mut from = prefix.clone();
-        while let Some((path, entry)) = self.0.range(from..).next()
+        let mut onwards = self.0.range::<str, _>((Included(&*prefix), Unbounded));
+        while let Some((path, entry)) = onwards.next()
             && let Some(rest) = path.strip_prefix(&prefix)
         {
-            let (name, kind, past) = match rest.split_once('/') {
-                // `0` is the character after `/`.
-                Some((name, _)) => (name, Kind::Folder, '0'),
-                None => (rest, entry.mode.kind(), '\0'),
+            let Some((name, _)) = rest.split_once('/') else {
+                names.push((rest.to_owned(), entry.mode.kind()));
+                continue;
             };
-            from = format!("{prefix}{name}{past}");
-            names.push((name.to_owned(), kind));
+            names.push((name.to_owned(), Kind::Folder));
+            // `0` is the character after `/`.
+            onwards = self.0.range([&prefix, name, "0"].concat()..);
         }
         names
     }
 
     /// The submodules below `folder`, with their commits.
-    pub fn submodules<'e>(&'e self, folder: &str) -> impl Iterator<Item = (&'e str, &'e str)> {
+    pub fn submodules<'e>(&'e self, folder: &str) -> impl Iterator<Item = (&'e str, ObjectId)> {
         let links = self.below(folder).filter(|(_, entry)| entry.mode == Mode::Submodule);
-        links.map(|(path, entry)| (path, &*entry.id))
+        links.map(|(path, entry)| (path, entry.id))
     }
 }
 
-fn prefix_of(folder: &str) -> String {
-    if folder.is_empty() { String::new() } else { format!("{folder}/") }
+pub(super) fn prefix_of(folder: &str) -> String {
+    if folder.is_empty() { String::new() } else { [folder, "/"].concat() }
 }

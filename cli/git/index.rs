@@ -1,11 +1,13 @@
 //! What `git commit` would record.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 use spec_lint_core::files::path;
 use spec_lint_core::prose::code;
 
 use super::Repository;
-use super::entries::{Entries, Entry, Mode};
+use super::entries::{Entries, Entry};
 use crate::failure::Failure;
 
 pub(super) fn staged(repository: &Repository) -> Result<Entries, Failure> {
@@ -21,33 +23,30 @@ pub(super) fn staged(repository: &Repository) -> Result<Entries, Failure> {
         nothing.trim_end(),
         "--",
     ])?;
-    let mut entries = Entries::default();
+    let mut entries = Vec::new();
     for (fields, path) in listing.split('\0').tuples() {
         let Some((_, mode, _, id, status)) = fields.split(' ').collect_tuple() else { continue };
         if status == "U" {
             return Err(Failure::new(format!("{} has a merge conflict", code(path)))
                 .help("settle it and `git add` the file, or leave out --staged"));
         }
-        entries.0.insert(path.to_owned(), Entry::new(mode, id));
+        entries.extend(Entry::new(mode, id).map(|entry| (path.to_owned(), entry)));
     }
-    if entries.0.keys().any(|it| path::name(it) == ".gitattributes") {
-        mark_filtered(repository, &mut entries)?;
-    }
-    Ok(entries)
+    Ok(Entries(entries.into_iter().collect()))
 }
 
-fn mark_filtered(repository: &Repository, entries: &mut Entries) -> Result<(), Failure> {
+/// The staged files that git stores in another form, as with LFS or git-crypt.
+pub(super) fn filtered(
+    repository: &Repository,
+    entries: &Entries,
+) -> Result<HashSet<String>, Failure> {
+    if !entries.0.keys().any(|it| path::name(it) == ".gitattributes") {
+        return Ok(HashSet::new());
+    }
     let paths = entries.0.keys().map(|it| format!("{it}\0")).join("");
     let answers =
         repository.feed(&["check-attr", "--cached", "-z", "--stdin", "filter"], &paths)?;
-    for (path, _, filter) in answers.split('\0').tuples() {
-        if !matches!(filter, "unspecified" | "unset")
-            && let Some(entry) = entries.0.get_mut(path)
-            && entry.mode == Mode::File
-            && repository.top.join(path).symlink_metadata().is_ok_and(|it| it.is_file())
-        {
-            entry.mode = Mode::Filtered;
-        }
-    }
-    Ok(())
+    let answers = answers.split('\0').tuples();
+    let filtered = answers.filter(|(_, _, filter)| !matches!(*filter, "unspecified" | "unset"));
+    Ok(filtered.map(|(path, ..)| path.to_owned()).collect())
 }

@@ -8,6 +8,8 @@ mod index;
 mod revision;
 mod revisions;
 mod snapshot;
+mod untracked;
+mod versions;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -22,6 +24,7 @@ pub use checkout::Deletions;
 pub use revision::Revision;
 pub use revisions::Revisions;
 pub use snapshot::Snapshot;
+pub use versions::Versions;
 
 use crate::failure::Failure;
 

@@ -1,19 +1,21 @@
 //! What a repository held at one revision, or holds in its index. Paths start at its top.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
+use gix_hash::ObjectId;
 use itertools::Itertools;
 use spec_lint_core::files::{CONFIG_FILE, path};
 use spec_lint_core::prose::code;
 
-use super::Repository;
 use super::blobs::Blobs;
 use super::checkout::Checkout;
 use super::entries::{Entries, Entry, Mode};
+use super::versions::blob_id;
+use super::{Repository, index};
 use crate::failure::Failure;
 
 pub struct Revision {
@@ -24,6 +26,8 @@ pub struct Revision {
     /// Ignored files count as part of it if they were last modified before this Unix time.
     pub(super) date: u64,
     reader: Mutex<Reader>,
+    /// See [`index::filtered`]. Git is asked once a staged file differs from the one on disk.
+    filtered: OnceLock<Option<HashSet<String>>>,
 }
 
 #[derive(Default)]
@@ -36,7 +40,14 @@ struct Reader {
 impl Revision {
     pub(super) fn new(repository: Repository, name: Option<&str>, entries: Entries) -> Self {
         let name = name.map(str::to_owned);
-        Self { repository, name, entries, date: 0, reader: Mutex::default() }
+        Self {
+            repository,
+            name,
+            entries,
+            date: 0,
+            reader: Mutex::default(),
+            filtered: OnceLock::new(),
+        }
     }
 
     pub(super) fn empty(repository: Repository) -> Self {
@@ -50,7 +61,7 @@ impl Revision {
         let entries = listing.split('\0').filter_map(|line| {
             let (fields, path) = line.split_once('\t')?;
             let (mode, _, id) = fields.split(' ').collect_tuple()?;
-            Some((path.to_owned(), Entry::new(mode, id)))
+            Some((path.to_owned(), Entry::new(mode, id)?))
         });
         Ok(Self::new(repository, Some(name), Entries(entries.collect())))
     }
@@ -136,20 +147,58 @@ impl Revision {
     /// Up to `most` bytes of a file.
     pub fn read(&self, path: &str, most: u64) -> io::Result<Vec<u8>> {
         let entry = self.entries.0.get(path).ok_or(io::ErrorKind::NotFound)?;
-        if entry.mode == Mode::Filtered {
-            let mut bytes = Vec::new();
-            File::open(self.top().join(path))?.take(most).read_to_end(&mut bytes)?;
-            return Ok(bytes);
+        let reader = || self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        // Most files are unchanged, and reading and hashing one costs a third of asking git for it.
+        if entry.mode == Mode::File
+            && let Some(bytes) = self.read_from_disk(path, most)
+        {
+            if blob_id(entry.id.kind(), &bytes) == Some(entry.id) {
+                return Ok(bytes);
+            }
+            match self.is_filtered(path) {
+                Some(true) => return Ok(bytes),
+                Some(false) => {}
+                None => _ = reader().missing.insert(path.to_owned()),
+            }
         }
-        let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reader = reader();
         // Git may end at a missing object, so only a process that has answered is kept.
         let blobs = reader.blobs.take().map_or_else(|| Blobs::start(&self.repository), Ok);
         let read = blobs.and_then(|mut blobs| {
-            let bytes = blobs.read(&entry.id, most)?;
+            let bytes = blobs.read(entry.id, most)?;
             reader.blobs = Some(blobs);
             Ok(bytes)
         });
         read.inspect_err(|_| _ = reader.missing.insert(path.to_owned()))
+    }
+
+    fn read_from_disk(&self, path: &str, most: u64) -> Option<Vec<u8>> {
+        let file = self.top().join(path);
+        let size = file.symlink_metadata().ok().filter(|it| it.is_file())?.len().min(most);
+        let mut bytes = Vec::with_capacity(size as usize);
+        File::open(file).ok()?.take(size).read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }
+
+    /// `None` if git gave no answer.
+    fn is_filtered(&self, path: &str) -> Option<bool> {
+        if self.name.is_some() {
+            return Some(false);
+        }
+        let ask = || index::filtered(&self.repository, &self.entries).ok();
+        Some(self.filtered.get_or_init(ask).as_ref()?.contains(path))
+    }
+
+    /// The id of the text that [`Self::read`] has given for a regular file.
+    pub(super) fn id(&self, path: &str) -> Option<ObjectId> {
+        let is_filtered = self.filtered.get().into_iter().flatten().any(|it| it.contains(path));
+        let entry = self.entries.0.get(path)?;
+        (entry.mode == Mode::File && !is_filtered).then_some(entry.id)
+    }
+
+    /// Ends the git process that reads, if there is one.
+    pub(super) fn close(&self) {
+        self.reader.lock().unwrap_or_else(PoisonError::into_inner).blobs = None;
     }
 
     pub fn is_ignored(&self, path: &str) -> bool {
@@ -158,13 +207,23 @@ impl Revision {
         answer.is_ok_and(|it| it.is_some())
     }
 
-    /// The outermost paths in `folder` of the work tree that git ignores.
-    pub(super) fn ignored(&self, folder: &str) -> Result<Vec<String>, Failure> {
-        let list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-        // Git fails on a folder deep inside an ignored one, so it gets the first segment only.
-        let first = folder.split('/').next().filter(|it| !it.is_empty()).unwrap_or(".");
-        let first = format!(":(literal){first}");
-        let listing = self.repository.run(&[&list[..], &["--", &first]].concat())?;
+    /// The outermost paths that git ignores, at or below `places` in the work tree.
+    pub(super) fn ignored(&self, places: &[String]) -> Result<Vec<String>, Failure> {
+        if places.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut list = vec![
+            "ls-files",
+            "-z",
+            "--others",
+            "--ignored",
+            "--exclude-standard",
+            "--directory",
+            "--",
+        ];
+        let places = places.iter().map(|it| format!(":(literal){it}")).collect_vec();
+        list.extend(places.iter().map(String::as_str));
+        let listing = self.repository.run(&list)?;
         Ok(listing.split_terminator('\0').map(|it| it.trim_end_matches('/').to_owned()).collect())
     }
 }

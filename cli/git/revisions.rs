@@ -35,17 +35,39 @@ impl Revisions {
     /// The revision that holds the project at `root`, of which `named` was asked about.
     /// Projects must come outermost first.
     pub fn of_project(&self, root: &Path, named: &Path) -> Result<Arc<Revision>, Failure> {
+        let [outer, top] = self.tops(root, named)?;
+        self.at(outer)?;
+        self.at(top)
+    }
+
+    /// Fails as [`Self::of_project`] does if there is no such revision, and reads nothing of it.
+    /// `projects` are pairs of a root and what was named, outermost first.
+    pub fn check_name<'a>(
+        &self,
+        projects: impl Iterator<Item = (&'a Path, PathBuf)>,
+    ) -> Result<(), Failure> {
+        let (Some(name), mut checked) = (&self.name, Vec::<PathBuf>::new()) else { return Ok(()) };
+        for (root, named) in projects {
+            let [outer, _] = self.tops(root, &named)?;
+            if !outer.ancestors().any(|top| checked.iter().any(|it| it == top)) {
+                Repository::at(outer).tree(name)?;
+                checked.push(outer.to_owned());
+            }
+        }
+        Ok(())
+    }
+
+    /// The repository that the name was given for, and the one that holds the project.
+    fn tops<'a>(&'a self, root: &'a Path, named: &'a Path) -> Result<[&'a Path; 2], Failure> {
         // A `.claude` or a skill may be the repository that the user works in.
         let here = top_of(&self.current_folder);
         let inside = here.filter(|it| it.starts_with(root) && named.starts_with(it));
         let top =
             inside.or(top_of(root)).or(top_of(named)).ok_or_else(|| self.no_repository(root))?;
-        if let Some(here) = here
-            && self.is_in_submodule_of(here, top)?
-        {
-            self.at(here)?;
+        match here {
+            Some(here) if self.is_in_submodule_of(here, top)? => Ok([here, top]),
+            _ => Ok([top, top]),
         }
-        self.at(top)
     }
 
     fn no_repository(&self, root: &Path) -> Failure {
@@ -124,7 +146,7 @@ impl Revisions {
         let repository = Repository::at(&outer.top().join(path));
         let commit = match outer.entries.0.get(path) {
             Some(entry) if entry.mode == Mode::Submodule => {
-                self.recorded(&repository, &entry.id)?
+                self.recorded(&repository, &entry.id.to_string())?
             }
             _ if self.name.is_none() => return self.outermost(&repository.top),
             _ if outer.repository.has_submodule(&repository.top)? => moved(outer, &repository)?,
@@ -166,11 +188,19 @@ impl Revisions {
     }
 }
 
+/// The projects that hold a revision are never freed, and git is not to outlive the run.
+impl Drop for Revisions {
+    fn drop(&mut self) {
+        self.opened.get_mut().values().for_each(|it| it.close());
+    }
+}
+
 /// The commit that `outer` had for a submodule that stood elsewhere.
 fn moved(outer: &Revision, submodule: &Repository) -> Result<Option<String>, Failure> {
     for (path, commit) in outer.entries.submodules("") {
-        if !outer.top().join(path).exists() && submodule.has_commit(commit)? {
-            return Ok(Some(commit.to_owned()));
+        let commit = commit.to_string();
+        if !outer.top().join(path).exists() && submodule.has_commit(&commit)? {
+            return Ok(Some(commit));
         }
     }
     Ok(None)

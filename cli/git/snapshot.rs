@@ -3,24 +3,29 @@
 //! What git does not version (ignored files, empty folders) can be seen by rules all the same. So
 //! when a revision is compared with the disk, it is shown with those that have not changed since.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
+use std::ops::Bound::{Included, Unbounded};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
+use gix_hash::ObjectId;
 use spec_lint_core::files::{
     CONFIG_FILE, Disk, FilePath, Files, IsTracked, Kind, Root, Target, Tree, path,
 };
 use spec_lint_core::limits;
+use spec_lint_core::workspace::Workspace;
 
-use super::entries::Mode;
-use super::{Revision, Revisions};
+use super::entries::{Mode, prefix_of};
+use super::{Revision, Revisions, untracked};
 use crate::failure::Failure;
 
 const MOST_LINKS_FOLLOWED: usize = 40;
 
+#[derive(Clone)]
 pub struct Snapshot {
     root: PathBuf,
     /// The repositories that hold the project, by the folder at which each begins to.
@@ -32,7 +37,7 @@ pub struct Snapshot {
     unversioned: BTreeSet<String>,
     /// An unversioned file that was modified at this Unix time or later is left out.
     date: Option<u64>,
-    disk: Disk,
+    disk: Arc<Disk>,
 }
 
 #[derive(Clone)]
@@ -48,16 +53,16 @@ impl Snapshot {
         revisions: &Revisions,
         revision: Arc<Revision>,
         root: &Root,
-        today: Option<&Tree>,
+        today: Option<&Workspace>,
     ) -> Result<Self, Failure> {
         let (mounts, added, removed, unversioned) = Default::default();
         let date = (!revisions.is_staged).then_some(revision.date);
-        let disk = Disk::new(&root.folder);
+        let disk = Arc::new(Disk::new(&root.folder));
         let mut snapshot =
             Self { root: root.folder.clone(), mounts, added, removed, unversioned, date, disk };
 
         let folder = FilePath::under(revision.top(), &root.folder).unwrap_or_default();
-        let has = |path: &str| today.is_some_and(|it| it.entry(path).is_some());
+        let has = |path: &str| today.is_some_and(|it| it.tree().entry(path).is_some());
         let home = revision.home_of(&folder, has).to_owned();
         // A `.claude` or a skill may be a repository by itself.
         let at = FilePath::under(&root.folder, revision.top()).unwrap_or_default();
@@ -68,10 +73,10 @@ impl Snapshot {
         }
         if let Some(today) = today {
             if !revisions.is_staged {
-                snapshot.add_unversioned_folders(revisions, today)?;
-                snapshot.add_ignored(&root.walked)?;
+                snapshot.add_unversioned_folders(revisions, today.tree())?;
+                snapshot.add_ignored(&root.walked, today)?;
             }
-            snapshot.remove_former_markers(today);
+            snapshot.remove_former_markers(today.tree());
         }
         Ok(snapshot)
     }
@@ -126,11 +131,16 @@ impl Snapshot {
         Ok(())
     }
 
-    fn add_ignored(&mut self, walked: &str) -> Result<(), Failure> {
+    fn add_ignored(&mut self, walked: &str, today: &Workspace) -> Result<(), Failure> {
         for (at, Mount { revision, .. }) in self.mounts.clone() {
             let folder = FilePath::under(revision.top(), &self.root).unwrap_or_default();
             let walked = if at.is_empty() { path::join(&folder, walked) } else { String::new() };
-            for ignored in revision.ignored(&walked)? {
+            let fills_repository = at.is_empty() && walked.is_empty();
+            let places =
+                if fills_repository { untracked::places(today, &*self.disk) } else { None };
+            // Git fails on a folder deep inside an ignored one, so it gets the first segment only.
+            let first = path::prefixes(&walked).next().filter(|it| !it.is_empty()).unwrap_or(".");
+            for ignored in revision.ignored(&places.unwrap_or_else(|| vec![first.to_owned()]))? {
                 if let Some(path) = path::below(&ignored, &folder) {
                     self.share(path::join(&at, path));
                 } else if path::is_within(&folder, &ignored) {
@@ -161,10 +171,18 @@ impl Snapshot {
 
     /// A folder that has stopped being a project of its own is compared as part of this one.
     fn remove_former_markers(&mut self, today: &Tree) {
-        for (folder, _) in today.entries().filter(|(_, entry)| entry.kind == Kind::Folder) {
-            let marker = path::join(folder, CONFIG_FILE);
-            if !folder.is_empty() && self.kind(&marker).is_some() && !today.exists(&marker) {
-                self.removed.insert(marker);
+        for (at, Mount { revision, home }) in &self.mounts {
+            let paths = revision.entries.below(home).map(|(path, _)| path);
+            for marker in paths.filter(|it| it.ends_with(CONFIG_FILE)) {
+                let marker = path::join(at, marker);
+                let folder = path::parent(&marker);
+                if path::name(&marker) == CONFIG_FILE
+                    && !folder.is_empty()
+                    && today.entry(folder).is_some_and(|it| it.kind == Kind::Folder)
+                    && !today.exists(&marker)
+                {
+                    self.removed.insert(marker);
+                }
             }
         }
     }
@@ -209,6 +227,23 @@ impl Snapshot {
         self.kind(path).is_some() || self.resolve(path).is_some()
     }
 
+    /// The id of the text of a regular file that git holds.
+    pub(super) fn id(&self, path: &str) -> Option<ObjectId> {
+        let (revision, inside) = self.locate(path).filter(|_| !self.removed.contains(path))?;
+        revision.id(&inside)
+    }
+
+    pub(super) fn is_read_from_disk(&self, path: &str) -> bool {
+        self.kind(path).is_none() && self.is_shared(path)
+    }
+
+    /// Whether anything in `folder` may be read from the disk.
+    fn holds_unversioned(&self, folder: &str) -> bool {
+        let prefix = prefix_of(folder);
+        let mut onwards = self.unversioned.range::<str, _>((Included(&*prefix), Unbounded));
+        onwards.next().is_some_and(|it| it.starts_with(&prefix)) || self.is_unversioned(folder)
+    }
+
     fn is_unversioned(&self, path: &str) -> bool {
         let is_border = |it: &&str| self.unversioned.contains(*it) || self.mounts.contains_key(*it);
         upwards(path).find(is_border).is_some_and(|it| self.unversioned.contains(it))
@@ -230,9 +265,15 @@ impl Snapshot {
     }
 
     /// The revision that holds `path`, and its path there.
-    fn locate(&self, path: &str) -> Option<(&Arc<Revision>, String)> {
+    fn locate<'p>(&self, path: &'p str) -> Option<(&Arc<Revision>, Cow<'p, str>)> {
         let (at, mount) = upwards(path).find_map(|it| self.mounts.get_key_value(it))?;
-        Some((&mount.revision, path::join(&mount.home, path::below(path, at).unwrap_or_default())))
+        let below = path::below(path, at).unwrap_or_default();
+        let inside = if mount.home.is_empty() {
+            below.into()
+        } else {
+            path::join(&mount.home, below).into()
+        };
+        Some((&mount.revision, inside))
     }
 
     /// What there is at `path`, apart from what is read from the disk.
@@ -281,18 +322,24 @@ fn upwards(path: &str) -> impl Iterator<Item = &str> {
 
 impl Files for Snapshot {
     fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>> {
-        if self.kind(folder) != Some(Kind::Folder) && self.is_outside(folder) {
+        let mut versioned =
+            self.locate(folder).map_or(Vec::new(), |(it, inside)| it.entries.list(&inside));
+        let is_listed = !versioned.is_empty() && !self.removed.contains(folder);
+        if !is_listed && self.kind(folder) != Some(Kind::Folder) && self.is_outside(folder) {
             return self.disk.list(folder);
         }
+        if !self.removed.is_empty() {
+            versioned.retain(|(name, _)| !self.removed.contains(&path::join(folder, name)));
+        }
         let mut names = self.added.get(folder).cloned().unwrap_or_default();
-        if !self.unversioned.is_empty() {
+        if !self.unversioned.is_empty() && self.holds_unversioned(folder) {
             let on_disk = self.disk.list(folder).into_iter().flatten();
             names.extend(on_disk.filter(|(name, _)| self.is_shared(&path::join(folder, name))));
         }
-        if let Some((revision, inside)) = self.locate(folder) {
-            let is_kept = |name: &str| !self.removed.contains(&path::join(folder, name));
-            names.extend(revision.entries.list(&inside).into_iter().filter(|it| is_kept(&it.0)));
+        if names.is_empty() {
+            return Ok(versioned);
         }
+        names.extend(versioned);
         Ok(names.into_iter().collect())
     }
 
@@ -318,13 +365,13 @@ impl Files for Snapshot {
     #[cfg(unix)]
     fn is_executable(&self, path: &str) -> Option<bool> {
         let versioned =
-            self.locate(path).and_then(|(it, path)| Some(it.entries.0.get(&path)?.is_executable));
+            self.locate(path).and_then(|(it, path)| Some(it.entries.0.get(&*path)?.is_executable));
         versioned.or_else(|| self.disk.is_executable(path))
     }
 
     fn tracked(&self, folder: &str) -> Option<IsTracked> {
         let (revision, inside) = self.locate(folder)?;
-        let revision = revision.clone();
+        let (revision, inside) = (revision.clone(), inside.into_owned());
         Some(Box::new(move |path| revision.has(&path::join(&inside, path))))
     }
 }

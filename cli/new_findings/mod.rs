@@ -48,14 +48,17 @@ impl Old {
         let since =
             args.since.as_deref().map(|it| Revisions::new(Some(it), staged.is_some(), here));
         let deletions = Rc::new(Deletions::default());
+        let baselines = baselines::of(projects, args, staged)?;
+        let known = since.as_ref().map(|it| since::known(it, projects, args.fix || args.diff));
+        let mut at_revision = known.transpose()?.into_iter().flatten();
         let mut all = Vec::new();
-        for (project, baseline) in projects.iter().zip(baselines::of(projects, args, staged)?) {
+        for (project, baseline) in projects.iter().zip(baselines) {
             let baseline = baseline.map(|baseline| {
                 let mut known = baseline.known(&project.root.folder);
                 known.forget_absent(covered(project, &|file| deletions.has(file)));
                 (baseline, known)
             });
-            let at_revision = since.as_ref().map(|it| since::known(it, project)).transpose()?;
+            let at_revision = at_revision.next();
             all.push(Self { baseline, at_revision, deletions: deletions.clone() });
         }
         hidden.notes.extend(since.iter().flat_map(Revisions::take_notes));

@@ -9,6 +9,7 @@ mod graph;
 mod growth;
 mod renames;
 mod since;
+mod since_property;
 mod since_repositories;
 mod staged;
 mod statistics;

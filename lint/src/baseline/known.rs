@@ -52,16 +52,25 @@ impl Detail {
 }
 
 impl Known {
-    /// The `diagnostics` of `earlier`, a project as it once was.
-    pub fn earlier(earlier: &Workspace, diagnostics: &[Diagnostic]) -> Self {
+    /// The `diagnostics` of `earlier`, which is how `today` once was.
+    pub fn earlier(earlier: &Workspace, diagnostics: &[Diagnostic], today: &Workspace) -> Self {
         let files = by_file(diagnostics).map(|(path, diagnostics)| {
-            let source = earlier.source(path).unwrap_or_default();
+            let is_gone = !today.is_present(path);
+            let holds_all = |head: &Source| {
+                diagnostics.iter().all(|it| it.location.span.end <= head.text().len())
+            };
+            let source = match earlier.document(path) {
+                Some(file) if !is_gone && holds_all(&file.source) => file.source.clone(),
+                _ => earlier.source(path).unwrap_or_default(),
+            };
             let findings = diagnostics.iter().map(|it| {
                 let contexts = [0, 1].map(|lines_before| context(it, &source, lines_before));
                 let (severity, parts) = (Some(it.severity), it.parts.clone());
                 (it.fingerprint(), Detail { severity, parts, contexts: Some(contexts) })
             });
-            let sample = Sample::of(source.text()).thinned(SAMPLED_LINES);
+            // Only a file that is gone can have been renamed.
+            let sample =
+                Sample::of(if is_gone { source.text() } else { "" }).thinned(SAMPLED_LINES);
             (path.clone(), Record { sample, findings: findings.collect() })
         });
         let existed = earlier.specs().into_iter().map(|(path, _)| path.clone()).collect();
@@ -70,7 +79,7 @@ impl Known {
 
     /// Forgets the files that are missing from this checkout only, which none was renamed from.
     pub fn forget_absent(&mut self, covered: Covered<'_>) {
-        self.files.retain(|path, _| is_present(covered.workspace, path) || covered.is_gone(path));
+        self.files.retain(|path, _| covered.workspace.is_present(path) || covered.is_gone(path));
     }
 
     /// Drops the old ones from `diagnostics`, which hold all those of one or more files, by path.
@@ -145,7 +154,7 @@ impl Known {
         if unexplained.is_empty() {
             return BTreeMap::new();
         }
-        let gone = self.files.iter().filter(|(path, _)| !is_present(workspace, path));
+        let gone = self.files.iter().filter(|(path, _)| !workspace.is_present(path));
         let gone = gone.map(|(path, record)| (path, &record.sample)).collect_vec();
         if gone.is_empty() {
             return BTreeMap::new();
@@ -157,11 +166,6 @@ impl Known {
             unexplained[new].iter().filter(|it| self.recorded(old, it).is_some()).count()
         })
     }
-}
-
-/// A link that leads nowhere does not exist, and has findings all the same.
-fn is_present(workspace: &Workspace, path: &str) -> bool {
-    workspace.tree().exists(path) || workspace.document(path).is_some()
 }
 
 type Match<'k> = (Fingerprint, &'k Detail);

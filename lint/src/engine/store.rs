@@ -44,7 +44,7 @@ struct Slot {
     roles: Roles,
     /// A bit for each format in which it has a role.
     formats: u32,
-    parsed: OnceLock<Option<Box<Parsed>>>,
+    parsed: OnceLock<Option<Arc<Parsed>>>,
 }
 
 pub(crate) struct Parsed {
@@ -181,6 +181,24 @@ impl Store {
             && parsed.is_none_or(|it| *it.document.real == *self.tree.real(path))
     }
 
+    /// Takes the parse that `other` has made of each file with the same roles, whose real path has
+    /// a text that `is_same` in both.
+    pub fn share_parses(&self, other: &Self, is_same: impl Fn(&str) -> bool) {
+        for (path, slot) in &self.slots {
+            let is_plain = |tree: &Tree| !tree.has_buffer(path) && !tree.is_unreadable(path);
+            if let Some(theirs) = other.slots.get(path)
+                && let Some(parsed) = theirs.parsed.get()
+                && theirs.roles == slot.roles
+                && is_plain(&self.tree)
+                && is_plain(&other.tree)
+                && self.tree.real(path) == other.tree.real(path)
+                && is_same(self.tree.real(path))
+            {
+                _ = slot.parsed.set(parsed.clone());
+            }
+        }
+    }
+
     /// Why a file that looks like a spec has no role.
     pub fn why_passed_over(&self, path: &str) -> Option<&'static str> {
         self.surveys.iter().find_map(|it| it.layout.any_reason(path))
@@ -248,7 +266,7 @@ impl Store {
             if !self.tree.has_buffer(path) {
                 document.release_text();
             }
-            Some(Box::new(Parsed { document, findings }))
+            Some(Arc::new(Parsed { document, findings }))
         };
         // A bug that one file sets off must not cost the findings of all the others.
         let guarded = || {
@@ -280,6 +298,6 @@ impl Store {
     }
 }
 
-fn formats_of(parsed: Option<Option<Box<Parsed>>>) -> Vec<FormatId> {
+fn formats_of(parsed: Option<Option<Arc<Parsed>>>) -> Vec<FormatId> {
     parsed.flatten().iter().flat_map(|it| it.document.formats()).collect()
 }

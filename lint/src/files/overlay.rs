@@ -6,16 +6,24 @@ use std::ops::Bound;
 
 use super::{FilePath, Files, IsTracked, Kind, Target, path};
 
+type Watcher = Box<dyn Fn(&str, &[u8]) + Send + Sync>;
+
 /// With no base, this is a project that lives in memory.
 #[derive(Default)]
 pub struct Overlay {
     base: Option<Box<dyn Files>>,
     buffers: BTreeMap<FilePath, Vec<u8>>,
+    watcher: Option<Watcher>,
 }
 
 impl Overlay {
     pub fn over(base: impl Files + 'static) -> Self {
-        Self { base: Some(Box::new(base)), buffers: BTreeMap::new() }
+        Self { base: Some(Box::new(base)), ..Self::default() }
+    }
+
+    /// Shows `watcher` the path and the bytes of each file that is read from the base.
+    pub fn watched_by(self, watcher: impl Fn(&str, &[u8]) + Send + Sync + 'static) -> Self {
+        Self { watcher: Some(Box::new(watcher)), ..self }
     }
 
     /// Replaces a file's content or, with `None`, uncovers the base. Returns the buffer it had.
@@ -58,7 +66,14 @@ impl Files for Overlay {
     }
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        self.buffers.get(path).cloned().map_or_else(|| self.base()?.read(path), Ok)
+        if let Some(buffer) = self.buffers.get(path) {
+            return Ok(buffer.clone());
+        }
+        let bytes = self.base()?.read(path)?;
+        if let Some(watcher) = &self.watcher {
+            watcher(path, &bytes);
+        }
+        Ok(bytes)
     }
 
     fn resolve(&self, path: &str) -> Option<Target> {
@@ -80,6 +95,6 @@ impl Files for Overlay {
 impl<P: Into<FilePath>, C: Into<Vec<u8>>> FromIterator<(P, C)> for Overlay {
     fn from_iter<I: IntoIterator<Item = (P, C)>>(files: I) -> Self {
         let buffers = files.into_iter().map(|(path, content)| (path.into(), content.into()));
-        Self { base: None, buffers: buffers.collect() }
+        Self { buffers: buffers.collect(), ..Self::default() }
     }
 }

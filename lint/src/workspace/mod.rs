@@ -3,6 +3,7 @@
 mod assist;
 mod changes;
 mod diagnostic;
+mod earlier;
 #[cfg(test)]
 pub(crate) mod editor;
 mod fix;

@@ -23,15 +23,19 @@ const IDENTIFYING_BYTES: usize = 200;
 impl Workspace {
     /// Every diagnostic, by path, position and rule.
     pub fn all_diagnostics(&self) -> Vec<Diagnostic> {
+        let paths = self.files_with_findings();
+        parallel::map(&paths, |path| self.diagnostics(path)).into_iter().flatten().collect()
+    }
+
+    /// The only files that can have a diagnostic. Levels and suppressions may leave one with none.
+    pub fn files_with_findings(&self) -> Vec<&FilePath> {
         let may_have_any = |path: &&FilePath| {
             self.tree().spellings(path).iter().any(|path| {
                 self.findings_in(path).next().is_some()
                     || self.document(path).is_some_and(|it| !it.suppressions.is_empty())
             })
         };
-        let paths =
-            self.specs().into_iter().map(|(path, _)| path).filter(may_have_any).collect_vec();
-        parallel::map(&paths, |path| self.diagnostics(path)).into_iter().concat()
+        self.specs().into_iter().map(|(path, _)| path).filter(may_have_any).collect()
     }
 
     /// The diagnostics of one file, by position and rule.
