@@ -27,7 +27,6 @@ pub struct Job<'a> {
     pub reset: Option<Reset>,
     pub variables: Vec<(&'a str, OsString)>,
     pub input: String,
-    pub status_with_findings: i32,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +70,6 @@ impl<'a> Job<'a> {
             reset: None,
             variables: Vec::new(),
             input: String::new(),
-            status_with_findings: 1,
         }
     }
 
@@ -93,7 +91,7 @@ impl<'a> Job<'a> {
         let ended = command.spawn()?.wait4()?;
         let wall_ms = milliseconds(start.elapsed());
         ensure!(
-            ended.status.success() || ended.status.code() == Some(self.status_with_findings),
+            matches!(ended.status.code(), Some(0 | 1)),
             "{}: {}",
             ended.status,
             fs::read_to_string(log.path())?

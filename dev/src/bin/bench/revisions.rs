@@ -1,6 +1,5 @@
 //! `--since`, `--staged` and the agent hook, beside a plain run on the same files.
 
-use std::env;
 use std::fs;
 use std::path::Path;
 
@@ -34,7 +33,7 @@ fn in_repository(title: &'static str, ours: &Path, folder: &Path) -> Result<Tabl
         Job::new(ours, &[&["--format", "concise"], args].concat(), folder, proof)
     };
     let mut compare = |work: &str, job: Job<'_>| -> Result<()> {
-        let [cost, plain] = side_by_side([job, check(&[], ABSENT)])?.map(|it| it.cpu_ms);
+        let [cost, plain] = side_by_side([job, check(&[], "Checked ")])?.map(|it| it.cpu_ms);
         let cells = [work, &figure(cost), &figure(plain)];
         table.judge(&cells, &[cost / plain], Some(TIMES_A_PLAIN_RUN));
         Ok(())
@@ -48,9 +47,22 @@ fn in_repository(title: &'static str, ours: &Path, folder: &Path) -> Result<Tabl
     let skills = git(folder, &["ls-files", "-z", "*skills/*/SKILL.md"])?;
     let skill = folder.join(skills.split_once('\0').context("the repository has no skill")?.0);
     let edited = fs::read_to_string(&skill)? + &format!("\nSee [the notes]({ABSENT}).\n");
+    let notes = tempfile::tempdir()?;
+    let notes = notes.path().to_string_lossy();
+    // The first call is silent. The second can tell of the edit only if the first took its notes.
+    let hook = |event: &str, proof: &str| {
+        let tool_input = json!({"file_path": skill});
+        let event = json!({"hook_event_name": event, "session_id": "bench", "cwd": folder, "tool_input": tool_input});
+        Job {
+            variables: vec![("CLAUDE_PROJECT_DIR", folder.into())],
+            input: event.to_string(),
+            ..Job::new(ours, &["agent-hook", &notes], folder, proof)
+        }
+    };
+    compare("The agent hook before an edit", hook("PreToolUse", ""))?;
     fs::write(&skill, &edited)?;
+    compare("The agent hook after it", hook("PostToolUse", &format!("1 new finding\n{ABSENT}")))?;
     compare("`--since HEAD` after one edit", check(&["--since", "HEAD"], &news))?;
-    compare("The agent hook after that edit", agent_hook(ours, folder, &skill, &news)?)?;
     git(folder, &["add", "--update"])?;
     compare("`--staged` with that edit staged", check(&["--staged"], ABSENT))?;
     compare("`--staged --since HEAD`", check(&["--staged", "--since", "HEAD"], &news))?;
@@ -61,24 +73,4 @@ fn in_repository(title: &'static str, ours: &Path, folder: &Path) -> Result<Tabl
     fs::write(new_skill.join("SKILL.md"), edited)?;
     compare("`--since HEAD` after one new skill", check(&["--since", "HEAD"], &news))?;
     Ok(table)
-}
-
-/// The script of the manual, called as Claude Code calls it after an edit to `file`.
-fn agent_hook(ours: &Path, folder: &Path, file: &Path, proof: &str) -> Result<Job<'static>> {
-    let script = include_str!("../../../../docs/adopting.md")
-        .split("```")
-        .find_map(|block| block.strip_prefix("sh").filter(|it| it.contains("CLAUDE_PROJECT_DIR")))
-        .context("the manual has no hook script")?;
-    // The script calls `spec-lint`, whatever the binary under test is named.
-    let programs = folder.join(".git/programs");
-    fs::create_dir_all(&programs)?;
-    fs::copy(ours, programs.join("spec-lint"))?;
-    let usual = env::var_os("PATH").unwrap_or_default();
-    let search_path = env::join_paths([programs].into_iter().chain(env::split_paths(&usual)))?;
-    Ok(Job {
-        variables: vec![("PATH", search_path), ("CLAUDE_PROJECT_DIR", folder.into())],
-        input: json!({"tool_input": {"file_path": file}}).to_string(),
-        status_with_findings: 2,
-        ..Job::new(Path::new("sh"), &["-c", script], folder, proof)
-    })
 }
