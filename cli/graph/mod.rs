@@ -58,6 +58,8 @@ struct Limits {
 const MOST_HAND_OFFS: usize = 20_000;
 const AS_TEXT: Limits = Limits { tasks: 5000, arrows: 20_000, levels: 64 };
 const AS_IMAGE: Limits = Limits { tasks: 2000, arrows: 8000, levels: 16 };
+/// The layout keeps a list for each frame that is as long as the picture.
+const MOST_FRAMES: usize = 500;
 /// Frames that stand side by side can each be as tall as the picture.
 const MOST_FRAMED_RANKS: usize = 100_000;
 const TRY_DOT: &str = "`--format dot` takes more, and Graphviz can lay it out";
@@ -84,15 +86,22 @@ pub fn run(args: &GraphArgs, terminal: Terminal) -> Result<(), Failure> {
         Format::Dot => terminal.print(|out| dot::write(&picture, out)),
         Format::Svg => {
             let ranks = Ranks::of(&picture);
-            if ranks.framed() > MOST_FRAMED_RANKS {
-                let name = code(playbook.name);
-                let cause = format!("{name} has too many tall containers side by side to draw");
-                return Err(Failure::new(cause).help(TRY_DOT));
-            }
+            check_frames(playbook.name, &ranks)?;
             long_arrows::write_out(&mut picture, &ranks);
             terminal.print(|out| svg::write(&picture, &Layout::of(&picture, &ranks), out))
         }
     }
+}
+
+fn check_frames(name: &str, ranks: &Ranks) -> Result<(), Failure> {
+    let cause = if ranks.frame_heights().count() > MOST_FRAMES {
+        format!("more than {MOST_FRAMES} containers")
+    } else if ranks.frame_heights().sum::<usize>() > MOST_FRAMED_RANKS {
+        "too many tall containers side by side".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(Failure::new(format!("{} is too large to draw: it has {cause}", code(name))).help(TRY_DOT))
 }
 
 fn too_large(name: &str, Limits { tasks, arrows, levels }: Limits, format: Format) -> Failure {

@@ -71,9 +71,8 @@ impl Ranks {
         self.number((above_middle, InLayer::Labels))
     }
 
-    /// The heights of all frames together.
-    pub fn framed(&self) -> usize {
-        (0..self.frames.len()).map(|at| self.of_frame(at)).map(|(top, bottom)| bottom - top).sum()
+    pub fn frame_heights(&self) -> impl Iterator<Item = usize> {
+        self.frames.iter().flatten().map(|(top, bottom)| self.number(*bottom) - self.number(*top))
     }
 
     /// The two cards of `arrow`, the upper one first.

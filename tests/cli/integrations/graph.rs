@@ -125,6 +125,13 @@ fn a_long_playbook_is_written_as_text_and_refused_as_an_image() {
 }
 
 #[test]
+fn too_many_containers_are_refused_as_an_image() {
+    let tasks = (0..501).flat_map(|at| [format!("{at:03}"), format!("{at:03}/step")]);
+    let run = playbook(tasks.map(|it| (it, "title: Step"))).run(&["graph", "--format", "svg"]);
+    run.ends(2, "more than 500 containers");
+}
+
+#[test]
 fn any_small_playbook_is_laid_out_whole() {
     let mut random = fastrand::Rng::with_seed(6);
     for _ in 0..25 {
