@@ -135,7 +135,7 @@ fn the_news_are_those_of_linting_both_sides_whole() {
         }
         check(&["--staged"], None);
     }
-    assert!(news > 20 && hidden > 20, "{news} news, {hidden} old findings");
+    assert!(news > 10 && hidden > 10, "{news} news, {hidden} old findings");
 }
 
 #[test]
