@@ -30,9 +30,17 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     let mut opener = Opener::new(args.config.as_deref(), selection)?;
     opener.staged = Staged::of(args.staged, args.flag_for_disk())?;
     opener.will_compare = args.since.is_some();
+    opener.may_be_narrow = args.write_baseline.is_none();
     let mut projects = open(&opener, args)?;
     check_selection(args, &projects)?;
-    projects.iter_mut().for_each(|project| _ = project.workspace.refresh());
+    for Project { workspace, .. } in &mut projects {
+        workspace.refresh();
+        // A finding may have come from any file of the revision, which is laid out by today's.
+        if args.since.is_some() && !workspace.files_with_findings().is_empty() {
+            workspace.read_whole();
+            workspace.refresh();
+        }
+    }
     let mut summary = Summary::default();
     if let Some(file) = &args.write_baseline {
         summary.recorded = Some(new_findings::write_baseline(file, &projects)?);

@@ -59,6 +59,8 @@ pub struct Opener {
     pub staged: Option<Staged>,
     /// Whether the projects will be compared with a revision.
     pub will_compare: bool,
+    /// See [`Options::may_be_narrow`].
+    pub may_be_narrow: bool,
 }
 
 impl Opener {
@@ -71,6 +73,7 @@ impl Opener {
             selection,
             staged: None,
             will_compare: false,
+            may_be_narrow: false,
         })
     }
 
@@ -152,6 +155,7 @@ impl Opener {
             selection: self.selection.clone(),
             walked: root.walked.clone(),
             named,
+            may_be_narrow: self.may_be_narrow,
         };
         let workspace = Workspace::new(files, options.clone());
         Ok(Project {

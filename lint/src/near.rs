@@ -96,6 +96,11 @@ pub(crate) fn same_but_for_case(a: &str, b: &str) -> bool {
 
 /// `word` in lower case, without `-`, `_` and spaces.
 pub fn squashed(word: &str) -> String {
+    if word.is_ascii() {
+        let mut squashed = word.to_ascii_lowercase();
+        squashed.retain(|c| !SEPARATORS.contains(&c));
+        return squashed;
+    }
     word.chars().filter(|c| !SEPARATORS.contains(c)).flat_map(char::to_lowercase).collect()
 }
 

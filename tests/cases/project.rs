@@ -62,6 +62,7 @@ impl Project {
             config: self.config(),
             selection: self.selection.clone(),
             named: named.into_iter().map(Into::into).collect(),
+            may_be_narrow: true,
             ..Options::default()
         };
         // As a base, not as buffers, so that texts are released as they are for files on disk.

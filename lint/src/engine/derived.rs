@@ -1,7 +1,6 @@
 //! What was made from the text of files that specs refer to, kept until that text changes.
 
 use std::any::{Any, TypeId};
-use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -43,11 +42,20 @@ impl Derived {
         value
     }
 
-    pub fn forget(&mut self, tree: &Tree, changes: &Changes, texts: &BTreeSet<FilePath>) {
+    /// What was made from `path` already, if it had this very text.
+    pub fn known<T: Send + Sync + 'static>(&self, path: &str, source: &Source) -> Option<Arc<T>> {
+        let files = self.files();
+        let made = files.get(path).filter(|it| it.digest == Some(digest(source)))?;
+        made.values.get(&TypeId::of::<T>())?.clone().downcast().ok()
+    }
+
+    pub fn forget(&mut self, path: &str) {
+        self.files().remove(path);
+    }
+
+    /// Drops what `changes` may alter outside the walk, where no change names a file.
+    pub fn forget_unwalked(&mut self, tree: &Tree, changes: &Changes) {
         let mut files = self.files();
-        for path in texts {
-            files.remove(path);
-        }
         if changes.is_everything {
             files.retain(|path, made| tree.entry(path).is_some() && made.digest.is_some());
         } else if !changes.places.is_empty() {

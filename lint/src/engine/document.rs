@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::FormatId;
 use super::format::Roles;
-use crate::files::{FilePath, Place, Source};
+use super::{FormatId, Store};
+use crate::files::{FilePath, Place, Source, path};
 use crate::limits;
 use crate::settings::Settings;
 use crate::span::Span;
@@ -63,9 +63,22 @@ pub struct Input<'a> {
     pub reading: Reading,
     /// Those of the formats before this one.
     pub models: Vec<Box<dyn Model>>,
+    source: &'a Source,
+    store: &'a Store,
 }
 
 impl Input<'_> {
+    /// What `parse` makes of the text, which a layout may have had [`super::Project::derive`] make.
+    pub fn derive<T: Send + Sync + 'static>(&self, parse: impl FnOnce(&str) -> T) -> Arc<T> {
+        self.store.derived.known(self.path, self.source).unwrap_or_else(|| parse(self.text).into())
+    }
+
+    /// Whether no finding is wanted in the file, nor beside or below it. Its model may then leave
+    /// out what only the rules about itself read.
+    pub fn is_background(&self) -> bool {
+        !self.store.reports_within(path::parent(self.path))
+    }
+
     /// Records the fault or the repeated keys of a parse, and returns its tree.
     pub fn record(
         &mut self,
@@ -98,8 +111,9 @@ impl Document {
         real: FilePath,
         content: io::Result<Vec<u8>>,
         roles: &Roles,
-        settings: &Arc<Settings>,
+        store: &Store,
     ) -> Option<Self> {
+        let settings = &store.settings;
         let (source, unreadable) = decode(path, content);
         let (text, is_unreadable) = (source.text(), unreadable.is_some());
         let (faults, reading, models) = Default::default();
@@ -113,6 +127,8 @@ impl Document {
             faults,
             reading,
             models,
+            source: &source,
+            store,
         };
         input.models.reserve_exact(roles.len());
         for role in roles {

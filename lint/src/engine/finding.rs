@@ -128,8 +128,8 @@ impl Finding {
 
 /// Collects the findings of one rule.
 pub struct Report<'a> {
-    rule: AnyRule,
-    findings: &'a mut Vec<Finding>,
+    pub(super) rule: AnyRule,
+    pub(super) findings: &'a mut Vec<Finding>,
 }
 
 impl<'a> Report<'a> {

@@ -51,6 +51,12 @@ pub(crate) trait Format: Sized + Send + Sync + 'static {
 
     fn check_declared_index(_index: &Self::Index<'_>, _reports: &mut Reports<'_>) {}
 
+    /// The files and folders that hold every model on which the findings in `file` depend, besides
+    /// those that the index gets by path. `None` if such a model could be anywhere.
+    fn scope(_project: &Project<'_>, _file: &Document) -> Option<Vec<String>> {
+        None
+    }
+
     /// Whether its rules or its editor features can have anything to say about `file`.
     fn concerns(file: &Document) -> bool {
         file.spec::<Self::Model>().is_some()
@@ -79,6 +85,24 @@ pub(crate) struct Reports<'a> {
 }
 
 impl Reports<'_> {
+    /// Runs `check`, whose findings are [`Project::kept`] under `name`.
+    pub fn once(
+        &mut self,
+        project: &Project<'_>,
+        name: &str,
+        check: impl FnOnce(&mut Reports<'_>),
+    ) {
+        let findings = project.kept(
+            || name.to_owned(),
+            || {
+                let mut findings = Vec::new();
+                check(&mut Reports { is_on: self.is_on, findings: &mut findings });
+                findings
+            },
+        );
+        self.findings.extend(Arc::unwrap_or_clone(findings));
+    }
+
     pub fn of(&mut self, rule: &AnyRule) -> Option<Report<'_>> {
         (self.is_on)(rule).then(|| Report::new(rule.clone(), self.findings))
     }
@@ -89,6 +113,7 @@ pub(crate) struct AnyFormat {
     pub file_names: &'static [&'static str],
     pub rules: fn() -> Vec<&'static Rule>,
     pub concerns: fn(&Document) -> bool,
+    pub scope: fn(&Project<'_>, &Document) -> Option<Vec<String>>,
     pub check_file: fn(&Document, IsOn<'_>, &mut Vec<Finding>),
     pub check_index: for<'p> fn(&'p Project<'p>, IsOn<'_>, &mut Vec<Finding>) -> Coverage,
     pub assist: for<'p> fn(&'p Project<'p>) -> Box<dyn Assist + 'p>,
@@ -105,6 +130,7 @@ impl AnyFormat {
                 rules.map(|(Check::File(rule, _) | Check::Index(rule, _))| *rule).collect()
             },
             concerns: F::concerns,
+            scope: F::scope,
             check_file: check_file::<F>,
             check_index: check_index::<F>,
             assist: |project| Box::new(F::index(project)),

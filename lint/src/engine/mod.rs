@@ -8,6 +8,7 @@ mod derived;
 mod document;
 mod finding;
 mod format;
+mod kept;
 mod mention;
 mod moves;
 mod names;

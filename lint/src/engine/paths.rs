@@ -72,6 +72,8 @@ impl<'t> Respeller<'t> {
             runs(slip, char::is_numeric).eq(runs(name, char::is_numeric))
                 && tree.entry(&(path::join(folder, name) + rest)).is_some()
         };
+        // The listing may have been made for another file, whose findings are kept apart.
+        tree.note_names_in(folder);
         let listed = self.folders.entry(folder.to_owned());
         let names = listed.or_insert_with(|| Names::of(tree.names_in(folder)));
         let meant = near::only(names.near_misses(slip).into_iter().filter(is_candidate))?;

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Model, Reads, Spec, Store, TextFile};
+use super::{Document, Model, Reads, Report, Spec, Store, TextFile};
 use crate::files::Tree;
 use crate::parallel;
 use crate::settings::Settings;
@@ -20,7 +20,12 @@ impl<'w> Project<'w> {
     }
 
     pub(crate) fn take_reads(&self) -> Reads {
-        Reads { asked: self.tree.take_asked(), ..std::mem::take(&mut self.reads()) }
+        self.swap_reads(Reads::default())
+    }
+
+    fn swap_reads(&self, mut reads: Reads) -> Reads {
+        let asked = self.tree.swap_asked(std::mem::take(&mut reads.asked));
+        Reads { asked, ..std::mem::replace(&mut *self.reads(), reads) }
     }
 
     pub fn settings(&self) -> &'w Settings {
@@ -31,10 +36,22 @@ impl<'w> Project<'w> {
         &self.tree
     }
 
-    /// Every file that has a model of this type, in path order.
+    /// Every file that has a model of this type, in path order. While only the scopes of named
+    /// files are read, those in the scopes.
     pub fn all<M: Model>(&self) -> Vec<Spec<'w, M>> {
         self.reads().formats.insert(TypeId::of::<M>());
         self.store.all(TypeId::of::<M>()).filter_map(|parsed| parsed.document.spec()).collect()
+    }
+
+    /// Those of [`Self::all`] that are wanted. It depends only on the paths that `may_be_wanted`.
+    pub(crate) fn all_where<M: Model>(
+        &self,
+        may_be_wanted: impl Fn(&str) -> bool + Send + Sync + 'static,
+        is_wanted: impl Fn(Spec<'w, M>) -> bool,
+    ) -> Vec<Spec<'w, M>> {
+        self.reads().models.push(Arc::new(may_be_wanted));
+        let all = self.store.all(TypeId::of::<M>()).filter_map(|parsed| parsed.document.spec());
+        all.filter(|it| is_wanted(*it)).collect()
     }
 
     /// One file's model. Unlike [`Self::all`], this parses and depends on that file alone.
@@ -66,9 +83,69 @@ impl<'w> Project<'w> {
     /// What `build` makes of the tree and of derived files, for any layout or index that asks. It
     /// is kept, by its type, until something that it read changes. It must not read models.
     pub(crate) fn shared<T: Send + Sync + 'static>(&self, build: fn(&Project<'_>) -> T) -> Arc<T> {
-        let (value, reads) = self.store.shared(build);
-        self.reads().shared.insert(TypeId::of::<T>(), reads);
+        let (value, reads) = self.store.kept.get(String::new(), || {
+            let project = Project::new(self.store);
+            (build(&project), project.take_reads())
+        });
+        self.reads().kept.push(reads);
         value
+    }
+
+    /// A part of an index's work that need not be done again with the rest. It is kept, by its
+    /// type and `name`, until something that `make` asks of this project changes, so `make` must
+    /// ask for all that it depends on, and no other thread may ask meanwhile.
+    pub(crate) fn kept<T: Send + Sync + 'static>(
+        &self,
+        name: impl FnOnce() -> String,
+        make: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        if !self.store.keeps_parts() {
+            return make().into();
+        }
+        let (value, reads) = self.store.kept.get(name(), || {
+            let outer = self.take_reads();
+            (make(), self.swap_reads(outer))
+        });
+        self.reads().kept.push(reads);
+        value
+    }
+
+    /// Runs a `check` that reads only `files` and what it asks of this project, and reports only
+    /// in them. Its findings are [`Self::kept`].
+    pub(crate) fn check_once(
+        &self,
+        files: &[&Document],
+        report: &mut Report<'_>,
+        check: impl FnOnce(&mut Report<'_>),
+    ) {
+        if !files.iter().any(|it| self.reports_within(&it.path)) {
+            return;
+        }
+        if !self.store.keeps_parts() {
+            return check(report);
+        }
+        let rule = &report.rule;
+        let name =
+            || files.iter().map(|it| &*it.path).chain([rule.id()]).collect::<Vec<_>>().join("\0");
+        let findings = self.kept(name, || {
+            files.iter().for_each(|it| self.note_text(&it.path));
+            let mut findings = Vec::new();
+            check(&mut Report::new(rule.clone(), &mut findings));
+            findings
+        });
+        report.findings.extend_from_slice(&findings);
+    }
+
+    /// False if findings at or below `place` are sure not to be shown.
+    pub(crate) fn reports_within(&self, place: &str) -> bool {
+        self.store.reports_within(place)
+    }
+
+    /// Says that what is found in `file` may depend on files outside its [`super::Format::scope`].
+    pub(crate) fn needs_everything_for(&self, file: &Document) {
+        if self.tree.is_narrow() && self.reports_within(&file.path) {
+            self.reads().needs_everything = true;
+        }
     }
 
     fn note_text(&self, path: &str) {

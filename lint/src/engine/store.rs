@@ -1,24 +1,20 @@
 //! The parsed files of a project. Each is read and parsed when first asked for.
 
-use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::derived::{self, Derived};
 use super::format::{Roles, Survey};
+use super::kept::Kept;
 use super::words::Words;
 use super::{AnyFormat, Document, Finding, FormatId, NewFile, Project, Reads, Skeleton};
-use crate::files::{Changes, Entry, FilePath, Kind, Source, Tree, path};
+use crate::files::{Changes, Entry, FilePath, Kind, Source, Tree, below, is_within_any, path};
 use crate::parallel;
 use crate::settings::{Globs, Settings};
-
-/// A value of [`Project::shared`], and what it was made from.
-type Shared<T> = (Arc<T>, Arc<Reads>);
 
 /// The files whose text or role changed, each with the formats of which it had a model.
 pub(crate) type Touched = BTreeMap<FilePath, Vec<FormatId>>;
@@ -29,6 +25,10 @@ type CheckFile = Box<dyn Fn(&Document) -> Vec<Finding> + Send + Sync>;
 pub(crate) struct Store {
     pub tree: Tree,
     pub settings: Arc<Settings>,
+    /// If set, the only files whose findings are wanted, by every path that leads to them.
+    pub focus: Option<BTreeSet<FilePath>>,
+    /// If set, the only files and folders whose models are read unasked.
+    pub scope: Option<BTreeSet<FilePath>>,
     formats: &'static [AnyFormat],
     /// One for each of the formats.
     surveys: Vec<Survey>,
@@ -37,7 +37,8 @@ pub(crate) struct Store {
     slots: BTreeMap<FilePath, Slot>,
     pub(super) derived: Derived,
     pub(super) words: Words,
-    shared: Mutex<FxHashMap<TypeId, Shared<dyn Any + Send + Sync>>>,
+    pub(super) kept: Kept,
+    has_changed: bool,
 }
 
 struct Slot {
@@ -61,10 +62,12 @@ impl Store {
         exclude: Globs,
         check_file: CheckFile,
     ) -> Self {
-        let (surveys, slots, derived, words, shared) = Default::default();
+        let (surveys, slots, derived, words, kept, focus, scope, has_changed) = Default::default();
         let mut store = Self {
             tree,
             settings,
+            focus,
+            scope,
             formats,
             surveys,
             exclude,
@@ -72,28 +75,31 @@ impl Store {
             slots,
             derived,
             words,
-            shared,
+            kept,
+            has_changed,
         };
         store.surveys = formats.iter().map(|it| Survey::of(it, &Project::new(&store))).collect();
         store.slots = store.new_slots();
         store
     }
 
-    /// Drops all that was made from `texts`, or from what `changes` alter, and decides again what
-    /// each path is, as far as that can differ. The other files keep their parse.
+    /// Drops the parse of the file at `path`, and what was derived from it. Returns the formats of
+    /// which it had a model. [`Self::follow`] does the rest, for many files at once.
+    pub fn forget(&mut self, path: &str) -> Vec<FormatId> {
+        self.derived.forget(path);
+        self.words.forget(path);
+        formats_of(self.slots.get_mut(path).and_then(|slot| slot.parsed.take()))
+    }
+
+    /// Drops all that `changes` and the forgotten `texts` alter, and decides again what each path
+    /// is, as far as that can differ. Returns the files whose role changed.
     pub fn follow(&mut self, changes: &Changes, texts: &BTreeSet<FilePath>) -> Touched {
         let mut touched = Touched::new();
-        for path in texts {
-            let parsed = self.slots.get_mut(path).and_then(|slot| slot.parsed.take());
-            touched.insert(path.clone(), formats_of(parsed));
-            self.words.forget(path);
-        }
         if changes.is_everything {
             self.words.forget_unwalked(&self.tree);
         }
-        self.derived.forget(&self.tree, changes, texts);
-        let shared = self.shared.get_mut().unwrap_or_else(PoisonError::into_inner);
-        shared.retain(|_, (_, reads)| !reads.is_changed_by(changes, texts));
+        self.derived.forget_unwalked(&self.tree, changes);
+        self.kept.forget(changes, texts);
         let mut is_resurveyed = false;
         for (at, format) in self.formats.iter().enumerate() {
             if self.surveys[at].reads.is_changed_by(changes, texts) {
@@ -112,6 +118,10 @@ impl Store {
                 self.slots.extend(kept.map(|slot| (path.clone(), slot)));
             }
         }
+        if !touched.is_empty() {
+            self.kept.forget(&Changes::default(), &touched.keys().cloned().collect());
+        }
+        self.has_changed = true;
         touched
     }
 
@@ -188,6 +198,7 @@ impl Store {
             let is_plain = |tree: &Tree| !tree.has_buffer(path) && !tree.is_unreadable(path);
             if let Some(theirs) = other.slots.get(path)
                 && let Some(parsed) = theirs.parsed.get()
+                && other.focus.is_none()
                 && theirs.roles == slot.roles
                 && is_plain(&self.tree)
                 && is_plain(&other.tree)
@@ -204,11 +215,9 @@ impl Store {
         self.surveys.iter().find_map(|it| it.layout.any_reason(path))
     }
 
-    /// What the surveys and the shared values read.
+    /// What the surveys and the kept results read.
     pub fn reads(&self) -> impl Iterator<Item = Arc<Reads>> {
-        let shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let shared = shared.values().map(|(_, reads)| reads.clone()).collect_vec();
-        self.surveys.iter().map(|it| it.reads.clone()).chain(shared)
+        self.surveys.iter().map(|it| it.reads.clone()).chain(self.kept.reads())
     }
 
     /// The files outside the walk that were read, and have another text now.
@@ -232,12 +241,22 @@ impl Store {
     /// The specs among the files that have a role in `format`.
     pub fn all(&self, format: FormatId) -> impl Iterator<Item = &Parsed> {
         let bit = self.formats.iter().position(|it| it.id == format).map_or(0, |at| 1 << at);
-        self.load_all(self.slots.iter().filter(|(_, slot)| slot.formats & bit != 0).collect())
+        let is_in_scope = |path: &str| self.scope.as_ref().is_none_or(|it| is_within_any(path, it));
+        let slots =
+            self.slots.iter().filter(|(path, it)| it.formats & bit != 0 && is_in_scope(path));
+        self.load_all(slots.collect())
     }
 
     /// The specs among the files that `is_wanted`.
     pub fn all_at(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = &Parsed> {
         self.load_all(self.slots.iter().filter(|(path, _)| is_wanted(path)).collect())
+    }
+
+    /// The specs that have been parsed so far.
+    pub fn parsed(&self) -> impl Iterator<Item = &FilePath> {
+        let parsed =
+            self.slots.iter().filter(|(_, it)| it.parsed.get().is_some_and(Option::is_some));
+        parsed.map(|(path, _)| path)
     }
 
     /// The specs among `paths`.
@@ -261,8 +280,9 @@ impl Store {
         let parse = |content: io::Result<Vec<u8>>| {
             let real = self.tree.real(path);
             let real = if real == &**path { path.clone() } else { real.into() };
-            let mut document = Document::parse(path, real, content, &slot.roles, &self.settings)?;
-            let findings = (self.check_file)(&document);
+            let mut document = Document::parse(path, real, content, &slot.roles, self)?;
+            let is_reported = self.focus.as_ref().is_none_or(|it| it.contains(path));
+            let findings = if is_reported { (self.check_file)(&document) } else { Vec::new() };
             if !self.tree.has_buffer(path) {
                 document.release_text();
             }
@@ -282,19 +302,15 @@ impl Store {
         derived::read(&self.tree, path)
     }
 
-    pub(super) fn shared<T: Send + Sync + 'static>(
-        &self,
-        build: fn(&Project<'_>) -> T,
-    ) -> Shared<T> {
-        let values = || self.shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = values().get(&TypeId::of::<T>()).cloned();
-        if let Some(known) = known.and_then(|(it, reads)| Some((it.downcast().ok()?, reads))) {
-            return known;
-        }
-        let project = Project::new(self);
-        let (value, reads) = (Arc::new(build(&project)), Arc::new(project.take_reads()));
-        values().insert(TypeId::of::<T>(), (value.clone(), reads.clone()));
-        (value, reads)
+    pub(super) fn reports_within(&self, place: &str) -> bool {
+        self.focus.as_ref().is_none_or(|focus| {
+            place.is_empty() || focus.contains(place) || focus.range(below(place)).next().is_some()
+        })
+    }
+
+    /// Keeping costs time and memory, which a run that sees no change would never get back.
+    pub(super) fn keeps_parts(&self) -> bool {
+        self.has_changed && self.focus.is_none()
     }
 }
 

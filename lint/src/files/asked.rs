@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::scan::upwards;
-use super::{FilePath, path};
+use super::{FilePath, Reach, path};
 
 /// How the tree differs from what it was.
 #[derive(Default)]
@@ -31,7 +31,7 @@ pub(super) enum Probe {
     Tracked,
 }
 
-pub(super) type Filter = Arc<dyn Fn(&str) -> bool + Send + Sync>;
+pub(crate) type Filter = Arc<dyn Fn(&str) -> bool + Send + Sync>;
 
 /// Paths are kept as hashes, since a collision costs only a needless rebuild.
 #[derive(Default)]
@@ -47,6 +47,8 @@ pub(crate) struct Asked {
     /// With a hash of each answer.
     pub(super) probes: FxHashMap<(FilePath, Probe), u64>,
     pub(super) has_named: bool,
+    /// What a narrow walk had put off, so that the answers about it cannot be trusted.
+    pub unreached: Reach,
 }
 
 impl Asked {
@@ -64,6 +66,10 @@ impl Asked {
 
     pub(super) fn for_names_in(&mut self, folder: &str) {
         self.listings.insert(hash(folder));
+    }
+
+    pub fn has_searched_everywhere(&self) -> bool {
+        !self.filters.is_empty()
     }
 
     pub fn is_changed_by(&self, changes: &Changes) -> bool {

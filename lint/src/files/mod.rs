@@ -7,6 +7,7 @@ mod ignores;
 mod overlay;
 pub mod path;
 mod place;
+mod reach;
 mod root;
 pub(crate) mod samples;
 mod scan;
@@ -18,15 +19,16 @@ pub(crate) mod zone;
 
 use std::io;
 
-pub(crate) use asked::{Asked, Changes};
+pub(crate) use asked::{Asked, Changes, Filter};
 pub use disk::Disk;
 pub use ignores::gitignore;
 pub use overlay::Overlay;
 pub use path::FilePath;
 pub use place::Place;
+pub(crate) use reach::Reach;
 pub(crate) use root::TOOL_FOLDERS;
 pub use root::{CONFIG_FILE, ROOT_MARKERS, Root, absolute};
-pub(crate) use scan::is_within_any;
+pub(crate) use scan::{below, is_within_any};
 pub(crate) use search::Search;
 pub use source::{Position, Source};
 pub(crate) use tree::Entry;

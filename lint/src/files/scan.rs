@@ -14,7 +14,7 @@ use super::ignores::{GITIGNORE, Ignores};
 use super::root::{ROOT_MARKERS, TOOL_FOLDERS};
 use super::walk::{Skip, Walk};
 use super::zone::{PLUGIN_MARKER, Zone};
-use super::{Entry, FilePath, Files, Kind, Overlay, Target, path};
+use super::{Entry, FilePath, Files, Kind, Overlay, Reach, Target, path};
 
 #[derive(Default)]
 pub(super) struct Scan {
@@ -30,6 +30,8 @@ pub(super) struct Scan {
     pub aliases: FxHashMap<FilePath, Vec<FilePath>>,
     /// See [`super::Tree::folders_stamp`].
     pub stamp: u64,
+    /// Set while the walk is narrow.
+    pub reach: Option<Arc<Reach>>,
     /// Every link that the walk met, followed or not.
     links: BTreeMap<FilePath, Option<Target>>,
     /// The folders that were walked only for the sake of a named path.
@@ -37,8 +39,14 @@ pub(super) struct Scan {
 }
 
 impl Scan {
-    pub fn new(files: Overlay, walked: FilePath, named: BTreeSet<FilePath>) -> Self {
-        let mut scan = Self { files, walked, named, ..Self::default() };
+    pub fn new(
+        files: Overlay,
+        walked: FilePath,
+        named: BTreeSet<FilePath>,
+        may_be_narrow: bool,
+    ) -> Self {
+        let reach = if may_be_narrow { reach_for(&files, &named) } else { None };
+        let mut scan = Self { files, walked, named, reach, ..Self::default() };
         scan.rescan();
         scan
     }
@@ -91,7 +99,7 @@ impl Scan {
         let entry = Entry { kind, real, outside, zone, links_followed: 0 };
         if kind == Kind::Folder {
             self.extras.push(start.clone());
-            self.add(Walk::from(&self.files, start, entry));
+            self.add(Walk::from(&self.files, start, entry, self.reach.clone()));
         } else {
             self.entries.insert(start, entry);
         }
@@ -146,7 +154,14 @@ impl Scan {
             let entry = self.entries[folder].clone();
             let ignores = upwards(folder).find_map(|it| self.ignores.get(it)).cloned();
             let names = names.into_iter().map(|it| path::name(it)).collect();
-            self.add(Walk::among(&self.files, folder.into(), entry, ignores, &names));
+            self.add(Walk::among(
+                &self.files,
+                folder.into(),
+                entry,
+                ignores,
+                self.reach.clone(),
+                &names,
+            ));
         }
         self.walk_named(|path| is_within_any(path, &starts));
 
@@ -168,6 +183,29 @@ impl Scan {
         changes.places.extend(reshaped.map(|it| path::parent(it).into()));
         changes.places.extend(changes.entries.iter().cloned().chain(paths));
         changes
+    }
+
+    /// Walks the deferred folders that its reach has come to ask for.
+    pub fn walk_on(&mut self) -> Changes {
+        let is_wanted =
+            |it: &&FilePath| self.reach.as_ref().is_some_and(|reach| reach.asks_for(it));
+        let deferred = self.skipped.iter().filter(|(_, why)| **why == Skip::Deferred);
+        let folders = deferred.map(|it| it.0).filter(is_wanted).cloned().collect();
+        self.revisit(folders)
+    }
+
+    /// Whether a narrow walk stopped short of `path`.
+    pub fn is_deferred(&self, path: &str) -> bool {
+        self.reach.is_some()
+            && upwards(path).any(|it| self.skipped.get(it) == Some(&Skip::Deferred))
+    }
+
+    /// Whether it stopped short of anything in `folder`.
+    pub fn defers_within(&self, folder: &str) -> bool {
+        let is_deferred = |(_, why): (_, &Skip)| *why == Skip::Deferred;
+        self.is_deferred(folder)
+            || self.reach.is_some()
+                && (folder.is_empty() || within(&self.skipped, folder).any(is_deferred))
     }
 
     /// `path`, and each path at which the walk may meet the same file.
@@ -237,6 +275,22 @@ impl Scan {
     }
 }
 
+/// The ways to the `named` paths, if there are some and none is a folder.
+fn reach_for(files: &dyn Files, named: &BTreeSet<FilePath>) -> Option<Arc<Reach>> {
+    let mut reach = Reach::default();
+    for path in named {
+        let target = files.resolve(path);
+        if path.is_empty() || target.as_ref().is_some_and(|it| it.kind == Kind::Folder) {
+            return None;
+        }
+        reach.add_way_to(path);
+        if let Some(real) = target.and_then(|it| it.path) {
+            reach.add_way_to(&real);
+        }
+    }
+    (!named.is_empty()).then(|| reach.into())
+}
+
 fn shapes_its_folder(path: &str) -> bool {
     let name = path::name(path);
     ROOT_MARKERS.contains(&name) || [GITIGNORE, PLUGIN_MARKER].contains(&name)
@@ -257,7 +311,7 @@ pub(crate) fn is_within_any(path: &str, places: &BTreeSet<FilePath>) -> bool {
 }
 
 /// The paths below `folder`, which is not the root. `0` is the character after `/`.
-pub(super) fn below(folder: &str) -> Range<FilePath> {
+pub(crate) fn below(folder: &str) -> Range<FilePath> {
     format!("{folder}/").into()..format!("{folder}0").into()
 }
 

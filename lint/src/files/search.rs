@@ -139,7 +139,7 @@ mod tests {
         let files: Vec<String> =
             (0..500).map(|at| path::join(folders[at % 5], &(word(6) + ".md"))).collect();
         let overlay: Overlay = files.iter().map(|it| (it.as_str(), "")).collect();
-        let tree = Tree::new(overlay, FilePath::default(), Default::default());
+        let tree = Tree::new(overlay, FilePath::default(), Default::default(), false);
         for at in 0..600 {
             let (folder, literal) = (folders[at % 5], word(2 + at % 6));
             let search = Search { folder, pattern: &literal, literals: vec![&literal] };

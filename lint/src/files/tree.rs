@@ -13,7 +13,7 @@ use super::scan::{self, Scan, upwards};
 use super::search::Searches;
 use super::walk::{NEVER_WALKED, Skip};
 use super::zone::Zone;
-use super::{FilePath, Files, Kind, Overlay, Target, path};
+use super::{FilePath, Files, Kind, Overlay, Reach, Target, path};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -36,8 +36,14 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub(crate) fn new(files: Overlay, walked: FilePath, named: BTreeSet<FilePath>) -> Self {
-        Self { scan: Scan::new(files, walked, named).into(), searches: Arc::default(), asked: None }
+    pub(crate) fn new(
+        files: Overlay,
+        walked: FilePath,
+        named: BTreeSet<FilePath>,
+        may_be_narrow: bool,
+    ) -> Self {
+        let scan = Scan::new(files, walked, named, may_be_narrow).into();
+        Self { scan, searches: Arc::default(), asked: None }
     }
 
     /// A view that notes what it is asked. It must be dropped before the tree changes.
@@ -49,10 +55,10 @@ impl Tree {
         }
     }
 
-    pub(crate) fn take_asked(&self) -> Asked {
-        let mut taken = Asked::default();
-        self.note(|asked| taken = std::mem::take(asked));
-        taken
+    /// Returns what was noted so far, and goes on from `notes`.
+    pub(crate) fn swap_asked(&self, mut notes: Asked) -> Asked {
+        self.note(|asked| std::mem::swap(asked, &mut notes));
+        notes
     }
 
     pub(super) fn note(&self, write: impl FnOnce(&mut Asked)) {
@@ -63,7 +69,17 @@ impl Tree {
 
     /// Notes that a result depends on what is at `path`.
     pub(crate) fn note_place(&self, path: &str) {
-        self.note(|asked| asked.about(path));
+        self.note(|asked| {
+            asked.about(path);
+            if self.scan.is_deferred(path) {
+                asked.unreached.add_way_to(path);
+            }
+        });
+    }
+
+    /// Notes that a result depends on the names in `folder`.
+    pub(crate) fn note_names_in(&self, folder: &str) {
+        self.note(|asked| asked.for_names_in(folder));
     }
 
     fn note_probe(&self, path: &str, probe: Probe, answer: impl Hash) {
@@ -101,6 +117,22 @@ impl Tree {
 
     pub(crate) fn rescan(&mut self) -> Changes {
         self.change(Scan::rescan)
+    }
+
+    /// Whether only the surroundings of the named files have been walked.
+    pub fn is_narrow(&self) -> bool {
+        self.scan.reach.is_some()
+    }
+
+    /// Lets a narrow walk go on to what is `wanted`. `None` if it has been there.
+    pub(crate) fn reach(&mut self, wanted: &Reach) -> Option<Changes> {
+        let reach = Arc::make_mut(self.scan_mut().reach.as_mut()?);
+        reach.extend(wanted).then(|| self.change(Scan::walk_on))
+    }
+
+    pub(crate) fn widen(&mut self) -> Changes {
+        self.scan_mut().reach = None;
+        self.rescan()
     }
 
     /// Follows what was written, created or deleted at `paths`.
@@ -188,7 +220,12 @@ impl Tree {
 
     /// The walked files below `folder`, at any depth, in path order.
     pub fn files_below<'t>(&'t self, folder: &str) -> impl Iterator<Item = &'t FilePath> + use<'t> {
-        self.note(|asked| asked.for_files_below(folder));
+        self.note(|asked| {
+            asked.for_files_below(folder);
+            if self.scan.defers_within(folder) {
+                asked.unreached.add_whole(folder);
+            }
+        });
         let entries = match folder {
             "" => self.scan.entries.range::<FilePath, _>(..),
             _ => self.scan.entries.range(scan::below(folder)),
@@ -201,7 +238,7 @@ impl Tree {
         let real = self.look_up(folder).and_then(|target| target.path);
         let listed = real.and_then(|real| self.scan.files.list(&real).ok());
         let names = listed.into_iter().flatten().map(|(name, _)| name).sorted().collect_vec();
-        self.note(|asked| asked.for_names_in(folder));
+        self.note_names_in(folder);
         if !self.scan.entries.contains_key(folder) {
             self.note_probe(folder, Probe::Names, &names);
         }
@@ -211,6 +248,12 @@ impl Tree {
     pub fn entry(&self, path: &str) -> Option<&Entry> {
         self.note_place(path);
         self.scan.entries.get(path)
+    }
+
+    /// The tree's own copy of a walked path, which lives as long as the tree.
+    pub(crate) fn own(&self, path: &str) -> Option<&FilePath> {
+        self.note_place(path);
+        Some(self.scan.entries.get_key_value(path)?.0)
     }
 
     /// What is at `path`, walked or not. Letter case counts, also where the file system ignores it.
@@ -331,15 +374,24 @@ impl Tree {
 
     /// Every path of the file at `path`: the real one, then links to it.
     pub fn spellings(&self, path: &str) -> Vec<FilePath> {
+        self.each_spelling(path).map(FilePath::from).collect()
+    }
+
+    pub(crate) fn each_spelling<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
         let real = self.real(path);
         self.note_place(real);
-        let links = self.scan.aliases.get(real).into_iter().flatten().cloned();
-        std::iter::once(real.into()).chain(links).collect()
+        let links = self.scan.aliases.get(real).into_iter().flatten();
+        std::iter::once(real).chain(links.map(|it| &**it))
+    }
+
+    /// Whether the file at `path` has any other.
+    pub(crate) fn has_links_to(&self, path: &str) -> bool {
+        !self.scan.aliases.is_empty() && self.each_spelling(path).nth(1).is_some()
     }
 
     /// The spellings of all of `paths`, at a cost that does not grow with how many share a file.
     pub(crate) fn all_spellings<'a>(
-        &'a self,
+        &self,
         paths: impl IntoIterator<Item = &'a FilePath>,
     ) -> BTreeSet<FilePath> {
         let real = |path: &str| self.entry(path).and_then(|it| it.real.as_ref());

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::ignores::{GITIGNORE, Ignores, Tracked, gitignore};
 use super::root::{ROOT_MARKERS, can_be_root};
 use super::zone::{PLUGIN_MARKER, Zone};
-use super::{Entry, FilePath, Files, Kind, Source, Target, path};
+use super::{Entry, FilePath, Files, Kind, Reach, Source, Target, path};
 use crate::parallel;
 
 /// Never the project's own specs, whether or not a `.gitignore` says so.
@@ -19,6 +19,8 @@ const MOST_LINKED_FOLDERS_IN_A_PATH: u8 = 2;
 pub enum Skip {
     Ignored,
     Packages,
+    /// A narrow walk has had no need of this folder.
+    Deferred,
     /// It is a project of its own.
     Nested,
     /// A link that leads nowhere, in a circle or out of the project, where no runtime looks.
@@ -46,12 +48,18 @@ struct Folder {
     is_needed: bool,
     ignores: Option<Arc<Ignores>>,
     tracked: Arc<Tracked>,
+    reach: Option<Arc<Reach>>,
 }
 
 impl Walk {
     /// Walks `start`, whose own entry is `entry`.
-    pub fn from(files: &dyn Files, start: FilePath, entry: Entry) -> Self {
-        Self::list(files, &Folder::at(start, entry, None), false).descend(files)
+    pub fn from(
+        files: &dyn Files,
+        start: FilePath,
+        entry: Entry,
+        reach: Option<Arc<Reach>>,
+    ) -> Self {
+        Self::list(files, &Folder::at(start, entry, None, reach), false).descend(files)
     }
 
     /// Walks only `names` of a folder that was walked before, under the `ignores` in force there.
@@ -60,9 +68,10 @@ impl Walk {
         folder: FilePath,
         entry: Entry,
         ignores: Option<Arc<Ignores>>,
+        reach: Option<Arc<Reach>>,
         names: &BTreeSet<&str>,
     ) -> Self {
-        let (mut walk, folder) = (Self::default(), Folder::at(folder, entry, ignores));
+        let (mut walk, folder) = (Self::default(), Folder::at(folder, entry, ignores, reach));
         for (name, kind) in files.list(folder.real()).into_iter().flatten() {
             if names.contains(&*name) {
                 walk.visit(files, &folder, &name, kind);
@@ -146,6 +155,9 @@ impl Walk {
             let why = if zone.needs(name) { Skip::Unlisted(cause.into()) } else { Skip::IdleLink };
             return self.skipped.push((path, why));
         }
+        if folder.reach.as_ref().is_some_and(|it| !it.enters(&path, entry.real.as_deref(), zone)) {
+            return self.skipped.push((path, Skip::Deferred));
+        }
         entry.zone = zone.inner(name, is_ignored);
         self.pending.push(Folder {
             path,
@@ -153,15 +165,21 @@ impl Walk {
             is_needed: zone.needs(name),
             ignores: folder.ignores.clone(),
             tracked: folder.tracked.clone(),
+            reach: folder.reach.clone(),
         });
     }
 }
 
 impl Folder {
     /// One at which a walk starts.
-    fn at(path: FilePath, entry: Entry, ignores: Option<Arc<Ignores>>) -> Self {
+    fn at(
+        path: FilePath,
+        entry: Entry,
+        ignores: Option<Arc<Ignores>>,
+        reach: Option<Arc<Reach>>,
+    ) -> Self {
         let is_needed = Zone::of(path::parent(&path)).needs(path::name(&path));
-        Self { tracked: Tracked::below(path.clone()), path, entry, is_needed, ignores }
+        Self { tracked: Tracked::below(path.clone()), path, entry, is_needed, ignores, reach }
     }
 
     fn real(&self) -> &str {

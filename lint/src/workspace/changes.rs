@@ -23,11 +23,11 @@ impl Workspace {
     }
 
     pub(super) fn text_changed(&mut self, path: &FilePath) {
-        let changes = match path::name(path) {
-            ".gitignore" => self.store.tree.update(std::slice::from_ref(path)),
-            _ => Changes::default(),
-        };
-        self.follow(&changes, [path.clone()]);
+        self.forget([path]);
+        if path::name(path) == ".gitignore" {
+            let changes = self.store.tree.update(std::slice::from_ref(path));
+            self.follow(&changes, []);
+        }
     }
 
     /// Takes note that these paths were written, created or deleted beneath the buffers. Only a
@@ -63,16 +63,25 @@ impl Workspace {
         of_indexes.chain(of_layouts).flatten().collect()
     }
 
-    fn follow(&mut self, changes: &Changes, texts: impl IntoIterator<Item = FilePath>) {
-        let texts = texts.into_iter().collect_vec();
-        let texts = self.tree().all_spellings(texts.iter().chain(&changes.entries));
-        let touched = self.store.follow(changes, &texts);
-        let paths = touched.keys().cloned().collect();
-        for outcome in self.outcomes.values_mut() {
-            outcome.is_stale = outcome.is_stale || outcome.reads.is_changed_by(changes, &paths);
+    /// What else depends on these texts is found out later: a fix changes many files in a row.
+    fn forget<'p>(&mut self, texts: impl IntoIterator<Item = &'p FilePath>) {
+        for path in self.tree().all_spellings(texts) {
+            let had = self.store.forget(&path);
+            self.touched.entry(path.clone()).or_default().extend(had);
+            self.forgotten.insert(path);
         }
-        for (path, had) in touched {
-            self.touched.entry(path).or_default().extend(had);
+    }
+
+    /// Finds out what `changes`, new `texts` and those forgotten before have made stale.
+    pub(super) fn follow(&mut self, changes: &Changes, texts: impl IntoIterator<Item = FilePath>) {
+        self.forget(texts.into_iter().collect_vec().iter().chain(&changes.entries));
+        let mut texts = std::mem::take(&mut self.forgotten);
+        for (path, had) in self.store.follow(changes, &texts) {
+            self.touched.entry(path.clone()).or_default().extend(had);
+            texts.insert(path);
+        }
+        for outcome in self.outcomes.values_mut() {
+            outcome.is_stale = outcome.is_stale || outcome.reads.is_changed_by(changes, &texts);
         }
     }
 }

@@ -11,6 +11,7 @@ mod guard;
 mod ignore;
 mod passed_over;
 mod resolve;
+mod scope;
 mod suppress;
 mod symbols;
 
@@ -31,7 +32,7 @@ use crate::config::{Config, Levels, Selection};
 use crate::engine::{
     AnyFormat, Coverage, Document, Finding, FormatId, Project, Reads, Store, Touched,
 };
-use crate::files::{FilePath, Overlay, Skip, Source, Tree, path};
+use crate::files::{Changes, FilePath, Overlay, Skip, Source, Tree, path};
 use crate::{formats, prose, rules};
 
 #[derive(Clone, Default)]
@@ -42,6 +43,9 @@ pub struct Options {
     pub walked: FilePath,
     /// The files and folders to report on; with none, all. They count even if git ignores them.
     pub named: BTreeSet<FilePath>,
+    /// Only diagnostics are wanted, so if all that is named is files, no more of the project is
+    /// walked and read than theirs depend on.
+    pub may_be_narrow: bool,
 }
 
 impl Options {
@@ -57,6 +61,8 @@ pub struct Workspace {
     outcomes: BTreeMap<FormatId, Outcome>,
     /// Since the last refresh.
     touched: Touched,
+    /// The files with a new text, where what depends on that is not marked stale yet.
+    forgotten: BTreeSet<FilePath>,
 }
 
 /// What the rules of one format's index found.
@@ -71,7 +77,8 @@ struct Outcome {
 
 impl Workspace {
     pub fn new(files: Overlay, options: Options) -> Self {
-        let tree = Tree::new(files, options.walked.clone(), options.named.clone());
+        let (walked, named) = (options.walked.clone(), options.named.clone());
+        let tree = Tree::new(files, walked, named, options.may_be_narrow);
         let settings = options.config.settings_for(&options.selection);
         let exclude = options.config.exclude.clone();
         let options = Arc::new(options);
@@ -84,6 +91,7 @@ impl Workspace {
             options,
             outcomes: BTreeMap::new(),
             touched: BTreeMap::new(),
+            forgotten: BTreeSet::new(),
         }
     }
 
@@ -110,10 +118,23 @@ impl Workspace {
     /// Parses what changed and runs the rules that depend on it. Returns the files whose
     /// diagnostics may now differ.
     pub fn refresh(&mut self) -> BTreeSet<FilePath> {
+        if !self.forgotten.is_empty() {
+            self.follow(&Changes::default(), []);
+        }
+        self.settle_scope();
+        let mut changed = self.analyse_changes();
+        while self.reach_further() {
+            self.settle_scope();
+            changed.extend(self.analyse_changes());
+        }
+        changed
+    }
+
+    fn analyse_changes(&mut self) -> BTreeSet<FilePath> {
         let touched = std::mem::take(&mut self.touched);
         let mut changed: BTreeSet<FilePath> = touched.keys().cloned().collect();
         let mut with_new_models: BTreeSet<FormatId> = touched.values().flatten().copied().collect();
-        if !self.outcomes.is_empty() {
+        if self.outcomes.values().any(|it| !it.is_stale) {
             let parsed = self.store.each(touched.keys());
             with_new_models.extend(parsed.flat_map(|it| it.document.formats()));
         }
@@ -167,8 +188,11 @@ impl Workspace {
     }
 
     fn is_named(&self, path: &str) -> bool {
+        if let Some(focus) = &self.store.focus {
+            return focus.contains(path);
+        }
         let is_named = |path: &str| path::prefixes(path).any(|it| self.options.named.contains(it));
-        self.reports_on_all() || self.tree().spellings(path).iter().any(|path| is_named(path))
+        self.reports_on_all() || self.tree().each_spelling(path).any(is_named)
     }
 
     /// Whether `path` was asked about and is not excluded.
@@ -203,7 +227,9 @@ impl Workspace {
         let reported = claims.filter(|(path, _)| self.reports_on(path)).chunk_by(|(path, _)| *path);
         let specs =
             reported.into_iter().map(|(path, claims)| (path, claims.map(|it| it.1).collect()));
-        specs.filter(|(path, _)| self.reported_path(path).as_ref() == Some(*path)).collect()
+        specs
+            .filter(|(path, _)| !self.tree().has_links_to(path) || self.is_reported_under(path))
+            .collect()
     }
 
     /// Where rules stayed off although their files are there, with the remedy.
@@ -234,16 +260,21 @@ impl Workspace {
             || self.tree().is_unreadable(path)
     }
 
+    fn linted_spellings<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
+        self.tree().each_spelling(path).filter(|it| self.is_claimed(it) && self.reports_on(it))
+    }
+
     /// Of the paths that lead to one real file, the one that its findings are reported under.
     fn reported_path(&self, path: &str) -> Option<FilePath> {
-        let mut linted = self
-            .tree()
-            .spellings(path)
-            .into_iter()
-            .filter(|it| self.is_claimed(it) && self.reports_on(it));
-        let first = linted.next()?;
-        let is_open = |path: &FilePath| self.tree().is_named(path);
-        Some(if is_open(&first) { first } else { linted.find(is_open).unwrap_or(first) })
+        let mut linted = self.linted_spellings(path).peekable();
+        let first = *linted.peek()?;
+        Some(linted.find(|it| self.tree().is_named(it)).unwrap_or(first).into())
+    }
+
+    /// Most of many links to one file are told at once that they are not it.
+    fn is_reported_under(&self, path: &str) -> bool {
+        (self.tree().is_named(path) || self.linted_spellings(path).next() == Some(path))
+            && self.reported_path(path).as_deref() == Some(path)
     }
 }
 

@@ -24,7 +24,7 @@ impl Workspace {
             Skip::Packages => Some((path, "it holds installed packages: name it to check it")),
             Skip::IdleLink => Some((path, "it is a link that is not followed")),
             // These are reported in their own right.
-            Skip::Nested | Skip::Unlisted(_) | Skip::Unreadable(_) => None,
+            Skip::Deferred | Skip::Nested | Skip::Unlisted(_) | Skip::Unreadable(_) => None,
         });
         self.with_reasons(walked).into_iter().merge(skipped).collect()
     }
@@ -33,7 +33,7 @@ impl Workspace {
         &self,
         files: impl Iterator<Item = &'w FilePath>,
     ) -> Vec<(&'w FilePath, &'static str)> {
-        let unlinted = files.filter(|path| self.reported_path(path).is_none());
+        let unlinted = files.filter(|path| self.linted_spellings(path).next().is_none());
         let reason = |path: &str| match self.config().exclude.matches(path) {
             true => EXCLUDED,
             false => self.store.why_passed_over(path).unwrap_or(NO_SPEC),

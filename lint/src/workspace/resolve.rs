@@ -40,8 +40,7 @@ impl Workspace {
 
     /// The diagnostics of one file, by position and rule.
     pub fn diagnostics(&self, path: &str) -> Vec<Diagnostic> {
-        let is_reported_here =
-            self.reported_path(path).is_some_and(|reported_path| *reported_path == *path);
+        let is_reported_here = self.is_reported_under(path);
         let Some(file) = is_reported_here.then(|| self.document(path)).flatten() else {
             return Vec::new();
         };

@@ -41,7 +41,7 @@ impl Logged {
         _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
     }
 
-    fn root(&self) -> &Path {
+    pub fn root(&self) -> &Path {
         self.folder.path()
     }
 

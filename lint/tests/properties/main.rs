@@ -3,6 +3,7 @@
 mod changes;
 mod exercise;
 mod promises;
+mod scopes;
 
 use std::collections::BTreeMap;
 use std::{fs, io, panic};

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::model::{Link, SKILL_FILE, links};
-use crate::engine::{Assist, Check, Coverage, Format, Input, Mention, Model, Project, Search};
+use crate::engine::{
+    Assist, Check, Coverage, Document, Format, Input, Mention, Model, Project, Search,
+};
 use crate::files::{FilePath, path};
 use crate::syntax::frontmatter;
 
@@ -55,6 +57,10 @@ impl Format for SkillFolders {
 
     fn index<'p>(_project: &'p Project<'p>) -> NoIndex {
         NoIndex
+    }
+
+    fn scope(_project: &Project<'_>, _file: &Document) -> Option<Vec<String>> {
+        Some(Vec::new())
     }
 
     fn cover(_index: &NoIndex, _coverage: &mut Coverage) {}

@@ -40,6 +40,10 @@ impl Format for Layout {
         index::Wiring::new(project)
     }
 
+    fn scope(project: &Project<'_>, file: &Document) -> Option<Vec<String>> {
+        index::scope::of(project, file)
+    }
+
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
         index.cover(coverage);
     }

@@ -7,8 +7,8 @@ mod rules;
 
 pub(super) use model::Layout;
 
-use crate::engine::{Check, Coverage, Format, Input, Project};
-use crate::files::FilePath;
+use crate::engine::{Check, Coverage, Document, Format, Input, Project};
+use crate::files::{FilePath, path};
 
 impl Format for Layout {
     type Role = model::Role;
@@ -32,6 +32,11 @@ impl Format for Layout {
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
         index::Gates::new(project)
+    }
+
+    fn scope(_project: &Project<'_>, file: &Document) -> Option<Vec<String>> {
+        let home = file.spec::<Self::Model>()?.role.home(&file.path);
+        Some(["agents", "commands", "docs"].map(|it| path::join(home, it)).into())
     }
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {

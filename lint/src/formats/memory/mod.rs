@@ -9,8 +9,8 @@ mod tests;
 
 pub(super) use model::Layout;
 
-use crate::engine::{Check, Coverage, Format, Input, NewFile, Project, Skeleton};
-use crate::files::FilePath;
+use crate::engine::{Check, Coverage, Document, Format, Input, NewFile, Project, Skeleton};
+use crate::files::{FilePath, path};
 
 impl Format for Layout {
     type Role = model::Role;
@@ -37,6 +37,17 @@ impl Format for Layout {
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
         index::Memory::new(project)
+    }
+
+    fn scope(project: &Project<'_>, file: &Document) -> Option<Vec<String>> {
+        // The others are memory only if some file imports them, or hidden only if none does.
+        let has_agents_file = |it: &str| project.tree().exists(&path::join(it, "AGENTS.md"));
+        let stands_alone = match file.spec::<Self::Model>()?.role {
+            model::Role::Rule => true,
+            model::Role::Claude => !path::ancestors(&file.path).take(2).any(has_agents_file),
+            model::Role::Agents { .. } | model::Role::Other => false,
+        };
+        stands_alone.then(Vec::new)
     }
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {

@@ -62,7 +62,7 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub fn of(project: &Project<'_>) -> Self {
-        let (mut layout, mut has_memory) = (Self::default(), false);
+        let (mut layout, mut has_memory) = (Self::default(), project.tree().is_narrow());
         let is_landmark = |it: &str| {
             matches!(path::name(it), ".claude" | "CLAUDE.md" | "CLAUDE.local.md" | "AGENTS.md")
                 || it.ends_with(".claude/rules")

@@ -1,5 +1,7 @@
 //! The files of a `.claude-plugin` folder.
 
+use std::sync::Arc;
+
 use crate::engine::{Input, Model};
 use crate::files::path;
 use crate::files::samples::{Samples, is_among_tests};
@@ -17,7 +19,7 @@ pub enum Role {
 pub struct PluginFile {
     pub role: Role,
     /// Null for a misplaced component.
-    pub manifest: Manifest,
+    pub manifest: Arc<Manifest>,
 }
 
 impl Model for PluginFile {}
@@ -51,9 +53,9 @@ pub fn role_of(file: &str, samples: &Samples) -> Option<Role> {
 
 pub fn parse(input: &mut Input<'_>, role: Role) -> PluginFile {
     let Role::Manifest(kind) = role else {
-        return PluginFile { role, manifest: Manifest::parse("null") };
+        return PluginFile { role, manifest: Manifest::parse("null").into() };
     };
-    let manifest = Manifest::parse(input.text);
+    let manifest = input.derive(Manifest::parse);
     let consequence = match kind {
         ManifestKind::Plugin => "Claude Code does not load the plugin",
         ManifestKind::Marketplace => "Claude Code cannot add the marketplace",

@@ -35,6 +35,11 @@ impl Format for Layout {
         index::Tiers::new(project)
     }
 
+    fn scope(_project: &Project<'_>, file: &Document) -> Option<Vec<String>> {
+        let spec = file.spec::<AgentFile>().filter(|_| file.spec::<Self::Model>().is_none())?;
+        (!index::may_concern(spec)).then(Vec::new)
+    }
+
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
         index.cover(coverage);
     }

@@ -40,10 +40,11 @@ impl<'p> Agents<'p> {
     /// whose links are meant for the place to which they are copied, and a changelog, whose links
     /// are as they were.
     pub fn pages_of(&self, skill: Item<'p>) -> Vec<Spec<'p, Page>> {
-        if skill.kind != SpecKind::Skill {
+        let folder = path::parent(&skill.file.path);
+        let has_links = skill.kind == SpecKind::Skill && !skill.model.links.is_empty();
+        if !has_links || !self.project.reports_within(folder) {
             return Vec::new();
         }
-        let folder = path::parent(&skill.file.path);
         let is_guide = |file: &String| {
             path::below(file, folder).map(str::to_lowercase).is_some_and(|inside| {
                 !["template", "example", "assets/", "changelog"]

@@ -40,7 +40,7 @@ pub(super) fn keep_agents(items: &mut Vec<Item<'_>>) {
 }
 
 /// Its own folder, and the `agents` folder above that.
-fn neighbourhoods(file: &str) -> impl Iterator<Item = &str> {
+pub(super) fn neighbourhoods(file: &str) -> impl Iterator<Item = &str> {
     let above = path::ancestors(file).skip(1).find(|it| path::name(it) == "agents");
     [path::parent(file)].into_iter().chain(above)
 }

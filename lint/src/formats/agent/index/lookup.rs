@@ -143,6 +143,7 @@ impl<'p> Agents<'p> {
         let folder = if from.plugin() == Some(prefix) {
             from.scope()?
         } else {
+            self.project.needs_everything_for(from.file);
             self.directory().plugins.get(prefix)?
         };
         Some((self.directory().scopes.get(folder)?, rest))

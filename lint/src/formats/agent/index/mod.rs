@@ -6,6 +6,7 @@ mod library;
 mod loading;
 mod lookup;
 mod registry;
+pub(crate) mod scope;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

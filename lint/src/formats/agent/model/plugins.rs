@@ -119,6 +119,14 @@ impl Plugin {
         self.declarations.first().filter(|it| !it.is_marketplace_entry())
     }
 
+    /// The files and folders from which it loads, as seen from its own.
+    pub fn places(&self) -> impl Iterator<Item = &str> {
+        [&self.agents, &self.commands, &self.skills]
+            .into_iter()
+            .flat_map(|it| it.0.keys())
+            .map(String::as_str)
+    }
+
     /// What it loads a Markdown `file` as, and the file's path from the folder in which it is found.
     pub fn loads<'f>(&self, file: &'f str) -> Option<(SpecKind, &'f str)> {
         let file = path::below(file, &self.folder)?;

@@ -1,6 +1,7 @@
 //! Every set of hooks and servers of a project, with the place from which each is read.
 
 mod names;
+pub(super) mod scope;
 mod scripts;
 mod servers;
 
@@ -124,13 +125,12 @@ impl<'p> Wiring<'p> {
                     let values = declaration.node().get(key).map_or(&[][..], Node::one_or_many);
                     values.iter().filter(|it| it.is_map())
                 };
-                let Some(manifest) = self.project.get::<ClaudeFile>(&declaration.file) else {
+                let at = self.files.binary_search_by_key(&&declaration.file, |it| &it.file.path);
+                let Some((at, folder)) = at.ok().zip(self.project.tree().own(&plugin.folder))
+                else {
                     continue;
                 };
-                let Some(inside) = self.project.tree().files_below(&plugin.folder).next() else {
-                    continue;
-                };
-                let folder = &inside[..plugin.folder.len()];
+                let (manifest, folder) = (self.files[at], &**folder);
                 let site = Site { plugin: Some(folder), ..Site::of_file(manifest) };
                 let text = site.file.text();
                 self.hooks
@@ -198,6 +198,9 @@ impl<'p> Wiring<'p> {
     }
 
     pub fn cover(&self, coverage: &mut Coverage) {
+        if self.project.tree().is_narrow() {
+            self.look_past_scopes();
+        }
         let run: FxHashSet<&str> = self.scripts.iter().filter_map(Script::found).collect();
         for spec in &self.files {
             let kind = match spec.role {

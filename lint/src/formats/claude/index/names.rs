@@ -89,6 +89,9 @@ impl<'p> Wiring<'p> {
 
     pub fn look_up(&self, site: Site<'_>, kind: NameKind, name: &str) -> Lookup<'p> {
         let own = self.viewpoint(site);
+        if name.contains(':') {
+            self.project.needs_everything_for(site.file);
+        }
         // A name with a plugin's prefix means the same from anywhere.
         let anywhere = || self.agents.items.iter().copied().find(|it| it.scope().is_some());
         match (own.or_else(|| anywhere().filter(|_| name.contains(':'))), kind) {

@@ -24,7 +24,7 @@ pub(super) fn at(graphs: &Graphs<'_>, spec: Spec<'_, Declared>, offset: usize) -
     let text = spec.file.text();
     let cursor = Cursor::in_frontmatter(text, offset);
     let body = Body::read(text, spec.body.min(text.len()));
-    let line = body.lines[body.line_at(offset)];
+    let line = body.line_at(offset);
     let mut offered = match &cursor {
         Some(cursor) => {
             schemas(spec).flat_map(|it| cursor.schema_completions(it, |_| true)).collect()

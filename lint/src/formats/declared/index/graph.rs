@@ -242,12 +242,18 @@ impl<'p> Graph<'p> {
     }
 }
 
+pub(super) fn files_of<'p>(project: &'p Project<'p>, pack: &Arc<Pack>) -> Vec<Spec<'p, Declared>> {
+    let own = pack.clone();
+    let may_be_member = move |path: &str| model::Membership::of(&own, path).is_some();
+    project.all_where(may_be_member, |spec| reading_of(spec, pack).is_some())
+}
+
 /// A file that a link leads to again, as the same kinds and in the same scope, counts once.
 fn distinct_files<'p>(
     project: &'p Project<'p>,
     pack: &Arc<Pack>,
 ) -> Vec<(Spec<'p, Declared>, &'p Reading)> {
-    let all = project.all::<Declared>().into_iter();
+    let all = files_of(project, pack).into_iter();
     let mut files = all.filter_map(|spec| Some((spec, reading_of(spec, pack)?))).collect_vec();
     let identity = |(spec, reading): &(Spec<'p, Declared>, &'p Reading)| {
         (&spec.file.real, &reading.member.kinds, reading.member.scope(Placeholders::MAX))

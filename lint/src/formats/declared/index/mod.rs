@@ -21,6 +21,7 @@ pub(super) use paths::written_path;
 use super::model::{Declared, Reading};
 use super::pack::{Pack, Packs, Source};
 use crate::engine::{Coverage, Project, Spec};
+use crate::files::FilePath;
 use crate::prose::{all_of, code, series};
 
 pub struct Graphs<'p> {
@@ -36,12 +37,20 @@ impl<'p> Graphs<'p> {
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Graph<'p>> {
-        self.packs.iter().map(|(pack, graph)| graph.get_or_init(|| Graph::new(self.project, pack)))
+        self.each().map(|(_, graph)| graph())
+    }
+
+    /// The name of each pack, and a way to its graph.
+    pub(super) fn each<'s>(
+        &'s self,
+    ) -> impl Iterator<Item = (&'s str, impl Fn() -> &'s Graph<'p>)> {
+        self.packs.iter().map(move |(pack, graph)| {
+            (&*pack.name, move || graph.get_or_init(|| Graph::new(self.project, pack)))
+        })
     }
 
     pub(super) fn of(&self, name: &str) -> Option<&Graph<'p>> {
-        let (pack, graph) = self.packs.iter().find(|(pack, _)| pack.name == name)?;
-        Some(graph.get_or_init(|| Graph::new(self.project, pack)))
+        self.each().find(|it| it.0 == name).map(|(_, graph)| graph())
     }
 
     /// The graph of each pack that reads the file at `path`, with that file.
@@ -94,23 +103,43 @@ impl<'p> Graphs<'p> {
             "file",
             "declared keys were not checked, as the frontmatter is not YAML",
         );
-        for graph in self.all() {
-            let cut_off = graph.files.iter().filter(|it| graph.is_cut_off(it));
-            let cut_off = cut_off.map(|it| &it.spec.file.path).collect_vec();
-            coverage.unsure.extend(cut_off.iter().copied().cloned());
+        for (pack, graph) in &self.packs {
+            let doubts = self.project.kept(
+                || pack.name.clone(),
+                || {
+                    // The graph may have been built already, and then asks for nothing.
+                    graph::files_of(self.project, pack);
+                    Doubts::about(graph.get_or_init(|| Graph::new(self.project, pack)))
+                },
+            );
+            coverage.unsure.extend(doubts.unsure.iter().cloned());
             coverage.note(
-                cut_off,
+                &doubts.cut_off,
                 "file",
                 "links were not checked, as git ignores the folder around; name that whole folder",
             );
-            if graph.files.iter().any(|it| it.lacks_fields() || it.spec.file.is_unreadable()) {
-                coverage.unsure.extend(graph.files.iter().map(|it| it.spec.file.path.clone()));
-            }
-            coverage.remarks.extend(if graph.pack.is_shipped {
-                other_notation(graph)
-            } else {
-                unmatched(graph)
-            });
+            coverage.remarks.extend(doubts.remark.clone());
+        }
+    }
+}
+
+/// What a pack could not check.
+struct Doubts {
+    cut_off: Vec<FilePath>,
+    unsure: Vec<FilePath>,
+    remark: Option<String>,
+}
+
+impl Doubts {
+    fn about(graph: &Graph<'_>) -> Self {
+        let path = |file: &File<'_>| file.spec.file.path.clone();
+        let cut_off = graph.files.iter().filter(|it| graph.is_cut_off(it)).map(path).collect_vec();
+        let has_gap =
+            graph.files.iter().any(|it| it.lacks_fields() || it.spec.file.is_unreadable());
+        Self {
+            unsure: if has_gap { graph.files.iter().map(path).collect() } else { cut_off.clone() },
+            cut_off,
+            remark: if graph.pack.is_shipped { other_notation(graph) } else { unmatched(graph) },
         }
     }
 }

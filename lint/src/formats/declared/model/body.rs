@@ -2,24 +2,24 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-
-use itertools::Itertools;
+use std::iter;
 
 use crate::formats::declared::pack::Pattern;
 use crate::span::{self, Span};
 use crate::syntax::markdown::Regions;
+use crate::text::holds;
 
 const LONGEST_LINE: usize = 10_000;
 
 pub struct Body<'t> {
     /// With spaces in place of each HTML comment.
     pub text: Cow<'t, str>,
-    pub lines: Vec<Line>,
     original: &'t str,
     start: usize,
+    fences: Vec<Span>,
     regions: OnceCell<Regions>,
-    /// For each line, where its section or list item ends, or else the line itself.
-    ends: OnceCell<Vec<usize>>,
+    /// Of each section and list item, by its start.
+    extents: OnceCell<Vec<Span>>,
 }
 
 #[derive(Clone, Copy)]
@@ -27,6 +27,8 @@ pub struct Line {
     /// Without trailing space, and cut off where matching stops.
     pub span: Span,
     pub kind: LineKind,
+    /// Where the next one starts, which is past the text for the last.
+    next: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,33 +50,15 @@ impl Line {
 }
 
 impl<'t> Body<'t> {
-    /// The Markdown begins at `start`.
+    /// The Markdown begins at `start`. Most lines match nothing, so none is looked at yet.
     pub fn read(original: &'t str, start: usize) -> Self {
-        let (regions, ends) = Default::default();
-        let mut body =
-            Self { text: original.into(), lines: Vec::new(), original, start, regions, ends };
-        let fences = plain_fences(original, start).unwrap_or_else(|| {
+        let (fences, regions, extents) = Default::default();
+        let mut body = Self { text: original.into(), original, start, fences, regions, extents };
+        body.fences = plain_fences(original, start).unwrap_or_else(|| {
             body.blank_comments();
             body.regions().fences.iter().map(|fence| fence.span).collect()
         });
-        let text = &*body.text;
-        let mut fences = fences.into_iter().peekable();
-        let mut lines = Vec::with_capacity(bytecount::count(text.as_bytes(), b'\n') + 1);
-        let mut from = 0;
-        for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
-            let line = first_characters(&text[from..end]).trim_end();
-            while fences.next_if(|fence| fence.end <= from).is_some() {}
-            let kind = if from < start {
-                LineKind::Frontmatter
-            } else if fences.peek().is_some_and(|fence| fence.start < end) {
-                LineKind::Fenced
-            } else {
-                heading_level(line).map_or(LineKind::Text, LineKind::Heading)
-            };
-            lines.push(Line { span: Span::new(from, from + line.len()), kind });
-            from = end + 1;
-        }
-        Self { lines, ..body }
+        body
     }
 
     pub fn regions(&self) -> &Regions {
@@ -97,74 +81,112 @@ impl<'t> Body<'t> {
         self.original.get(span.range()) != Some(&self.text[span])
     }
 
-    pub fn line_at(&self, offset: usize) -> usize {
-        self.lines.partition_point(|line| line.span.start <= offset) - 1
+    pub fn line_at(&self, offset: usize) -> Line {
+        let before = &self.text.as_bytes()[..offset.min(self.text.len())];
+        self.line_from(memchr::memrchr(b'\n', before).map_or(0, |at| at + 1))
     }
 
-    /// The positions of the lines outside fences in which `pattern` may match.
-    pub fn candidates(&self, pattern: &Pattern) -> impl Iterator<Item = usize> {
-        let mut next = 0;
-        let all = std::iter::from_fn(move || {
-            let from = self.lines.get(next)?.span.start;
-            let offset = pattern.next_candidate(&self.text, from)?;
-            let at = if offset == from { next } else { self.line_at(offset) };
-            next = at + 1;
-            Some(at)
-        });
-        all.filter(|at| self.lines[*at].kind != LineKind::Fenced)
+    fn line_from(&self, from: usize) -> Line {
+        let rest = &self.text[from..];
+        let end = from + memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
+        let line = first_characters(&self.text[from..end]).trim_end();
+        let fence = self.fences.get(self.fences.partition_point(|fence| fence.end <= from));
+        let kind = if from < self.start {
+            LineKind::Frontmatter
+        } else if fence.is_some_and(|fence| fence.start < end) {
+            LineKind::Fenced
+        } else {
+            heading_level(line).map_or(LineKind::Text, LineKind::Heading)
+        };
+        Line { span: Span::new(from, from + line.len()), kind, next: end + 1 }
+    }
+
+    /// The lines from `from` on that hold an offset which `find` gives for the start of a line.
+    fn lines_found(
+        &self,
+        mut from: usize,
+        find: impl Fn(usize) -> Option<usize>,
+    ) -> impl Iterator<Item = Line> {
+        iter::from_fn(move || {
+            if from > self.text.len() {
+                return None;
+            }
+            let found = find(from)?;
+            let line = if found == from { self.line_from(from) } else { self.line_at(found) };
+            from = line.next;
+            Some(line)
+        })
+    }
+
+    /// The lines outside fences in which `pattern` may match.
+    pub fn candidates(&self, pattern: &Pattern) -> impl Iterator<Item = Line> {
+        let lines = self.lines_found(0, |from| pattern.next_candidate(&self.text, from));
+        lines.filter(|line| line.kind != LineKind::Fenced)
+    }
+
+    /// Each with its level.
+    pub fn headings(&self) -> impl Iterator<Item = (Line, usize)> {
+        let find = |from: usize| Some(from + memchr::memchr(b'#', &self.text.as_bytes()[from..])?);
+        self.lines_found(0, find).filter_map(|line| match line.kind {
+            LineKind::Heading(level) => Some((line, level)),
+            _ => None,
+        })
     }
 
     /// The lines that match, those of the frontmatter included.
     pub fn matching(&self, pattern: &Pattern) -> Vec<Span> {
-        let lines = self.candidates(pattern).map(|at| self.lines[at].span);
+        let lines = self.candidates(pattern).map(|line| line.span);
         lines.filter(|line| pattern.is_match(&self.text[*line])).collect()
     }
 
     /// What lies below each heading that matches, within its section. Sorted, and disjoint.
     pub fn sections(&self, heading: &Pattern) -> Vec<Span> {
         let mut sections: Vec<Span> = Vec::new();
-        for at in self.candidates(heading) {
-            let Line { span, kind } = self.lines[at];
-            if matches!(kind, LineKind::Heading(_))
-                && !span::any_contains(&sections, span.start)
-                && heading.is_match(&self.text[span])
+        for line in self.candidates(heading) {
+            if matches!(line.kind, LineKind::Heading(_))
+                && !span::any_contains(&sections, line.span.start)
+                && heading.is_match(&self.text[line.span])
             {
-                sections.push(Span::new(span.end, self.extent(at).end));
+                sections.push(Span::new(line.span.end, self.extent(line).end));
             }
         }
         sections
     }
 
-    /// Whether the section of the heading at `at` holds only blank lines.
-    pub fn is_empty_section(&self, at: usize) -> bool {
-        let next = self.lines[at + 1..].iter().find(|line| !line.is_blank());
-        next.is_none_or(|next| match (self.lines[at].kind, next.kind) {
+    /// Whether the section of `heading` holds only blank lines.
+    pub fn is_empty_section(&self, heading: Line) -> bool {
+        let next = self.lines_found(heading.next, Some).find(|line| !line.is_blank());
+        next.is_none_or(|next| match (heading.kind, next.kind) {
             (LineKind::Heading(own), LineKind::Heading(other)) => other <= own,
             _ => false,
         })
     }
 
-    /// The section or list item that the line at `at` starts, or else that line.
-    pub fn extent(&self, at: usize) -> Span {
-        Span::new(self.lines[at].span.start, self.ends.get_or_init(|| self.find_ends())[at])
+    /// The section or list item that `line` starts, or else that line.
+    pub fn extent(&self, line: Line) -> Span {
+        let extents = self.extents.get_or_init(|| self.find_extents());
+        match extents.binary_search_by_key(&line.span.start, |it| it.start) {
+            Ok(at) => extents[at],
+            Err(_) => Span::new(line.span.start, line.next.min(self.text.len())),
+        }
     }
 
-    fn find_ends(&self) -> Vec<usize> {
-        let next_starts = self.lines.iter().skip(1).map(|line| line.span.start);
-        let mut ends = next_starts.chain([self.text.len()]).collect_vec();
+    fn find_extents(&self) -> Vec<Span> {
+        let mut extents: Vec<Span> = Vec::new();
         // Those that are still open, each with its level or indentation.
         let (mut headings, mut items) = (Vec::new(), Vec::new());
-        let mut close = |open: &mut Vec<(usize, usize)>, depth: usize, end: usize| {
+        let close = |extents: &mut [Span], open: &mut Vec<(usize, usize)>, depth, end| {
             while let Some((at, _)) = open.pop_if(|(_, own)| *own >= depth) {
-                ends[at] = end;
+                extents[at].end = end;
             }
         };
-        for (at, line) in self.lines.iter().enumerate() {
+        let mut last = None;
+        for line in self.lines_found(0, Some) {
+            let before = last.replace(line);
             if line.is_blank() || line.kind == LineKind::Frontmatter {
                 continue;
             }
-            let text = &self.text[line.span];
-            let before = at.checked_sub(1).map(|it| self.lines[it]);
+            let (text, start) = (&self.text[line.span], line.span.start);
             let follows = |kind| before.is_some_and(|it| it.kind == kind && !it.is_blank());
             let is_item = line.kind == LineKind::Text && starts_list_item(text.trim_start());
             let goes_on = match line.kind {
@@ -174,32 +196,31 @@ impl<'t> Body<'t> {
                 _ => line.kind == LineKind::Fenced && follows(LineKind::Fenced),
             };
             if !goes_on {
-                close(&mut items, indentation(text), line.span.start);
+                close(&mut extents, &mut items, indentation(text), start);
             }
             if let LineKind::Heading(level) = line.kind {
-                close(&mut headings, level, line.span.start);
-                headings.push((at, level));
+                close(&mut extents, &mut headings, level, start);
+                headings.push((extents.len(), level));
             } else if is_item {
-                items.push((at, indentation(text)));
+                items.push((extents.len(), indentation(text)));
+            } else {
+                continue;
             }
+            extents.push(Span::new(start, self.text.len()));
         }
-        close(&mut headings, 0, self.text.len());
-        close(&mut items, 0, self.text.len());
-        ends
+        extents
     }
 }
 
 /// The fenced blocks of a text that has no comment, and whose fences all stand at the margin.
 /// Most are such, and parsing one costs several times as much as reading it.
 fn plain_fences(text: &str, start: usize) -> Option<Vec<Span>> {
+    let markdown = &text[start..];
+    if holds(markdown, "<!--") || holds(markdown, "~~~") {
+        return None;
+    }
     let (mut fences, mut open) = (Vec::new(), None);
-    for at in memchr::memchr3_iter(b'<', b'~', b'`', &text.as_bytes()[start..]) {
-        let rest = &text[start + at..];
-        if rest.starts_with("<!--") || rest.starts_with("~~~") {
-            return None;
-        } else if !rest.starts_with("```") {
-            continue;
-        }
+    for at in memchr::memmem::find_iter(markdown.as_bytes(), "```") {
         let line = Span::line_at(text, start + at);
         let after = text[line].strip_prefix("```").filter(|it| !it.contains('`'))?;
         match open {

@@ -262,7 +262,7 @@ fn is_range_mark(between: &str) -> bool {
 }
 
 fn forbidden(pattern: &Pattern, body: &Body<'_>) -> Vec<Span> {
-    let lines = body.candidates(pattern).map(|at| body.lines[at]).filter(|it| it.is_prose());
+    let lines = body.candidates(pattern).filter(|it| it.is_prose());
     let matches = lines.flat_map(|line| pattern.matches(&body.text, line.span));
     let is_shown = |span: &Span| {
         let regions = body.regions();

@@ -64,8 +64,7 @@ impl Finder {
         match &self.source {
             Source::Line { pattern, section } => {
                 let sections = section.as_ref().map(|it| body.sections(it));
-                for at in body.candidates(pattern) {
-                    let line = body.lines[at];
+                for line in body.candidates(pattern) {
                     if !line.is_prose()
                         || sections
                             .as_ref()
@@ -77,7 +76,7 @@ impl Finder {
                         |span| Name {
                             text: body.text[span].into(),
                             span,
-                            extent: if has_extent { body.extent(at) } else { span },
+                            extent: if has_extent { body.extent(line) } else { span },
                             origin: if body.has_comment_in(span) {
                                 Origin::BrokenLine
                             } else {

@@ -1,6 +1,6 @@
 //! Headings, and whether one is the section that a kind asks for.
 
-use super::body::{Body, LineKind};
+use super::body::Body;
 use crate::formats::declared::pack::Section;
 use crate::near;
 use crate::span::Span;
@@ -15,13 +15,10 @@ pub struct Heading {
 
 impl Heading {
     pub fn all(body: &Body<'_>) -> Vec<Self> {
-        let headings = body.lines.iter().enumerate().filter_map(|(at, line)| {
-            let LineKind::Heading(level) = line.kind else { return None };
-            Some(Self {
-                level,
-                span: line.span.trimmed(&body.text),
-                is_empty: body.is_empty_section(at),
-            })
+        let headings = body.headings().map(|(line, level)| Self {
+            level,
+            span: line.span.trimmed(&body.text),
+            is_empty: body.is_empty_section(line),
         });
         headings.collect()
     }

@@ -55,17 +55,21 @@ pub(super) fn check_file(file: &Document, reports: &mut Reports<'_>) {
 }
 
 pub(super) fn check_index(graphs: &Graphs<'_>, reports: &mut Reports<'_>) {
-    for graph in graphs.all() {
-        for (at, check) in graph.pack.checks.iter().enumerate() {
-            Voice::run(check, reports, |voice| match &check.test {
-                Test::Duplicate(sort) => duplicate::check(graph, *sort, voice),
-                Test::Unknown(sort) => unknown::check(graph, *sort, voice),
-                Test::Links(sorts) => links::check(graph, at, sorts, voice),
-                Test::LinkedBy(sorts) => linked_by::check(graph, at, sorts, voice),
-                Test::NoCycle(sorts) => no_cycle::check(graph, at, sorts, voice),
-                _ => {}
-            });
-        }
+    for (name, graph) in graphs.each() {
+        reports.once(graphs.project, name, |reports| check_graph(graph(), reports));
+    }
+}
+
+fn check_graph(graph: &Graph<'_>, reports: &mut Reports<'_>) {
+    for (at, check) in graph.pack.checks.iter().enumerate() {
+        Voice::run(check, reports, |voice| match &check.test {
+            Test::Duplicate(sort) => duplicate::check(graph, *sort, voice),
+            Test::Unknown(sort) => unknown::check(graph, *sort, voice),
+            Test::Links(sorts) => links::check(graph, at, sorts, voice),
+            Test::LinkedBy(sorts) => linked_by::check(graph, at, sorts, voice),
+            Test::NoCycle(sorts) => no_cycle::check(graph, at, sorts, voice),
+            _ => {}
+        });
     }
 }
 

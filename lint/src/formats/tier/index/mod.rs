@@ -82,6 +82,16 @@ impl<'p, T> Setting<'p, T> {
     }
 }
 
+/// Whether a rule can have anything to say about `spec` in some [`Mode`], which any agent of the
+/// project may decide.
+pub(super) fn may_concern(spec: Spec<'_, AgentFile>) -> bool {
+    let model = Written::in_frontmatter(spec, "model").and_then(|it| it.text);
+    spec.model.header.root.entries().iter().any(|it| uses::is_like_key(it.name()))
+        || misplaced_tier(spec).is_some()
+        || spec.kind == SpecKind::Agent
+            && model.is_some_and(|it| it.contains(|c: char| c.is_ascii_digit()))
+}
+
 impl<'p> Tiers<'p> {
     pub fn new(project: &'p Project<'p>) -> Self {
         let mut definitions = Agents::new(project).items;

@@ -36,16 +36,20 @@ Use the serial comma.
 pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
     let (project, mut seen) = (agents.project, FxHashSet::default());
     let respeller = &mut Respeller::new(project.tree());
-    for &spec in &agents.items {
-        for link in &spec.model.links {
-            let targets = agents.link_targets(spec, &link.target);
-            check_link(project, spec.file, link, targets, respeller, report);
-        }
-        for page in agents.pages_of(spec).into_iter().filter(|it| seen.insert(&it.file.path)) {
-            for link in &page.model.links {
-                let targets = agents.page_link_targets(spec, &page.file.path, &link.target);
-                check_link(project, page.file, link, targets.into_iter(), respeller, report);
+    for &spec in agents.items.iter().filter(|it| !it.links.is_empty()) {
+        project.check_once(&[spec.file], report, |report| {
+            for link in &spec.model.links {
+                let targets = agents.link_targets(spec, &link.target);
+                check_link(project, spec.file, link, targets, respeller, report);
             }
+        });
+        for page in agents.pages_of(spec).into_iter().filter(|it| seen.insert(&it.file.path)) {
+            project.check_once(&[spec.file, page.file], report, |report| {
+                for link in &page.model.links {
+                    let targets = agents.page_link_targets(spec, &page.file.path, &link.target);
+                    check_link(project, page.file, link, targets.into_iter(), respeller, report);
+                }
+            });
         }
     }
 }

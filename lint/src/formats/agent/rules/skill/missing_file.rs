@@ -40,27 +40,44 @@ print('no mistakes')
 const SCRIPTS: [&str; 6] = ["sh", "py", "js", "mjs", "cjs", "ts"];
 
 pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
-    let tree = agents.project.tree();
-    let respeller = &mut Respeller::new(tree);
+    let respeller = &mut Respeller::new(agents.project.tree());
     for &item in &agents.items {
         let body = &item.model.body;
-        for bundled in body.paths.iter().filter(|it| !it.may_be_example) {
-            check_bundled(agents.project, item, bundled, respeller, report);
+        let names_none = body.paths.is_empty()
+            && body.injections.is_empty()
+            && body.resources.is_empty()
+            && body.imports.is_empty();
+        if !names_none {
+            agents
+                .project
+                .check_once(&[item.file], report, |it| check_item(agents, item, respeller, it));
         }
-        for script in body.injections.iter().flat_map(|it| &it.programs).flat_map(|it| &it.script) {
-            check_injected(tree, item, script, report);
-        }
-        let mut missing = |written: &Spanned<String>, outcome: &str| {
-            let message = format!("{} does not exist, so {outcome}", code(&**written));
-            let meant = respeller.meant(written, agents.link_targets(item, written));
-            advise(report.add(item.file.at(written.span), message), item.file, written, meant);
-        };
-        for resource in body.resources.iter().filter(|it| lacks_resource(agents, item, it)) {
-            missing(resource, "the model cannot do as this line says");
-        }
-        for import in body.imports.iter().filter(|it| lacks_import(agents, item, it)) {
-            missing(import, "the command runs without it");
-        }
+    }
+}
+
+fn check_item<'p>(
+    agents: &Agents<'p>,
+    item: Item<'p>,
+    respeller: &mut Respeller<'_>,
+    report: &mut Report<'_>,
+) {
+    let (tree, body) = (agents.project.tree(), &item.model.body);
+    for bundled in body.paths.iter().filter(|it| !it.may_be_example) {
+        check_bundled(agents.project, item, bundled, respeller, report);
+    }
+    for script in body.injections.iter().flat_map(|it| &it.programs).flat_map(|it| &it.script) {
+        check_injected(tree, item, script, report);
+    }
+    let mut missing = |written: &Spanned<String>, outcome: &str| {
+        let message = format!("{} does not exist, so {outcome}", code(&**written));
+        let meant = respeller.meant(written, agents.link_targets(item, written));
+        advise(report.add(item.file.at(written.span), message), item.file, written, meant);
+    };
+    for resource in body.resources.iter().filter(|it| lacks_resource(agents, item, it)) {
+        missing(resource, "the model cannot do as this line says");
+    }
+    for import in body.imports.iter().filter(|it| lacks_import(agents, item, it)) {
+        missing(import, "the command runs without it");
     }
 }
 
