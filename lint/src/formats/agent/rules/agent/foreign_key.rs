@@ -52,7 +52,9 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         };
         let finding = report.add(file.at(entry.key.span), format!("{cause}, so {outcome}"));
         finding.severity(severity);
-        if restricts {
+        if restricts && owner.restricting_keys.is_empty() {
+            finding.help("take it out, and limit the session that starts the agent");
+        } else if restricts {
             let own = prose::one_of(&owner.restricting_keys);
             finding.help(format!("take it out, and say what the agent may do with {own}"));
         } else {

@@ -6,6 +6,7 @@ pub(super) mod deny_removes_tool;
 pub(super) mod duplicate_name;
 pub(super) mod foreign_key;
 pub(super) mod ignored_in_plugin;
+pub(super) mod ignored_key;
 pub(crate) mod invalid_model;
 pub(super) mod invalid_name;
 pub(super) mod invalid_value;
