@@ -10,7 +10,7 @@ pub enum FaultKind {
     InvalidYaml,
     InvalidJson,
     InvalidToml,
-    /// In TOML whose runtime refuses one.
+    /// In TOML or JSON whose runtime refuses one.
     ByteOrderMark,
     UnclosedFrontmatter,
     DuplicateKey {

@@ -33,7 +33,7 @@ impl Assist for Memory<'_> {
 
     fn mentions(&self, search: Search<'_>) -> Vec<Mention<'_>> {
         let mut found = Vec::new();
-        for &(from, _) in &self.loaded {
+        for &from in &self.loaded {
             if !search.wants(&SymbolKind::FILE) || !search.covers(&from.file.path) {
                 continue;
             }

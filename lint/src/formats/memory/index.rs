@@ -15,8 +15,8 @@ pub type File<'p> = Spec<'p, MemoryFile>;
 
 pub struct Memory<'p> {
     pub project: &'p Project<'p>,
-    /// Each with the fewest imports that lead to it. Imported files without imports are left out.
-    pub loaded: Vec<(File<'p>, usize)>,
+    /// Imported files without imports are left out.
+    pub loaded: Vec<File<'p>>,
     /// Each `AGENTS.md` that a `CLAUDE.md` hides, and that nothing imports.
     pub hidden: Vec<File<'p>>,
     /// The real path of every file that is loaded.
@@ -36,8 +36,11 @@ impl<'p> Memory<'p> {
         let reached = pending.iter().map(|(it, _)| it.file.real.to_string()).collect();
         let mut memory = Self { project, loaded: Vec::new(), hidden, reached };
         while let Some((file, hops)) = pending.pop_front() {
-            memory.loaded.push((file, hops));
-            for import in file.imports.iter().filter(|_| hops < MOST_HOPS) {
+            memory.loaded.push(file);
+            for import in &file.imports {
+                if hops == MOST_HOPS || file.hindrances.contains_key(&import.span.start) {
+                    continue;
+                }
                 let Some(target) = memory.target(file, import) else { continue };
                 if memory.reached.insert(project.tree().real(&target).to_owned()) {
                     pending.extend(project.get(&target).map(|it| (it, hops + 1)));
@@ -63,7 +66,7 @@ impl<'p> Memory<'p> {
     }
 
     pub(crate) fn cover(&self, coverage: &mut Coverage) {
-        for file in self.loaded.iter().map(|(file, _)| file).chain(&self.hidden) {
+        for file in self.loaded.iter().chain(&self.hidden) {
             coverage.claim(file.file, "memory file");
         }
     }

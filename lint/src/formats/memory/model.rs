@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::engine::{Input, Model, Project};
@@ -36,6 +36,8 @@ pub enum Role {
 pub struct MemoryFile {
     pub role: Role,
     pub imports: Vec<Import>,
+    /// The cause and the remedy for each import that Claude Code does not see, by its offset.
+    pub hindrances: FxHashMap<usize, (&'static str, &'static str)>,
     /// A rule's frontmatter; else null.
     pub fields: Node,
     /// Of `CLAUDE.md` and `AGENTS.md`: whether it names the other, and a hash of its text.
@@ -119,7 +121,9 @@ pub fn parse(input: &mut Input<'_>, role: Role) -> Option<MemoryFile> {
         Role::Claude => (holds(text, "AGENTS.md"), digest(text)),
         Role::Agents { .. } => (holds(text, "CLAUDE.md"), digest(text)),
     };
-    Some(MemoryFile { role, imports, fields, names_other, digest, body })
+    let hindered = |it: &Import| Some((it.span.start, imports::hindrance(text, it)?));
+    let hindrances = imports.iter().filter_map(hindered).collect();
+    Some(MemoryFile { role, imports, hindrances, fields, names_other, digest, body })
 }
 
 fn digest(text: &str) -> u64 {

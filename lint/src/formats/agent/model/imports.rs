@@ -45,17 +45,40 @@ pub fn is_likely_a_file(written: &str) -> bool {
     is_plainly_a_file(written) || written.contains('/') && !path::extension(written).is_empty()
 }
 
+/// Why a memory file's `import` is none to Claude Code, and the remedy.
+pub fn hindrance(text: &str, import: &Import) -> Option<(&'static str, &'static str)> {
+    if text[..import.span.start - 1].ends_with(is_wide) {
+        Some(("no space is before its `@`", "put a space before the `@`"))
+    } else if import.starts_with(is_wide) {
+        Some(("a path must start with an ASCII character", "start it with `./`"))
+    } else if text[import.span.end..].starts_with(is_wide) {
+        Some(("what follows it is taken for a part of the path", "put a space after the path"))
+    } else {
+        None
+    }
+}
+
+/// Whether `c` is beyond ASCII, and not a space.
+fn is_wide(c: char) -> bool {
+    !c.is_ascii() && !c.is_whitespace()
+}
+
 /// The path after the `@` at `sign`, unless it is a placeholder or outside any project.
 fn path_after(text: &str, sign: usize) -> Option<&str> {
     let before = text[..sign].trim_end_matches(['*', '_']);
     let starts_word = |c: char| c.is_whitespace() || c == '[';
-    if !before.is_empty() && !before.ends_with(starts_word) {
+    let is_word = before.is_empty() || before.ends_with(starts_word);
+    // Chinese and Japanese are written without spaces.
+    if !is_word && !before.ends_with(is_wide) {
         return None;
     }
     let rest = head(&text[Span::new(sign + 1, text.len())], LONGEST_PATH);
     let is_end = |c: char| c.is_whitespace() || "#]`，。、；：）（".contains(c);
     let written = rest.split(is_end).next()?.trim_end_matches(CLOSING);
-    let is_path = written.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '.' | '_'))
+    let mut pages = written.match_indices(".md").map(|(at, it)| written.split_at(at + it.len()));
+    let written = pages.find(|(_, rest)| rest.starts_with(is_wide)).map_or(written, |it| it.0);
+    let is_path = (is_word || is_plainly_a_file(written))
+        && written.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '.' | '_'))
         && !written.contains(['{', '<', '$', '*', '[', '(', '\\', ':', '…', '@'])
         && !written.contains("...")
         && !written.contains("path/to/");

@@ -1,4 +1,8 @@
 use crate::engine::Respeller;
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashSet;
+
 use crate::engine::prelude::*;
 use crate::files::path;
 use crate::formats::agent::model::imports::{Import, is_plainly_a_file};
@@ -12,12 +16,14 @@ pub static RULE: Rule = Rule {
     summary: "An `@path` in a memory file that imports nothing.",
     why: "Claude Code passes over it without a word, and the model never sees that file. A path \
           starts from the folder of the file that has it, not from the project's root, and only \
-          four imports in a row are followed. If the path exists from the root, the fix writes it \
-          from the file's folder. That is safe for Markdown. An unsafe one mends a name that is one \
+          four imports in a row are followed. It must start with an ASCII character, and \
+          have a space between it and any other, such as `。`. If the path exists from the root, the fix writes it \
+          from the file's folder. That is safe for Markdown, unless a bare name may mean a neighbour. An unsafe one mends a name that is one \
           letter off.",
     silent: "It is in code or a comment, starts with `~` or `/`, leaves the project, holds \
           `.local.`, or is a path that git ignores. It could be a person or a package: it does not \
-          end in `.md`, start with `./` or `../`, or exist from the root.",
+          end in `.md`, start with `./` or `../`, or exist from the root. It names a hidden file, \
+          which a tool may write, or a file whose own name starts with `@`.",
     bad: "\
 -- .claude/CLAUDE.md --
 Follow @docs/style.md.
@@ -32,23 +38,34 @@ Follow @../docs/style.md.
 
 pub fn check(memory: &Memory<'_>, report: &mut Report<'_>) {
     let respeller = &mut Respeller::new(memory.project.tree());
-    for &(from, hops) in &memory.loaded {
+    let signed_names = LazyCell::new(|| {
+        let names = memory.project.tree().files().map(|it| path::name(it));
+        names.filter_map(|it| it.strip_prefix('@')).collect::<FxHashSet<_>>()
+    });
+    for &from in &memory.loaded {
         for import in &from.imports {
             match memory.target(from, import) {
+                None if signed_names.contains(import.as_str()) => {}
                 None => check_missing(memory, from, import, respeller, report),
-                Some(target) if hops == MOST_HOPS && !memory.is_loaded(&target) => {
-                    let message = format!(
-                        "Claude Code follows only {MOST_HOPS} imports in a row, so it does not load {}",
-                        code(&**import)
-                    );
-                    report
-                        .add(from.file.at(import.span), message)
-                        .help("import it from a file earlier in the chain");
-                }
+                Some(target) if !memory.is_loaded(&target) => report_unloaded(from, import, report),
                 Some(_) => {}
             }
         }
     }
+}
+
+fn report_unloaded(from: File<'_>, import: &Import, report: &mut Report<'_>) {
+    let written = code(&**import);
+    let (message, help) = match from.hindrances.get(&import.span.start) {
+        Some((cause, help)) => (format!("Claude Code does not import {written}: {cause}"), *help),
+        None => (
+            format!(
+                "Claude Code follows only {MOST_HOPS} imports in a row, so it does not load {written}"
+            ),
+            "import it from a file earlier in the chain",
+        ),
+    };
+    report.add(from.file.at(import.span), message).help(help);
 }
 
 fn check_missing(
@@ -67,7 +84,7 @@ fn check_missing(
     let is_root = |it: &&str| it.is_empty() || project.tree().is_folder(&path::join(it, ".claude"));
     let meant =
         path::ancestors(&file.path).filter(is_root).find_map(|it| memory.file_at(it, import));
-    if meant.is_none() && !is_plainly_a_file(import) {
+    if meant.is_none() && (!is_plainly_a_file(import) || path::name(import).starts_with('.')) {
         return;
     }
     let message = format!(
@@ -78,7 +95,11 @@ fn check_missing(
     let from_root =
         meant.and_then(|it| pathdiff::diff_paths(it, folder)).map(|it| path::slashed(&it));
     // Any other file may hold what its author would not send to a model.
-    let safety = Safety::safe_if(from_root.as_deref().is_some_and(path::is_markdown));
+    let is_page = from_root.as_deref().is_some_and(path::is_markdown);
+    // In a package's own `CLAUDE.md`, `@AGENTS.md` means its neighbour and not the root's.
+    let is_sure =
+        import.contains('/') || path::prefixes(folder).any(|it| path::name(it) == ".claude");
+    let safety = Safety::safe_if(is_page && is_sure);
     let mut respelled = || respeller.meant(import, path::resolve(folder, import));
     let Some(meant) = from_root.or_else(|| respelled().filter(|it| !it.contains(' '))) else {
         finding.help("add the file or mend the path; if it is no import, put it in backticks");

@@ -118,6 +118,15 @@ fn check_bundled(
         };
         if let Some(target) = target.filter(|it| is_judged(it) && project.lacks(it, &file.path)) {
             let message = format!("{} does not exist, so this step fails", code(&target));
+            if let Some(working) = variable_for(tree, item, &bundled.path) {
+                write_variable(
+                    report.add(file.at(bundled.path.span), message),
+                    file,
+                    bundled,
+                    working,
+                );
+                return;
+            }
             let meant = respeller.meant(&bundled.path, [target]);
             advise(report.add(file.at(bundled.path.span), message), file, &bundled.path, meant);
         }
@@ -126,17 +135,25 @@ fn check_bundled(
     let message = format!("{cause}, so {} is not found", code(&*bundled.path));
     let finding = report.add(file.at(bundled.variable.span.join(bundled.path.span)), message);
     let working = if is_there { Some(variable) } else { variable_for(tree, item, &bundled.path) };
-    match working.map(Variable::braced) {
-        Some(braced) => {
-            let edit = Edit::replace(bundled.variable.span, &braced);
-            let fix = Fix::new(Safety::Unsafe, format!("Write `{braced}`"), file, [edit]);
-            finding.help(format!("write `{braced}`")).fix(fix)
-        }
+    match working {
+        Some(working) => write_variable(finding, file, bundled, working),
         None if item.plugin().is_some() => {
             finding.help("start the path at `${CLAUDE_PLUGIN_ROOT}`")
         }
         None => finding.help("start the path at `${CLAUDE_PROJECT_DIR}`"),
     };
+}
+
+fn write_variable<'f>(
+    finding: &'f mut Finding,
+    file: &Document,
+    bundled: &BundledPath,
+    working: Variable,
+) -> &'f mut Finding {
+    let braced = working.braced();
+    let edit = Edit::replace(bundled.variable.span, &braced);
+    let fix = Fix::new(Safety::Unsafe, format!("Write `{braced}`"), file, [edit]);
+    finding.help(format!("write `{braced}`")).fix(fix)
 }
 
 fn check_injected(tree: &Tree, item: Item<'_>, script: &Spanned<String>, report: &mut Report<'_>) {
