@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{AnyRule, Document};
 use crate::files::{FilePath, Place};
+use crate::prose::code;
 use crate::syntax::edit::Edit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -49,15 +50,27 @@ pub struct Fix {
 }
 
 impl Fix {
-    /// A fix that edits `file`, which need not be the file of the finding.
+    /// An unsafe fix that edits `file`, which need not be the file of the finding.
     pub fn new(
-        safety: Safety,
         title: impl Into<String>,
         file: &Document,
         edits: impl IntoIterator<Item = Edit>,
     ) -> Self {
         let edits = edits.into_iter().collect();
-        Self { title: title.into(), safety, path: file.path.clone(), edits }
+        Self { title: title.into(), safety: Safety::Unsafe, path: file.path.clone(), edits }
+    }
+
+    /// The same, for `edits` that put `word` in the place of another.
+    pub fn writing(
+        word: impl AsRef<str>,
+        file: &Document,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> Self {
+        Self::new(format!("Write {}", code(word)), file, edits)
+    }
+
+    pub fn safety(self, safety: Safety) -> Self {
+        Self { safety, ..self }
     }
 }
 

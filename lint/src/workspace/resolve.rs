@@ -118,7 +118,7 @@ impl Workspace {
             .insertion(diagnostic.rule.id(), span.start);
         let reach = if edit.text.contains("ignore-file") { "in this file" } else { "here" };
         let title = format!("Ignore `{}` {reach}", diagnostic.rule.id());
-        self.patch(&Fix::new(Safety::Safe, title, file, [edit]))
+        self.patch(&Fix::new(title, file, [edit]).safety(Safety::Safe))
     }
 }
 

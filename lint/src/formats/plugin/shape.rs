@@ -75,7 +75,7 @@ impl Objection {
     ) -> &'r mut Finding {
         let finding = report.add(file.at(self.span), format!("{}, so {outcome}", self.cause));
         finding.subject = self.subject;
-        let fix = self.fix.map(|(title, edit)| Fix::new(Safety::Unsafe, title, file, [edit]));
+        let fix = self.fix.map(|(title, edit)| Fix::new(title, file, [edit]));
         finding.help(self.help).fix(fix)
     }
 }

@@ -57,7 +57,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         let finding = report.add(file.at(fault.span), message);
         if is_mark {
             let edit = Edit::delete_byte_order_mark();
-            let fix = Fix::new(Safety::Unsafe, "Remove the byte order mark", file, [edit]);
+            let fix = Fix::new("Remove the byte order mark", file, [edit]);
             finding.help("save the file as UTF-8 without one").fix(fix);
         }
     }

@@ -36,6 +36,6 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         report
             .add(file.at(fault.span), format!("invalid TOML: {}", fault.explanation()))
             .help(help)
-            .fix(Fix::new(Safety::Safe, "Remove the byte order mark", file, edit));
+            .fix(Fix::new("Remove the byte order mark", file, edit).safety(Safety::Safe));
     }
 }

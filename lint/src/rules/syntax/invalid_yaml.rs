@@ -42,7 +42,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         match spec.description_as_block(file.text()) {
             Some(edits) => finding
                 .help("write `description: |-` and indent every line of the text below it")
-                .fix(Fix::new(Safety::Unsafe, "Make the description a block scalar", file, edits)),
+                .fix(Fix::new("Make the description a block scalar", file, edits)),
             None => finding.help(advice(spec.schema(), file.text(), fault.span.start)),
         };
     }

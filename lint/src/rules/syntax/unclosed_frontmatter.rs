@@ -33,7 +33,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             .add(file.at(fault.span), fault.explanation())
             .severity(super::severity_of_loss(file))
             .help("add a `---` line after the last field")
-            .fix(Fix::new(Safety::Unsafe, "Close the frontmatter", file, closing(file.text())));
+            .fix(Fix::new("Close the frontmatter", file, closing(file.text())));
     }
 }
 

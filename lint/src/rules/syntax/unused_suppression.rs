@@ -52,7 +52,7 @@ pub(crate) fn check(
         return misworded(file, text, suppression, wording, is_needed, report);
     }
     let names = &suppression.rules;
-    let removal = |edit: Edit| Fix::new(Safety::Unsafe, "Remove the suppression", file, [edit]);
+    let removal = |edit: Edit| Fix::new("Remove the suppression", file, [edit]);
     let whole = || Edit::delete(with_its_space(text, suppression.comment));
     if names.is_empty() {
         report
@@ -94,7 +94,7 @@ fn respelling(
 ) -> Option<Fix> {
     let meant = Catalog::of(&file.settings).near_miss(name)?;
     let edit = is_needed(&meant).then(|| Edit::replace(name.span, meant.name()));
-    Some(Fix::new(Safety::Unsafe, format!("Write {}", code(meant.name())), file, edit))
+    Some(Fix::writing(meant.name(), file, edit))
 }
 
 fn misworded(
@@ -124,7 +124,7 @@ fn misworded(
         let bracket =
             text[end..].starts_with([']', ')']).then(|| Edit::delete(Span::new(end, end + 1)));
         let edits = [head].into_iter().chain(bracket);
-        finding.fix(Fix::new(Safety::Unsafe, format!("Write {}", code(meant)), file, edits));
+        finding.fix(Fix::writing(meant, file, edits));
     }
 }
 

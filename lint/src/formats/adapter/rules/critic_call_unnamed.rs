@@ -36,7 +36,7 @@ pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
                 report
                     .add(place, message)
                     .help("list a `forward` call with its URI in `subagent.mcp`")
-                    .fix(Fix::new(Safety::Unsafe, "Name the call in `mcp`", file, edit));
+                    .fix(Fix::new("Name the call in `mcp`", file, edit));
                 continue;
             };
             if is_reported_otherwise(adapters, hop, call) {
@@ -49,10 +49,7 @@ pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
                 .add(place, message)
                 .related(file.at(call.span), "this is not a `forward` call with its URI")
                 .help("write `\"tool_name\": \"forward\"`, and the critic's URI as `arguments.uri`")
-                .fix(
-                    mend_call(hop, call, uri)
-                        .map(|it| Fix::new(Safety::Unsafe, "Correct the call", file, it)),
-                );
+                .fix(mend_call(hop, call, uri).map(|it| Fix::new("Correct the call", file, it)));
         }
     }
 }

@@ -35,14 +35,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             true => "fill in the placeholder",
             false => "indent the block by two spaces to make it a sample",
         };
-        let fix = || {
-            Fix::new(
-                Safety::Unsafe,
-                "Indent the example",
-                file,
-                rewrite::indent(text, contract.block),
-            )
-        };
+        let fix = || Fix::new("Indent the example", file, rewrite::indent(text, contract.block));
         report
             .add(file.at(Span::line_at(text, contract.block.start)), message)
             .subject(&text[contract.object.span])

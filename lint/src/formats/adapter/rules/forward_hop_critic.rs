@@ -77,5 +77,5 @@ fn delegate(file: &Document, hop: &Hop<'_>) -> Option<Fix> {
         slug::current_uri(&hop.name.slug)
     );
     let edits = rewrite::delegate(file.text(), hop.contract, context)?;
-    Some(Fix::new(Safety::Unsafe, "Run the critic in a subagent", file, edits))
+    Some(Fix::new("Run the critic in a subagent", file, edits))
 }

@@ -40,10 +40,6 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             .add(file.at(first.unwrap_or(cmd.span)), message)
             .parts(parts)
             .help("join the commands with `&&`")
-            .fix(
-                joins
-                    .collect::<Option<Vec<_>>>()
-                    .map(|it| Fix::new(Safety::Unsafe, "Join with `&&`", file, it)),
-            );
+            .fix(joins.collect::<Option<Vec<_>>>().map(|it| Fix::new("Join with `&&`", file, it)));
     }
 }

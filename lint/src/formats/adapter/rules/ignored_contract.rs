@@ -56,7 +56,7 @@ fn blocks(file: &Document, adapter: &Adapter, report: &mut Report<'_>) {
             .add(file.at(first.opener), message)
             .parts(adapter.stand_ins().map(|it| &text[it.content]))
             .help("start each contract's fence on a line of its own")
-            .fix(Fix::new(Safety::Unsafe, "Move each prefix to a line of its own", file, edits));
+            .fix(Fix::new("Move each prefix to a line of its own", file, edits));
     }
     for block in &adapter.blocks {
         let BlockKind::Ignored(lapse) = block.kind else { continue };
@@ -78,5 +78,5 @@ fn make_live(file: &Document, block: &Block, lapse: Lapse) -> Option<Fix> {
         .into_iter()
         .filter(|edit| lapse.has_wrong_fence && file.text()[edit.span] != edit.text);
     let key = lapse.older_key.map(|span| Edit::replace(span, "\"contract\""));
-    Some(Fix::new(Safety::Unsafe, "Make it a live contract", file, fences.chain(key)))
+    Some(Fix::new("Make it a live contract", file, fences.chain(key)))
 }

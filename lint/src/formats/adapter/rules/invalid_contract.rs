@@ -47,7 +47,7 @@ pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
             let Some(remedy) = remedy else { continue };
             let title = remedy[..1].to_uppercase() + &remedy[1..];
             match edit {
-                Some(edit) => finding.fix(Fix::new(safety, title, file, [edit])),
+                Some(edit) => finding.fix(Fix::new(title, file, [edit]).safety(safety)),
                 None => finding.help(remedy),
             };
         }

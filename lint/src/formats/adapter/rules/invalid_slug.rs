@@ -37,7 +37,7 @@ pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
             let title = format!("Use {}", code(&valid));
             let edits = [Edit::replace(declared.span, valid)];
             let edits = edits.into_iter().chain(keep_note(adapter.file.text(), note.trim()));
-            Fix::new(Safety::Unsafe, title, adapter.file, edits)
+            Fix::new(title, adapter.file, edits)
         });
         report.add(adapter.file.at(declared.span), message).help(help).fix(fix);
     }

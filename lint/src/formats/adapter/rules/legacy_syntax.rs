@@ -54,7 +54,7 @@ pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
             remedy[..1].to_lowercase(),
             &remedy[1..]
         );
-        let fix = edits.map(|edits| Fix::new(Safety::Unsafe, remedy, file, edits));
+        let fix = edits.map(|edits| Fix::new(remedy, file, edits));
         let outdated = update_names(contract).into_iter().map(|it| it.span).chain([span]);
         report.add(file.at(span), message).parts(outdated.map(|it| &text[it])).help(help).fix(fix);
     }

@@ -76,5 +76,5 @@ fn rename_older_headings(file: &Document, part: &Part) -> Fix {
         && part.misplaced().all(|(fixed, found)| found.is_some_and(|it| it.fixed == Some(fixed)));
     let older = part.sections.iter().filter(|it| it.is_older && is_enough);
     let edits = older.filter_map(|it| Some(Edit::replace(it.title, it.fixed?.title())));
-    Fix::new(Safety::Safe, "Use the current section titles", file, edits)
+    Fix::new("Use the current section titles", file, edits).safety(Safety::Safe)
 }

@@ -49,7 +49,7 @@ pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
                 {
                     freeing = edits.is_empty().then(Vec::new);
                     edits.push(add_gate(file.text(), adapter, hop));
-                    finding.fix(Fix::new(Safety::Unsafe, "Add a verdict gate", file, edits));
+                    finding.fix(Fix::new("Add a verdict gate", file, edits));
                 }
             }
         }
@@ -68,7 +68,7 @@ fn optional_review(file: &Document, hop: &Hop<'_>, report: &mut Report<'_>) {
         .add(file.at(required.span), message)
         .subject(format!("{} optional", hop.name.slug))
         .help("require the review: a gate cannot tell who wrote the verdict, or when")
-        .fix(Fix::new(Safety::Unsafe, "Require the review", file, [edit]));
+        .fix(Fix::new("Require the review", file, [edit]));
 }
 
 fn message(gap: &Gap<'_>, critic: &str) -> String {

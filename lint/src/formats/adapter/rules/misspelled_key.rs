@@ -35,7 +35,7 @@ pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
                         format!("the server drops {written}: it reads {meant}"),
                     )
                     .help(format!("{meant}: {}", key.description()))
-                    .fix(Fix::new(safety, format!("Rename to {meant}"), adapter.file, edit));
+                    .fix(Fix::new(format!("Rename to {meant}"), adapter.file, edit).safety(safety));
             }
         }
     }

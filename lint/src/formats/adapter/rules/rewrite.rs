@@ -203,7 +203,7 @@ pub fn after_prefix(text: &str, sample: &Block) -> Span {
 
 pub fn free_sample(file: &Document, sample: &Block) -> Fix {
     let edit = Edit::replace(after_prefix(file.text(), sample), "\n");
-    Fix::new(Safety::Unsafe, "Make it a live contract", file, [edit])
+    Fix::new("Make it a live contract", file, [edit])
 }
 
 /// Makes every stand-in live. One alone would turn the others back into samples.

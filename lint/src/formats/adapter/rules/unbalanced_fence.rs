@@ -58,5 +58,5 @@ fn indent_sample(file: &Document, sample: &Block) -> Fix {
     let text = file.text();
     let opener = Edit::replace(rewrite::after_prefix(text, sample), "\n  ");
     let rest = rewrite::indent(text, Span::new(sample.content.start, sample.span.end));
-    Fix::new(Safety::Safe, "Indent the sample below its prefix", file, rest.chain([opener]))
+    Fix::new("Indent the sample below its prefix", file, rest.chain([opener])).safety(Safety::Safe)
 }

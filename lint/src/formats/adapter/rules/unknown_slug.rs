@@ -35,7 +35,7 @@ pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
                 .help(format!(
                     "correct it or, if the server holds {written}, add that to `known-slugs`"
                 ))
-                .fix(Fix::new(Safety::Unsafe, format!("Use {}", code(meant)), file, [edit]));
+                .fix(Fix::new(format!("Use {}", code(meant)), file, [edit]));
         }
     }
 }

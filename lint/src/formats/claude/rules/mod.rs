@@ -76,12 +76,12 @@ fn safety_in(site: Site<'_>) -> Safety {
 
 fn repair(file: &Document, repair: &Option<(String, Edit)>) -> Option<Fix> {
     let (title, edit) = repair.clone()?;
-    Some(Fix::new(Safety::Unsafe, title, file, [edit]))
+    Some(Fix::new(title, file, [edit]))
 }
 
 /// The unsafe fix that gives a string or key another text.
 fn rewrite(file: &Document, node: &Node, meant: &str) -> Fix {
-    Fix::new(Safety::Unsafe, format!("Write {}", code(meant)), file, edit::set_string(node, meant))
+    Fix::writing(meant, file, edit::set_string(node, meant))
 }
 
 /// The same for parts of strings.
@@ -90,7 +90,7 @@ fn respell<'a>(file: &Document, parts: impl IntoIterator<Item = Excerpt<'a>>, me
         let range = Span::of(part.text, part.node.as_text()?).range();
         edit::replace_in_string(file.text(), part.node, range, meant)
     });
-    Fix::new(Safety::Unsafe, format!("Write {}", code(meant)), file, edits)
+    Fix::writing(meant, file, edits)
 }
 
 /// Reports a script if it is not where its command looks for it.
@@ -118,7 +118,7 @@ fn report_lost_script(
             report
                 .add(file.at(usage.span(file.text())), message)
                 .help("start the path from `${CLAUDE_PLUGIN_ROOT}`")
-                .fix(Fix::new(Safety::Unsafe, "Start it from `CLAUDE_PLUGIN_ROOT`", file, edit));
+                .fix(Fix::new("Start it from `CLAUDE_PLUGIN_ROOT`", file, edit));
         }
         State::Found(_) | State::Unknown => {}
     }

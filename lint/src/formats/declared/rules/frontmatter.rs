@@ -108,10 +108,5 @@ fn missing_keys(
 }
 
 fn respelling(file: &Document, node: &Node, (meant, safety): (&str, Safety)) -> Fix {
-    Fix::new(
-        in_frontmatter(file, safety),
-        format!("Write {}", code(meant)),
-        file,
-        edit::set_string(node, meant),
-    )
+    Fix::writing(meant, file, edit::set_string(node, meant)).safety(in_frontmatter(file, safety))
 }

@@ -45,7 +45,7 @@ pub(super) fn check(spec: Spec<'_, Declared>, kind: &Kind, voice: &mut Voice<'_>
             edits.push(Edit::replace(words, &section.words));
         }
         let message = format!("this heading should be {}", code(&name));
-        let fix = Fix::new(Safety::Unsafe, format!("Write {}", code(&name)), file, edits);
+        let fix = Fix::writing(&name, file, edits);
         voice.say(file.at(heading.span), &name, message, None).fix(fix);
     }
     if !missing.is_empty() {

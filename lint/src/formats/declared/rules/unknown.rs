@@ -125,5 +125,5 @@ fn fix(
     } else {
         safety
     };
-    Some(Fix::new(safety, format!("Write {}", code(meant)), document, edits))
+    Some(Fix::writing(meant, document, edits).safety(safety))
 }

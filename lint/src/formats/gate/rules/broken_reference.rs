@@ -52,12 +52,7 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
                 Some((span, name)) => {
                     let (title, edit) =
                         (format!("Write {}", code(&name)), Edit::replace(span, &name));
-                    finding.help(did_you_mean(name)).fix(Fix::new(
-                        Safety::Unsafe,
-                        title,
-                        file.document,
-                        [edit],
-                    ))
+                    finding.help(did_you_mean(name)).fix(Fix::new(title, file.document, [edit]))
                 }
                 None => finding.help(format!("add {target}, or name one that exists")),
             };

@@ -46,12 +46,7 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
                 .add(file.at(tools.key), message)
                 .related(consultation, "it consults here")
                 .help("add `Task` to `tools`, or remove the consultation")
-                .fix(Fix::new(
-                    Safety::Unsafe,
-                    "Add `Task` to `tools`",
-                    file,
-                    tools.add_task.clone(),
-                ));
+                .fix(Fix::new("Add `Task` to `tools`", file, tools.add_task.clone()));
         }
     }
 }

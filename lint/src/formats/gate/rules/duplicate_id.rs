@@ -47,12 +47,7 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
                 .add(file.at(id.span), message)
                 .related(repeat.first, "first used here")
                 .help("give this gate an id of its own")
-                .fix(Fix::new(
-                    Safety::Unsafe,
-                    format!("Change the id to {}", code(unused)),
-                    file,
-                    [edit],
-                ));
+                .fix(Fix::new(format!("Change the id to {}", code(unused)), file, [edit]));
         }
     }
 }

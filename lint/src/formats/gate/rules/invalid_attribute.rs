@@ -58,7 +58,7 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
 }
 
 fn replace(safety: Safety, file: &Document, span: Span, text: &str) -> Fix {
-    Fix::new(safety, format!("Write {}", code(text)), file, [Edit::replace(span, text)])
+    Fix::writing(text, file, [Edit::replace(span, text)]).safety(safety)
 }
 
 /// Whether the attribute says how much an auto-verify block approves.
@@ -76,7 +76,7 @@ fn spaces(file: &Document, attributes: &Attributes, report: &mut Report<'_>) {
                 format!("spaces around `=` make the hook drop {}", code(&*spaced.key)),
             )
             .help("write `key=value` as one word")
-            .fix(Fix::new(safety, "Remove the spaces around `=`", file, [edit]));
+            .fix(Fix::new("Remove the spaces around `=`", file, [edit]).safety(safety));
     }
 }
 

@@ -44,7 +44,7 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
             report
                 .add(file.at(opener.span), format!("no space follows `{OPENER}`, {CONSEQUENCE}"))
                 .help("put a space before the attributes")
-                .fix(Fix::new(Safety::Safe, "Add the space", file, [edit]));
+                .fix(Fix::new("Add the space", file, [edit]).safety(Safety::Safe));
         }
         if let Ending::OneLine { prompt, closer } = gate.ending {
             on_one_line(file, gate, prompt, closer, report);
@@ -60,7 +60,7 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
             report
                 .add(file.at(closer.rest), format!("text follows `{CLOSER}`, {CONSEQUENCE}"))
                 .help("leave the closer alone on its line")
-                .fix(Fix::new(Safety::Safe, title, file, [edit]));
+                .fix(Fix::new(title, file, [edit]).safety(Safety::Safe));
         }
         if closer.prefix.start == gate.head_end + 1 {
             report
@@ -86,7 +86,7 @@ fn on_one_line(file: &Document, gate: &Gate, prompt: Span, closer: Span, report:
         .add(file.at(closer), format!("both markers are on one line, {CONSEQUENCE}"))
         .subject(format!("one line {id}"))
         .help("give the opener, the prompt and the closer a line each")
-        .fix(Fix::new(Safety::Unsafe, "Spread the gate over three lines", file, edits));
+        .fix(Fix::new("Spread the gate over three lines", file, edits));
 }
 
 fn misplaced(file: &Document, gate: &Gate, marker: Marker, name: &str, report: &mut Report<'_>) {
@@ -103,5 +103,8 @@ fn misplaced(file: &Document, gate: &Gate, marker: Marker, name: &str, report: &
         .add(file.at(marker.span), format!("`{name}` is not in column 1, {CONSEQUENCE}"))
         .subject(format!("{name} {}", gate.id().map_or("", |id| &id.value)))
         .help("start the line with the marker, even within a list or quotation")
-        .fix(Fix::new(Safety::safe_if(!is_set_apart), "Move the marker to column 1", file, [edit]));
+        .fix(
+            Fix::new("Move the marker to column 1", file, [edit])
+                .safety(Safety::safe_if(!is_set_apart)),
+        );
 }

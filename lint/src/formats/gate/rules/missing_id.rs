@@ -32,21 +32,12 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
         let (span, cause, fix) = match attributes.attempt_at("id") {
             Some(id) if *id.key == "id" => {
                 let edits = attributes.spaced.iter().map(|it| Edit::replace(it.equals(), "="));
-                let fix = Fix::new(
-                    Safety::safe_if(!attributes.has_loose_words),
-                    "Remove the spaces around `=`",
-                    document,
-                    edits,
-                );
+                let fix = Fix::new("Remove the spaces around `=`", document, edits)
+                    .safety(Safety::safe_if(!attributes.has_loose_words));
                 (id.span(), "spaces around `=` leave this gate without an id".to_owned(), fix)
             }
             Some(id) => {
-                let fix = Fix::new(
-                    Safety::Unsafe,
-                    "Write `id`",
-                    document,
-                    [Edit::replace(id.key.span, "id")],
-                );
+                let fix = Fix::new("Write `id`", document, [Edit::replace(id.key.span, "id")]);
                 (id.key.span, format!("this gate has {} but no `id`", code(&*id.key)), fix)
             }
             None => {
@@ -58,8 +49,7 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
                     }
                     None => Edit::insert(attributes.span.start, format!("id={id} ")),
                 };
-                let fix =
-                    Fix::new(Safety::Unsafe, format!("Add the id {}", code(id)), document, [edit]);
+                let fix = Fix::new(format!("Add the id {}", code(id)), document, [edit]);
                 (gate.opener.span, "this gate has no `id`".to_owned(), fix)
             }
         };

@@ -48,12 +48,7 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
                 )
                 .subject(phase)
                 .help("end it with a gate, or give its row in `index.md` a cell `no`")
-                .fix(Fix::new(
-                    Safety::Unsafe,
-                    format!("Append the gate {}", code(id)),
-                    file.document,
-                    [edit],
-                ));
+                .fix(Fix::new(format!("Append the gate {}", code(id)), file.document, [edit]));
         }
     }
 }

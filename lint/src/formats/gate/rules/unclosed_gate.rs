@@ -42,26 +42,17 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
 fn unclosed(file: &Document, gate: &Gate, next: Option<&Gate>, report: &mut Report<'_>) {
     let add_closer = |at, before: &str| {
         let edit = Edit::insert(at, format!("\n{before}{CLOSER}"));
-        Some(Fix::new(Safety::Unsafe, format!("Add `{CLOSER}`"), file, [edit]))
+        Some(Fix::new(format!("Add `{CLOSER}`"), file, [edit]))
     };
     let (attempt, fix) = match gate.ending {
         Ending::Closed(_) | Ending::OneLine { .. } => return,
         Ending::Misspelled(span) => {
-            let fix = Fix::new(
-                Safety::Safe,
-                format!("Write `{CLOSER}`"),
-                file,
-                [Edit::replace(span, CLOSER)],
-            );
+            let fix =
+                Fix::writing(CLOSER, file, [Edit::replace(span, CLOSER)]).safety(Safety::Safe);
             (Some((span, "the hook does not know this spelling")), Some(fix))
         }
         Ending::Inline { gap } => {
-            let fix = Fix::new(
-                Safety::Unsafe,
-                "Put the closer on its own line",
-                file,
-                [Edit::replace(gap, "\n")],
-            );
+            let fix = Fix::new("Put the closer on its own line", file, [Edit::replace(gap, "\n")]);
             // On the opener's line, nothing tells the attributes from the prompt.
             let closer = Span::new(gap.end, gap.end + CLOSER.len());
             (
@@ -107,5 +98,5 @@ fn stray(file: &Document, closer: &StrayCloser, report: &mut Report<'_>) {
     finding
         .related(file.at(opener), "the hook does not know this spelling")
         .help(format!("write the markers exactly as `{OPENER}` and `{CLOSER}`"))
-        .fix(Fix::new(safety, format!("Write `{OPENER}`"), file, edits));
+        .fix(Fix::writing(OPENER, file, edits).safety(safety));
 }

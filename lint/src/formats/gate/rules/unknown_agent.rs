@@ -39,12 +39,7 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
                 Some(agent) => {
                     let (title, edit) =
                         (format!("Consult {}", code(agent)), Edit::replace(name.span, agent));
-                    finding.help(did_you_mean(agent)).fix(Fix::new(
-                        Safety::Unsafe,
-                        title,
-                        file.document,
-                        [edit],
-                    ))
+                    finding.help(did_you_mean(agent)).fix(Fix::new(title, file.document, [edit]))
                 }
                 None => {
                     finding.help("use the `name` from an agent's frontmatter, or add that agent")

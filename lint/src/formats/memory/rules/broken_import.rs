@@ -106,5 +106,5 @@ fn check_missing(
         return;
     };
     let (title, edit) = (format!("Write {}", code(&meant)), Edit::replace(import.span, &meant));
-    finding.help(did_you_mean(&meant)).fix(Fix::new(safety, title, file, [edit]));
+    finding.help(did_you_mean(&meant)).fix(Fix::new(title, file, [edit]).safety(safety));
 }

@@ -62,7 +62,6 @@ fn check_foreign_key(file: &Document, fields: &Node, report: &mut Report<'_>) {
         format!("Claude Code ignores {}, so this rule loads for every file", code(entry.name()));
     let edit = edit::set_string(&entry.key, "paths");
     report.add(file.at(entry.key.span), message).help("call the key `paths`").fix(Fix::new(
-        Safety::Unsafe,
         "Rename it to `paths`",
         file,
         edit,
@@ -95,7 +94,7 @@ fn check_pattern(
         pattern.strip_prefix("./").filter(|it| !it.is_empty() && !it.contains([' ', '\\']))
     {
         let edit = edit::replace_in_string(file.text(), node, within.range(), bare);
-        finding.fix(Fix::new(Safety::Safe, "Take the `./` out", file, edit));
+        finding.fix(Fix::new("Take the `./` out", file, edit).safety(Safety::Safe));
     }
 }
 

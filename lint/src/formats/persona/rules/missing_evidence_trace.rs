@@ -75,11 +75,6 @@ fn cite_quoted_file(persona: Spec<'_, Persona>, claim: &Claim, origins: &Origins
         let section = number.map(|it| format!(" §{it}")).unwrap_or_default();
         let value = format!("{path}{section} — \"{}\"", quote.text);
         let edit = claim.add_trace(persona.file.text(), &persona.traces, &value);
-        Some(Fix::new(
-            Safety::Unsafe,
-            format!("Cite {}, which has these words", code(path)),
-            persona.file,
-            [edit],
-        ))
+        Some(Fix::new(format!("Cite {}, which has these words", code(path)), persona.file, [edit]))
     })
 }

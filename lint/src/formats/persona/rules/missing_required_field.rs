@@ -69,7 +69,10 @@ pub fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
                 .subject("required")
                 .parts(missing)
                 .help(help)
-                .fix(Fix::new(safety, format!("Add the slug {}", code(stem)), persona.file, edit));
+                .fix(
+                    Fix::new(format!("Add the slug {}", code(stem)), persona.file, edit)
+                        .safety(safety),
+                );
         }
     }
 }

@@ -57,7 +57,6 @@ pub fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
                 format!("the slug {} {fault}, so the persona fails validation", code(&slug.value));
             let edit = persona.fields.slug_from_stem.clone().filter(|_| !base.has_twice(stem));
             report.add(persona.file.at(slug.span), message).help(help).fix(Fix::new(
-                Safety::Unsafe,
                 format!("Set the slug to {}", code(stem)),
                 persona.file,
                 edit,

@@ -101,11 +101,6 @@ fn cite_instead(
     let path = cited_as(followed.persona, other, cited.file.is_link);
     (can_be_cited(&path) && !lacks_quote).then(|| {
         let title = format!("Cite {}", code(&path));
-        Fix::new(
-            Safety::Unsafe,
-            title,
-            followed.persona.file,
-            [Edit::replace(cited.file.path.span, path)],
-        )
+        Fix::new(title, followed.persona.file, [Edit::replace(cited.file.path.span, path)])
     })
 }

@@ -92,12 +92,9 @@ pub fn check(personas: &Personas<'_>, report: &mut Report<'_>) {
             let title = format!("Cite {}", code(&heading.title));
             // A section in a list of sources may be right for the other traces that use it.
             let edit = (at == section.span).then(|| Edit::replace(at, right));
-            finding.help(format!("the quote is under {}", code(&heading.title))).fix(Fix::new(
-                Safety::Safe,
-                title,
-                file,
-                edit,
-            ));
+            finding
+                .help(format!("the quote is under {}", code(&heading.title)))
+                .fix(Fix::new(title, file, edit).safety(Safety::Safe));
         }
     }
 }

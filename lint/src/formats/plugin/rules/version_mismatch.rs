@@ -43,6 +43,6 @@ pub fn check(catalogue: &Catalogue<'_>, report: &mut Report<'_>) {
             .subject(plugin.folder())
             .related(plugin.file.at(own.span), "the version that counts")
             .help("keep the version in `plugin.json` alone, or change both together")
-            .fix(Fix::new(Safety::Unsafe, title, entry.file, edit::set_string(listed, real)));
+            .fix(Fix::new(title, entry.file, edit::set_string(listed, real)));
     }
 }

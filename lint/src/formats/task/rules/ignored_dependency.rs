@@ -67,7 +67,7 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                 let title = format!("Copy it to `depends_on` in {place}");
                 finding
                     .help(format!("only `depends_on` in {place} counts, as {dialect}"))
-                    .fix(Fix::new(Safety::Unsafe, title, file, [edit]));
+                    .fix(Fix::new(title, file, [edit]));
             }
         }
     }

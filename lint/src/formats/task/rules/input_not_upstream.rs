@@ -62,7 +62,7 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                     && let Some((file, edit)) = playbook.add_dependency(reader.id, producer.name)
                 {
                     let title = format!("Make {reader_name} depend on {producer_name}");
-                    finding.fix(Fix::new(Safety::Unsafe, title, file, [edit]));
+                    finding.fix(Fix::new(title, file, [edit]));
                 }
             } else {
                 finding.help(

@@ -59,12 +59,7 @@ fn check_flaw(
                 "this list has {}, which the runtime does not run",
                 prose::count(commands.len(), "bare command")
             );
-            let fix = Fix::new(
-                Safety::Unsafe,
-                "Give each command an `id` and a `cmd`",
-                file,
-                wrapping.clone(),
-            );
+            let fix = Fix::new("Give each command an `id` and a `cmd`", file, wrapping.clone());
             let commands = commands.iter().map(|it| &file.text()[*it]);
             report.add(place, message).parts(commands).help(SHAPE).fix(fix)
         }

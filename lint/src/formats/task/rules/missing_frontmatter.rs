@@ -46,5 +46,5 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         )
         .subject("frontmatter")
         .help(help)
-        .fix(Fix::new(Safety::Unsafe, "Move the frontmatter to the top", file, edit));
+        .fix(Fix::new("Move the frontmatter to the top", file, edit));
 }

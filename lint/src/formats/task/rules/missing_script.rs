@@ -125,7 +125,6 @@ impl Missing<'_> {
 
         let edit = replace(found).filter(|_| paths::needs_no_quotes(found));
         finding.help(did_you_mean(found)).fix(Fix::new(
-            Safety::Unsafe,
             format!("Run {}", code(found)),
             self.file,
             edit,

@@ -66,9 +66,9 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
         if let Some(place) = &misspelled.evidence {
             finding.related(place.clone(), format!("spelled with {} here", code(misspelled.meant)));
         }
-        finding.help("spell both alike; if they are two files, name this one in a check").fix(
-            Fix::new(Safety::Unsafe, format!("Change it to {}", code(&meant)), port.file, edit),
-        );
+        finding
+            .help("spell both alike; if they are two files, name this one in a check")
+            .fix(Fix::new(format!("Change it to {}", code(&meant)), port.file, edit));
     }
 }
 
@@ -91,6 +91,6 @@ fn check_commands(index: &Playbooks<'_>, report: &mut Report<'_>) {
             .subject(it.path)
             .related(it.evidence.place(), format!("spelled with {} here", code(it.meant)))
             .help("spell both alike; if they are two files, list this one in `outputs`")
-            .fix(Fix::new(Safety::Unsafe, format!("Change it to {meant}"), it.file, edit));
+            .fix(Fix::new(format!("Change it to {meant}"), it.file, edit));
     }
 }

@@ -96,16 +96,11 @@ fn unresolved(name: &str, otherwise: &'static str) -> &'static str {
 }
 
 fn respell(safety: Safety, file: &Document, written: &Text, meant: &str) -> Fix {
-    Fix::new(safety, format!("Change it to {}", code(meant)), file, written.set(meant))
+    Fix::new(format!("Change it to {}", code(meant)), file, written.set(meant)).safety(safety)
 }
 
 fn add_input(task: &Task<'_>, path: &str) -> Fix {
     let part = task.inputs_part();
     let title = format!("Add it to the inputs of {}", code(task.name));
-    Fix::new(
-        Safety::Unsafe,
-        title,
-        part.file,
-        part.contract.add_to(part.file.text(), "inputs", path),
-    )
+    Fix::new(title, part.file, part.contract.add_to(part.file.text(), "inputs", path))
 }

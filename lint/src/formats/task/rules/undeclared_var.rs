@@ -63,11 +63,10 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                 let near = [declared.near_misses(name), everywhere.near_misses(name)].concat();
                 if let Some(meant) = near::only(near) {
                     let edits = uses.iter().map(|it| Edit::replace(it.span, meant));
-                    let fix = Fix::new(Safety::Unsafe, format!("Use {}", code(meant)), file, edits);
+                    let fix = Fix::new(format!("Use {}", code(meant)), file, edits);
                     finding.help(did_you_mean(meant)).fix(fix);
                 } else if let Some((file, params)) = template.params {
-                    let fix =
-                        Fix::new(Safety::Unsafe, title, file, params.declare(file.text(), name));
+                    let fix = Fix::new(title, file, params.declare(file.text(), name));
                     finding.help("declare it in PARAMS.yml").fix(fix);
                 } else if supplied
                     .get(&template.id)
@@ -76,12 +75,7 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
                     .all(|(passed, inherited)| passed.contains(name) || inherited.contains(name))
                 {
                     let edit = template.own.contract.declare_var(file.text(), name);
-                    finding.help("declare it in `vars`").fix(Fix::new(
-                        Safety::Unsafe,
-                        title,
-                        file,
-                        edit,
-                    ));
+                    finding.help("declare it in `vars`").fix(Fix::new(title, file, edit));
                 } else {
                     finding.help(
                         "declare it in `vars`, and give it a default or pass it in each spawn",

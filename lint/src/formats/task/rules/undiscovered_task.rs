@@ -102,7 +102,7 @@ fn check_top_level(
         let title = format!("Add {} to `tasks`", code(&entry));
         finding
             .help("add an entry for it or, to leave it out on purpose, name it in a comment there")
-            .fix(Fix::new(Safety::Unsafe, title, file, manifest.add_listing(file.text(), &entry)));
+            .fix(Fix::new(title, file, manifest.add_listing(file.text(), &entry)));
     }
 }
 

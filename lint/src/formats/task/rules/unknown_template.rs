@@ -51,7 +51,6 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
             };
             match templates.near_miss(name).filter(resolves) {
                 Some(meant) => finding.help(did_you_mean(meant)).fix(Fix::new(
-                    Safety::Unsafe,
                     format!("Use {}", code(meant)),
                     file,
                     it.spawn.retarget(file.text(), name, meant),

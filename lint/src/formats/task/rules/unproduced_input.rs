@@ -61,6 +61,6 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
         finding
             .help(did_you_mean(meant))
             .related(output.place(), format!("{} produces this", code(index[output.task].name)))
-            .fix(Fix::new(Safety::Unsafe, title, input.file, input.entry.written.set(meant)));
+            .fix(Fix::new(title, input.file, input.entry.written.set(meant)));
     }
 }

@@ -55,7 +55,6 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         let shown = code(check.cmd[tail.clone()].trim());
         let edit = check.cmd.replace(file.text(), tail.clone(), "");
         finding.help(format!("remove {shown}, which hides the failure")).fix(Fix::new(
-            Safety::Unsafe,
             format!("Remove {shown}"),
             file,
             edit,

@@ -75,12 +75,7 @@ pub fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
             match id {
                 Some(id) => {
                     let edit = edit::set_string(&route.value, &id);
-                    finding.help(did_you_mean(&id)).fix(Fix::new(
-                        Safety::Unsafe,
-                        format!("Write {}", code(&id)),
-                        file,
-                        edit,
-                    ))
+                    finding.help(did_you_mean(&id)).fix(Fix::writing(&id, file, edit))
                 }
                 None => finding.help(format!("write the id of a model that suits {}", code(tier))),
             };
@@ -96,7 +91,7 @@ fn misspelled(
     report: &mut Report<'_>,
 ) {
     let message = format!("{} is not read, so {} is not set", code(key.value), code(meant));
-    let fix = Fix::new(Safety::Unsafe, format!("Rename the key to {}", code(meant)), file, edit);
+    let fix = Fix::new(format!("Rename the key to {}", code(meant)), file, edit);
     report.add(file.at(key.span), message).help(did_you_mean(meant)).fix(fix);
 }
 

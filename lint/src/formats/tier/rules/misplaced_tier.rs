@@ -48,11 +48,9 @@ pub fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
         };
         let is_refused = spec.strict_host(tiers.project.tree()).is_some();
         let edit = if is_refused { None } else { edit::set_string(&entry.key, KEY) };
-        report.add(spec.file.at(entry.key.span), message).help(help).fix(Fix::new(
-            safety,
-            format!("Rename the key to `{KEY}`"),
-            spec.file,
-            edit,
-        ));
+        report
+            .add(spec.file.at(entry.key.span), message)
+            .help(help)
+            .fix(Fix::new(format!("Rename the key to `{KEY}`"), spec.file, edit).safety(safety));
     }
 }

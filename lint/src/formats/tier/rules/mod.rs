@@ -71,14 +71,12 @@ fn is_own_tier(tiers: &Tiers<'_>, slip: &Slip) -> bool {
 /// The unsafe fix that adds `entry`, a `key: value` line, after `key` in the frontmatter.
 fn add_after(spec: Spec<'_, AgentFile>, key: &str, entry: &str) -> Option<Fix> {
     let edit = edit::add_entry_after(spec.file.text(), &spec.header.root, spec.entry(key)?, entry);
-    Some(Fix::new(Safety::Unsafe, format!("Add `{entry}`"), spec.file, edit))
+    Some(Fix::new(format!("Add `{entry}`"), spec.file, edit))
 }
 
 fn respell(safety: Safety, written: &Written<'_>, meant: &str) -> Option<Fix> {
-    Some(Fix::new(
-        safety,
-        format!("Change it to {}", code(meant)),
-        written.file?,
-        written.set(meant),
-    ))
+    Some(
+        Fix::new(format!("Change it to {}", code(meant)), written.file?, written.set(meant))
+            .safety(safety),
+    )
 }

@@ -60,7 +60,6 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         } else {
             let edit = edit::remove_entry(fields.text, fields.root, entry);
             finding.help("delete it, or make it a comment").fix(Fix::new(
-                Safety::Unsafe,
                 format!("Delete {key}"),
                 file,
                 edit,

@@ -70,14 +70,7 @@ pub fn report_doubt<'r>(
         }
         _ => format!("write an alias such as `sonnet`, or a model id; {GATEWAY}"),
     };
-    let fix = meant.map(|meant| {
-        Fix::new(
-            Safety::Unsafe,
-            format!("Write {}", code(meant)),
-            file,
-            edit::set_string(&entry.value, meant),
-        )
-    });
+    let fix = meant.map(|meant| Fix::writing(meant, file, edit::set_string(&entry.value, meant)));
     let model = code(entry.value.as_text().unwrap_or_default());
     let message = format!(
         "{model} {cause}; Claude Code sends it to the API unchanged, so the {noun}'s requests fail"
@@ -94,7 +87,7 @@ fn in_other_host(file: &Document, report: &mut Report<'_>) -> Option<()> {
         false => ("is another host's model", "name one of this host's models"),
     };
     let edit = edit::remove_entry(fields.text, fields.root, entry);
-    let fix = Fix::new(Safety::safe_if(model == "inherit"), "Delete `model`", file, edit);
+    let fix = Fix::new("Delete `model`", file, edit).safety(Safety::safe_if(model == "inherit"));
     report
         .add(
             file.at(entry.value_or_key(fields.text)),

@@ -53,7 +53,7 @@ pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
         let slug = slug(name);
         if !slug.is_empty() && fields.takes_name(&slug) && agents.is_free_for(agent, &slug) {
             let title = format!("Name it {}", code(&slug));
-            finding.fix(Fix::new(Safety::Unsafe, title, agent.file, agent.set_name(&slug)));
+            finding.fix(Fix::new(title, agent.file, agent.set_name(&slug)));
         }
     }
 }

@@ -82,7 +82,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
                 || value.as_text().is_some_and(|it| near::same_but_for_case(it, meant));
             let safety =
                 Safety::safe_if(is_sure && powers::grants_nothing(spec.kind, spec.origin, key));
-            Fix::new(safety, format!("Write {}", code(meant)), file, write(field, value, meant))
+            Fix::writing(meant, file, write(field, value, meant)).safety(safety)
         });
         report.add(spec.place_of(key), message).subject(key).help(help).fix(fix);
     }
@@ -110,7 +110,8 @@ fn in_other_host(file: &Document, fields: Fields<'_>, report: &mut Report<'_>) {
         match fields.mend(field).filter(|_| item.is_none()) {
             Some(mend) => {
                 let written = code(mend.written);
-                let fix = Fix::new(mend.safety, format!("Write {written}"), file, [mend.edit]);
+                let fix =
+                    Fix::new(format!("Write {written}"), file, [mend.edit]).safety(mend.safety);
                 finding.help(format!("write {written}")).fix(fix)
             }
             None => finding.help(

@@ -145,5 +145,5 @@ fn name_after_file<'p>(agents: &Agents<'p>, agent: Item<'p>) -> Option<Fix> {
         agent.fields().map_or(agent_name_objection(name).is_none(), |it| it.takes_name(name));
     let is_usable = is_taken && agents.is_free_for(agent, name);
     let edit = agent.set_name(name).filter(|_| is_usable)?;
-    Some(Fix::new(Safety::Unsafe, format!("Name it {}", code(name)), agent.file, [edit]))
+    Some(Fix::new(format!("Name it {}", code(name)), agent.file, [edit]))
 }

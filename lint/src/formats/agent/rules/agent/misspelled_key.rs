@@ -78,12 +78,14 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         {
             renamed.push(meant);
             let safety = Safety::safe_if(is_safe(spec, entry, meant));
-            finding.fix(Fix::new(
-                safety,
-                format!("Rename it to {}", code(meant)),
-                file,
-                edit::set_string(&entry.key, meant),
-            ));
+            finding.fix(
+                Fix::new(
+                    format!("Rename it to {}", code(meant)),
+                    file,
+                    edit::set_string(&entry.key, meant),
+                )
+                .safety(safety),
+            );
         }
     }
 }
@@ -129,12 +131,10 @@ fn in_other_host(file: &Document, fields: Fields<'_>, report: &mut Report<'_>) {
             let is_valid = fields.fits(meant, &entry.value);
             let safety = Safety::safe_if(is_sure && is_powerless && is_valid);
             let title = format!("Rename it to {}", code(&meant.name));
-            finding.fix(Fix::new(
-                safety,
-                title,
-                file,
-                edit::rename_key(fields.text, entry, &meant.name),
-            ));
+            finding.fix(
+                Fix::new(title, file, edit::rename_key(fields.text, entry, &meant.name))
+                    .safety(safety),
+            );
         }
     }
 }

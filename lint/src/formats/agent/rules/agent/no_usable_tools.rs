@@ -71,9 +71,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         translated.map(|it| Some(it).filter(|it| !it.is_empty())).collect::<Option<Vec<_>>>();
     let translated = translated.unwrap_or_default().into_iter().flatten().unique().collect_vec();
     let fix = match translated.is_empty() {
-        true => {
-            Some(Fix::new(Safety::Unsafe, format!("Write {}", prose::all_of(&meant)), file, edits))
-        }
+        true => Some(Fix::new(format!("Write {}", prose::all_of(&meant)), file, edits)),
         false => super::unknown_tool::translation(agent, "tools"),
     };
     let help = match agent.advice_on_comment(&entry.value) {

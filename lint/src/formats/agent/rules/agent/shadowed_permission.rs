@@ -59,7 +59,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             .subject(field.entry.name())
             .parts(shadowed)
             .help("put `\"*\"` first, and its exceptions after it")
-            .fix(Fix::new(Safety::Unsafe, "Move `\"*\"` to the top", file, edits));
+            .fix(Fix::new("Move `\"*\"` to the top", file, edits));
     }
 }
 

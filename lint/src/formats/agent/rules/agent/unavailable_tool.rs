@@ -56,6 +56,6 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         report
             .add(file.at(word.span), "`MultiEdit` is no longer a tool, so the agent cannot edit")
             .help("write `Edit`")
-            .fix(Fix::new(Safety::Unsafe, "Write `Edit`", file, edit));
+            .fix(Fix::new("Write `Edit`", file, edit));
     }
 }

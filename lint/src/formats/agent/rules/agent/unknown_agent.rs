@@ -66,7 +66,6 @@ fn check_dispatch<'p>(
     };
     let message = format!("no agent is called {}, so starting it fails", code(&**name));
     report.add(from.file.at(name.span), message).help(help).fix(Fix::new(
-        Safety::Unsafe,
         format!("Write {meant}"),
         from.file,
         edit,

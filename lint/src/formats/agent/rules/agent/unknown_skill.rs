@@ -60,7 +60,7 @@ pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
                     report
                         .add(file.at(word.span), message("is not a skill"))
                         .help(format!("did you mean {meant}?"))
-                        .fix(Fix::new(Safety::Unsafe, format!("Write {meant}"), file, edit));
+                        .fix(Fix::new(format!("Write {meant}"), file, edit));
                 }
                 Lookup::NotInPlugin => {
                     report

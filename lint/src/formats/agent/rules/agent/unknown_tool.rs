@@ -78,12 +78,10 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             let [_, denying] = spec.kind.tool_keys();
             let is_miscased = meant.iter().all(|it| near::same_but_for_case(&tool.text, it));
             let safety = Safety::safe_if(tool.key == denying && is_miscased);
-            finding.fix(Fix::new(
-                safety,
-                format!("Write {}", prose::one_of(meant)),
-                file,
-                edit.clone(),
-            ));
+            finding.fix(
+                Fix::new(format!("Write {}", prose::one_of(meant)), file, edit.clone())
+                    .safety(safety),
+            );
         }
     }
 }
@@ -98,7 +96,7 @@ pub(super) fn translation(spec: Item<'_>, key: &str) -> Option<Fix> {
         true => Vec::new(),
         false => CLAUDE_CODE.translate(word.text),
     })?;
-    Some(Fix::new(Safety::Unsafe, "Translate the tools for Claude Code", spec.file, edits))
+    Some(Fix::new("Translate the tools for Claude Code", spec.file, edits))
 }
 
 fn in_other_host(file: &Document, fields: Fields<'_>, report: &mut Report<'_>) {
@@ -139,7 +137,7 @@ fn in_other_host(file: &Document, fields: Fields<'_>, report: &mut Report<'_>) {
             ),
             _ => (format!("Translate the tools for {}", owner.host.name), translated.clone()),
         };
-        finding.help(format!("write {names}")).fix(Fix::new(Safety::Unsafe, title, file, edits));
+        finding.help(format!("write {names}")).fix(Fix::new(title, file, edits));
     }
 }
 

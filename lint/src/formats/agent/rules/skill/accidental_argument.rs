@@ -57,12 +57,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         );
         let finding = report.add(file.at(first.span), message);
         let edits = alike.iter().map(|it| Edit::insert(it.span.start, "\\"));
-        finding.help(format!("write `\\{written}`")).fix(Fix::new(
-            Safety::Unsafe,
-            "Escape each `$`",
-            file,
-            edits,
-        ));
+        finding.help(format!("write `\\{written}`")).fix(Fix::new("Escape each `$`", file, edits));
         for other in others {
             finding.related(file.at(other.span), "and here");
         }

@@ -77,7 +77,7 @@ fn report_name(
     report
         .add(file.at(agent.span), format!("no agent is called {}, so {outcome}", code(agent.text)))
         .help(format!("did you mean {meant}?"))
-        .fix(Fix::new(Safety::Unsafe, format!("Write {meant}"), file, edit));
+        .fix(Fix::new(format!("Write {meant}"), file, edit));
 }
 
 /// A misspelt `fork` counts, since `agent/invalid-value` reports that.

@@ -53,5 +53,5 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     report
         .add(file.at(one.span), "`$1` is the second argument, and nothing here takes the first")
         .help("count from `$0`, or write `$ARGUMENTS` for all of them")
-        .fix(Fix::new(Safety::Unsafe, "Lower each number by one", file, edits));
+        .fix(Fix::new("Lower each number by one", file, edits));
 }

@@ -81,7 +81,7 @@ fn check_link(
     };
     let text = project.derive(&file.path, |text| WholeText(text.into()));
     let edit = text.and_then(|text| rewrite(&text.0, link, &meant));
-    let fix = Fix::new(Safety::Unsafe, format!("Write {}", code(&meant)), file, edit);
+    let fix = Fix::writing(&meant, file, edit);
     finding.help(did_you_mean(&meant)).fix(fix);
 }
 

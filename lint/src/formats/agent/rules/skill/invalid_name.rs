@@ -59,12 +59,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     if let Some(advice) = spec.advice_on_missing("name") {
         finding.help(advice);
     } else if !folder.is_empty() && portable_name_objection(folder).is_none() {
-        let fix = Fix::new(
-            Safety::Unsafe,
-            format!("Name it {}", code(folder)),
-            file,
-            spec.set_name(folder),
-        );
+        let fix = Fix::new(format!("Name it {}", code(folder)), file, spec.set_name(folder));
         finding
             .help(format!("the skill and its folder, {}, must share one name", code(folder)))
             .fix(fix);

@@ -92,7 +92,7 @@ fn advise(
         return;
     };
     let (title, edit) = (format!("Write {}", code(&meant)), Edit::replace(written.span, &meant));
-    finding.help(did_you_mean(&meant)).fix(Fix::new(Safety::Unsafe, title, file, [edit]));
+    finding.help(did_you_mean(&meant)).fix(Fix::new(title, file, [edit]));
 }
 
 fn check_bundled(
@@ -152,7 +152,7 @@ fn write_variable<'f>(
 ) -> &'f mut Finding {
     let braced = working.braced();
     let edit = Edit::replace(bundled.variable.span, &braced);
-    let fix = Fix::new(Safety::Unsafe, format!("Write `{braced}`"), file, [edit]);
+    let fix = Fix::new(format!("Write `{braced}`"), file, [edit]);
     finding.help(format!("write `{braced}`")).fix(fix)
 }
 
@@ -171,7 +171,7 @@ fn check_injected(tree: &Tree, item: Item<'_>, script: &Spanned<String>, report:
     report
         .add(item.file.at(script.span), message)
         .help(format!("write {}", code(&meant)))
-        .fix(Fix::new(Safety::Unsafe, format!("Write {}", code(meant)), item.file, [edit]));
+        .fix(Fix::writing(meant, item.file, [edit]));
 }
 
 fn has(tree: &Tree, folder: &str, written: &str) -> bool {

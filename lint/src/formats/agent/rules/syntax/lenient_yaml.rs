@@ -67,7 +67,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         finding.help(help);
         // Claude Code would cut a quoted value in two at an early `---`.
         if spec.header.flaw.is_none() {
-            finding.fix(Fix::new(safety, title, file, edits));
+            finding.fix(Fix::new(title, file, edits).safety(safety));
         }
         if let RepairKind::Value { key, .. } = repair.kind {
             finding.subject(&text[key]);

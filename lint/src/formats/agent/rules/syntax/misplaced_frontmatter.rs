@@ -49,11 +49,11 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     let safety = Safety::safe_if(wakes_nothing(&spec, file.text(), at));
     let (cause, help, fix) = if opening.start == 0 {
         let edit = Edit::replace(Span::new(opening.end, block.inner.start), "\n");
-        let fix = Fix::new(safety, "Break the line after `---`", file, [edit]);
+        let fix = Fix::new("Break the line after `---`", file, [edit]).safety(safety);
         ("this `---` is not on a line of its own", "start a new line after it", fix)
     } else {
         let edit = move_to_top(file.text(), opening, block.body);
-        let fix = Fix::new(safety, "Move the frontmatter to the top", file, [edit]);
+        let fix = Fix::new("Move the frontmatter to the top", file, [edit]).safety(safety);
         ("this `---` does not start the file", "move what precedes it below the frontmatter", fix)
     };
     let (severity, outcome) = spec.loss(file.text());

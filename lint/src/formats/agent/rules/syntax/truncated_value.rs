@@ -63,7 +63,6 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         let whole = value.span.join(lost).trimmed(text);
         let edit = Edit::replace(whole, single_quoted(&text[whole]));
         report.add(file.at(lost), message).subject(entry.name()).help(help).fix(Fix::new(
-            Safety::Unsafe,
             "Quote the whole value",
             file,
             [edit],

@@ -104,5 +104,5 @@ fn check_handler(
 fn with_status_2(file: &Document, exit: Span) -> Option<Fix> {
     let is_mapped = file.text()[exit].ends_with('1');
     let edit = Edit::replace(Span::new(exit.end - 1, exit.end), "2");
-    is_mapped.then(|| Fix::new(Safety::Unsafe, "Exit with status 2", file, [edit]))
+    is_mapped.then(|| Fix::new("Exit with status 2", file, [edit]))
 }

@@ -188,6 +188,6 @@ impl Judge<'_, '_> {
                     .filter(|_| handler.node.get("if").is_none())?,
             );
         }
-        Some(Fix::new(Safety::Unsafe, "Move the rule to `if`", file, edits))
+        Some(Fix::new("Move the rule to `if`", file, edits))
     }
 }

@@ -52,7 +52,10 @@ pub fn check(wiring: &Wiring<'_>, report: &mut Report<'_>) {
             report
                 .add(file.at(usage.span(text)), message)
                 .help("start the path from `CLAUDE_PROJECT_DIR`")
-                .fix(Fix::new(safety_in(*site), "Start it from `CLAUDE_PROJECT_DIR`", file, edit));
+                .fix(
+                    Fix::new("Start it from `CLAUDE_PROJECT_DIR`", file, edit)
+                        .safety(safety_in(*site)),
+                );
         } else if usage.base != Base::Relative
             && usage.quoting == Quoting::Bare
             && !matches!(script.state, State::Missing(_))
@@ -65,7 +68,10 @@ pub fn check(wiring: &Wiring<'_>, report: &mut Report<'_>) {
                 .add(file.at(usage.span(text)), message)
                 .severity(Severity::Info)
                 .help("put the variable in double quotes")
-                .fix(Fix::new(safety_in(*site), "Quote the variable", file, usage.quoted(text)));
+                .fix(
+                    Fix::new("Quote the variable", file, usage.quoted(text))
+                        .safety(safety_in(*site)),
+                );
         }
     }
 }

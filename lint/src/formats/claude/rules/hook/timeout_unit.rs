@@ -39,6 +39,6 @@ pub fn check(wiring: &Wiring<'_>, report: &mut Report<'_>) {
                 format!("`timeout` counts seconds, so this is {} minutes", timeout / 60),
             )
             .help(did_you_mean(&seconds))
-            .fix(Fix::new(Safety::Unsafe, format!("Write `{seconds}`"), site.file, edit));
+            .fix(Fix::new(format!("Write `{seconds}`"), site.file, edit));
     }
 }

@@ -66,7 +66,6 @@ fn split(file: &Document, server: &Server) -> Option<Fix> {
         Some(_) => return None,
     };
     Some(Fix::new(
-        Safety::Unsafe,
         "Move the arguments to `args`",
         file,
         [edit::set_string(command, program)?, addition],
