@@ -41,8 +41,16 @@ pub use skeleton::Skeleton;
 pub(crate) use store::{Store, Touched};
 pub(crate) use words::TextFile;
 
-/// What nearly every rule file needs.
+/// What most rule files need.
 pub(crate) mod prelude {
+    pub(crate) use itertools::Itertools;
+    pub(crate) use rustc_hash::{FxHashMap, FxHashSet};
+
     pub(crate) use super::{Document, Fix, Fixes, Report, Rule, Safety, Severity};
-    pub(crate) use crate::prose::{code, did_you_mean};
+    pub(crate) use crate::files::path;
+    pub(crate) use crate::near;
+    pub(crate) use crate::prose::{self, code, did_you_mean};
+    pub(crate) use crate::span::Span;
+    pub(crate) use crate::syntax::Node;
+    pub(crate) use crate::syntax::edit::{self, Edit};
 }

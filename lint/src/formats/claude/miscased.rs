@@ -1,7 +1,5 @@
 //! Files whose path differs from one that Claude Code reads only in letter case.
 
-use rustc_hash::FxHashMap;
-
 use crate::engine::prelude::*;
 use crate::engine::{Assist, Check, Coverage, Format, Input, Mention, Model, Project, Search};
 use crate::files::{FilePath, path};

@@ -1,7 +1,7 @@
 //! What Claude Code demands of a `plugin.json` and of a marketplace entry alike.
 
 use super::index::Listing;
-use crate::engine::{Document, Finding, Fix, Report, Safety};
+use crate::engine::{Document, Finding, Fix, Report};
 use crate::files::{Tree, path};
 use crate::formats::agent::model::{component_paths, is_about_folder};
 use crate::prose::code;

@@ -1,8 +1,6 @@
 use crate::engine::prelude::*;
 use crate::engine::{Action, AnyRule};
-use crate::span::Span;
 use crate::syntax::FaultKind;
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "syntax/duplicate-key",

@@ -1,7 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::model::{AgentFile, COLON_ADVICE};
 use crate::schema::Key;
-use crate::span::Span;
 use crate::syntax::FaultKind;
 use crate::text::enclosed;
 

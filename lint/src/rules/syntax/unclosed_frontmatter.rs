@@ -1,7 +1,5 @@
 use crate::engine::prelude::*;
-use crate::span::Span;
 use crate::syntax::FaultKind;
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "syntax/unclosed-frontmatter",

@@ -1,6 +1,5 @@
 use crate::engine::prelude::*;
 use crate::engine::{Finding, placeholder};
-use crate::files::path;
 use crate::span::{self, Span};
 use crate::syntax::frontmatter;
 use crate::syntax::markdown::Regions;

@@ -1,8 +1,6 @@
 use crate::engine::prelude::*;
-use crate::near;
 use crate::rules::{Catalog, Selector};
 use crate::span::{Span, Spanned};
-use crate::syntax::edit::Edit;
 use crate::syntax::suppression::{Suppression, Wording};
 
 pub static RULE: Rule = Rule {

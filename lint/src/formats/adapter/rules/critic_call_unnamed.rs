@@ -3,8 +3,6 @@ use super::rewrite::{self, Json};
 use crate::formats::adapter::index::Hop;
 use crate::formats::adapter::model::vocabulary::Defect;
 use crate::formats::adapter::model::{Via, is_like_forward, slug};
-use crate::near;
-use crate::syntax::{Node, edit};
 
 pub static RULE: Rule = Rule {
     id: "adapter/critic-call-unnamed",

@@ -1,5 +1,4 @@
 use super::prelude::*;
-use crate::syntax::edit;
 use crate::syntax::shell::Verdict;
 
 pub static RULE: Rule = Rule {

@@ -2,7 +2,6 @@ use super::prelude::*;
 use super::rewrite;
 use crate::formats::adapter::model::headings::Structure;
 use crate::formats::adapter::model::{Block, BlockKind, Lapse};
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "adapter/ignored-contract",

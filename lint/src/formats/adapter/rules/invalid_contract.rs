@@ -3,8 +3,6 @@ use super::rewrite::{self, Json, Layout};
 use crate::formats::adapter::model::vocabulary::{self, Defect};
 use crate::formats::adapter::model::{Dialect, Via, slug};
 use crate::schema::Key;
-use crate::syntax::{Node, edit};
-use crate::{near, prose};
 
 pub static RULE: Rule = Rule {
     id: "adapter/invalid-contract",

@@ -1,5 +1,3 @@
-use rustc_hash::FxHashSet;
-
 use super::prelude::*;
 use crate::formats::adapter::model::slug;
 use crate::syntax::frontmatter;

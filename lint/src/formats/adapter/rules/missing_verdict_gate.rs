@@ -3,7 +3,6 @@ use super::rewrite::{self, Json, Layout};
 use crate::engine::Finding;
 use crate::formats::adapter::index::{Gap, Guards, Hop};
 use crate::formats::adapter::model::Gate;
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "adapter/missing-verdict-gate",

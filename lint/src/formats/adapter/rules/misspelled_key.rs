@@ -1,6 +1,5 @@
 use super::prelude::*;
 use crate::formats::adapter::model::vocabulary::Defect;
-use crate::syntax::edit;
 
 pub static RULE: Rule = Rule {
     id: "adapter/misspelled-key",

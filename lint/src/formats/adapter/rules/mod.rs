@@ -84,6 +84,4 @@ mod prelude {
     pub(super) use crate::engine::prelude::*;
     pub(super) use crate::formats::adapter::index::{Adapters, Entry};
     pub(super) use crate::formats::adapter::model::{Adapter, Contract};
-    pub(super) use crate::span::Span;
-    pub(super) use crate::syntax::edit::Edit;
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Document, Fix, Safety};
+use crate::engine::{Document, Fix};
 use crate::formats::adapter::model::slug::{self, Name};
 use crate::formats::adapter::model::{Adapter, Block, Contract, Via};
 use crate::span::Span;

@@ -9,8 +9,6 @@ use super::model::{Base, ClaudeFile};
 use crate::engine::prelude::*;
 use crate::formats::agent::invalid_model;
 use crate::formats::agent::model::{CLAUDE_CODE, SpecKind, model_doubt};
-use crate::span::Span;
-use crate::syntax::edit::{self, Edit};
 use crate::syntax::{Excerpt, Node};
 
 type Check = crate::engine::Check<super::Layout>;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Voice;
-use crate::engine::{Fix, Safety, Spec};
+use crate::engine::{Fix, Spec};
 use crate::formats::declared::model::{Declared, Heading};
 use crate::formats::declared::pack::{Kind, Section};
 use crate::prose::{all_of, code};

@@ -1,6 +1,5 @@
 use crate::engine::prelude::*;
 use crate::formats::gate::index::Gates;
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "gate/duplicate-id",

@@ -2,10 +2,7 @@ use crate::engine::prelude::*;
 use crate::formats::gate::index::Gates;
 use crate::formats::gate::model::vocabulary::{self, KIND, Limit};
 use crate::formats::gate::model::{AUTO_OPENER, Attribute, Attributes, AutoVerify, Gate, phases};
-use crate::prose;
 use crate::schema::{Threshold, meant_key};
-use crate::span::Span;
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "gate/invalid-attribute",

@@ -2,7 +2,6 @@ use super::PROMPT;
 use crate::engine::prelude::*;
 use crate::formats::gate::index::Gates;
 use crate::formats::gate::model::{CLOSER, OPENER};
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "gate/phase-without-gate",

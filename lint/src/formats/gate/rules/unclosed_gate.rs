@@ -2,8 +2,6 @@ use super::PROMPT;
 use crate::engine::prelude::*;
 use crate::formats::gate::index::Gates;
 use crate::formats::gate::model::{CLOSER, Ending, Gate, OPENER, StrayCloser};
-use crate::span::Span;
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "gate/unclosed-gate",

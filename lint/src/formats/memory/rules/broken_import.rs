@@ -1,13 +1,9 @@
 use crate::engine::Respeller;
 use std::cell::LazyCell;
 
-use rustc_hash::FxHashSet;
-
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::agent::model::imports::{Import, is_plainly_a_file};
 use crate::formats::memory::index::{File, MOST_HOPS, Memory};
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "memory/broken-import",

@@ -1,5 +1,4 @@
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::memory::index::{File, Memory};
 use crate::formats::memory::model::CLAUDE_FILES;
 

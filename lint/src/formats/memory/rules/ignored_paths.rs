@@ -1,7 +1,5 @@
 use crate::engine::prelude::*;
 use crate::formats::memory::model::{FOREIGN_PATHS, MemoryFile};
-use crate::span::Span;
-use crate::syntax::{Node, edit};
 
 pub static RULE: Rule = Rule {
     id: "memory/ignored-paths",

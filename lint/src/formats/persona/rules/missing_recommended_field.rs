@@ -1,6 +1,5 @@
 use crate::engine::prelude::*;
 use crate::formats::persona::index::Personas;
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "persona/missing-recommended-field",

@@ -1,9 +1,6 @@
-use itertools::Itertools;
-
 use crate::engine::prelude::*;
 use crate::formats::persona::index::Personas;
 use crate::formats::persona::model::Match;
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "persona/quote-not-found",

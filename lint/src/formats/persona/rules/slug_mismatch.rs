@@ -1,5 +1,4 @@
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::persona::index::Personas;
 use crate::text::is_slug;
 

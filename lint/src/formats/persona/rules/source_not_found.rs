@@ -1,7 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::persona::index::{Cited, Followed, Found, Personas, cited_as};
 use crate::formats::persona::model::{Match, Source, can_be_cited};
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "persona/source-not-found",

@@ -1,8 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::persona::index::{Found, Personas};
 use crate::formats::persona::model::Section;
-use crate::prose;
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "persona/wrong-source-section",

@@ -1,10 +1,7 @@
-use rustc_hash::FxHashMap;
-
 use crate::engine::prelude::*;
 use crate::formats::agent::model::{Manifest, ManifestKind};
 use crate::formats::plugin::index::{Catalogue, Listing};
 use crate::formats::plugin::shape::{self, Objection};
-use crate::syntax::Node;
 
 pub static RULE: Rule = Rule {
     id: "plugin/invalid-marketplace",

@@ -1,11 +1,9 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::agent::model::{Manifest, ManifestKind, component_paths, is_about_folder};
 use crate::formats::plugin::index::{Catalogue, File, Listing};
 use crate::formats::plugin::shape::is_well_formed;
-use crate::prose;
 use crate::syntax::frontmatter;
 
 pub static RULE: Rule = Rule {

@@ -1,7 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::model::ManifestKind;
 use crate::formats::plugin::index::Catalogue;
-use crate::syntax::edit;
 
 pub static RULE: Rule = Rule {
     id: "plugin/version-mismatch",

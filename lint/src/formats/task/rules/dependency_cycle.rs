@@ -1,8 +1,5 @@
-use itertools::Itertools;
-
 use crate::engine::prelude::*;
 use crate::formats::task::index::{Dependency, Knot, Playbook, Playbooks};
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "task/dependency-cycle",

@@ -1,8 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::task::index::{Dialect, Playbook, Playbooks};
 use crate::formats::task::model::CheckFlaw;
-use crate::prose;
-use crate::span::Span;
 
 pub static RULE: Rule = Rule {
     id: "task/invalid-check",

@@ -1,5 +1,3 @@
-use itertools::Itertools;
-
 use crate::engine::prelude::*;
 use crate::formats::task::index::Playbooks;
 use crate::formats::task::model::paths::Change;

@@ -1,7 +1,5 @@
 use crate::engine::prelude::*;
 use crate::formats::task::model::ConvergeFile;
-use crate::span::Span;
-use crate::syntax::edit::Edit;
 use crate::syntax::frontmatter;
 
 pub static RULE: Rule = Rule {

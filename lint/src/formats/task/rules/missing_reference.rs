@@ -1,5 +1,4 @@
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::task::index::{Playbook, Playbooks, Task};
 use crate::formats::task::model::PathEntry;
 use crate::text::is_any;

@@ -2,7 +2,6 @@ use crate::engine::prelude::*;
 use crate::files::{Place, path};
 use crate::formats::task::index::{Playbook, Playbooks};
 use crate::formats::task::model::{TaskKind, paths};
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "task/missing-script",

@@ -1,6 +1,5 @@
 use crate::engine::prelude::*;
 use crate::formats::task::index::Playbooks;
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "task/missing-spawn-var",

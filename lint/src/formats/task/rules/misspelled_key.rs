@@ -1,6 +1,5 @@
 use crate::engine::prelude::*;
 use crate::formats::task::index::{Dialect, Playbooks};
-use crate::near;
 
 pub static RULE: Rule = Rule {
     id: "task/misspelled-key",

@@ -1,9 +1,6 @@
-use rustc_hash::FxHashSet;
-
 use crate::engine::prelude::*;
 use crate::files::Place;
 use crate::formats::task::index::Playbooks;
-use crate::span::Span;
 
 pub static RULE: Rule = Rule {
     id: "task/misspelled-path",

@@ -1,5 +1,3 @@
-use rustc_hash::FxHashMap;
-
 use crate::engine::prelude::*;
 use crate::formats::task::index::Playbooks;
 

@@ -1,5 +1,4 @@
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::task::index::Playbooks;
 
 pub static RULE: Rule = Rule {

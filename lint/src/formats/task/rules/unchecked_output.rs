@@ -1,6 +1,3 @@
-use itertools::Itertools;
-use rustc_hash::FxHashSet;
-
 use crate::engine::prelude::*;
 use crate::formats::task::index::{Playbooks, Port};
 use crate::formats::task::model::paths::{Change, NamedPaths};

@@ -1,9 +1,6 @@
-use itertools::Itertools;
-
 use crate::engine::prelude::*;
 use crate::formats::task::index::Playbooks;
 use crate::formats::task::model::paths;
-use crate::span::Span;
 
 pub static RULE: Rule = Rule {
     id: "task/undeclared-input",

@@ -2,16 +2,11 @@ use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use itertools::Itertools;
-use rustc_hash::FxHashSet;
-
 use crate::engine::Names;
 use crate::engine::prelude::*;
 use crate::formats::task::index::{
     BUILT_IN_VARS, Dialect, Inherited, Playbook, Playbooks, Task, TaskId,
 };
-use crate::near;
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "task/undeclared-var",

@@ -1,11 +1,6 @@
-use itertools::Itertools;
-use rustc_hash::FxHashSet;
-
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::task::index::{Dialect, Playbook, Playbooks, Task};
 use crate::formats::task::model::TASK_FILE;
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "task/undiscovered-task",

@@ -2,7 +2,6 @@ use std::cell::LazyCell;
 
 use crate::engine::Names;
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::task::index::Playbooks;
 use crate::formats::task::model::TASK_FILE;
 

@@ -1,5 +1,4 @@
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::task::model::{ConvergeFile, TaskKind, paths};
 
 pub static RULE: Rule = Rule {

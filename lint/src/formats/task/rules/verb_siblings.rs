@@ -1,6 +1,5 @@
 use crate::engine::prelude::*;
 use crate::formats::task::index::{Playbooks, unprefixed};
-use crate::prose;
 use crate::text::is_any;
 
 pub static RULE: Rule = Rule {

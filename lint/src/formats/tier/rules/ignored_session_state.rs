@@ -1,8 +1,5 @@
-use itertools::Itertools;
-
 use crate::engine::prelude::*;
 use crate::formats::tier::index::Tiers;
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "agent/ignored-session-state",

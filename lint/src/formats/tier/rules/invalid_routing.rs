@@ -3,9 +3,7 @@ use crate::formats::agent::model::tiers::{EMBEDDING, Tier, is_template};
 use crate::formats::agent::model::{ModelDoubt, doubt_about_claude_id};
 use crate::formats::tier::index::Tiers;
 use crate::formats::tier::model::{DEFAULT_PROVIDER, MODEL_PROVIDER, Route, Slip};
-use crate::near;
 use crate::span::Spanned;
-use crate::syntax::edit::{self, Edit};
 
 pub static RULE: Rule = Rule {
     id: "model/invalid-routing",

@@ -2,7 +2,6 @@ use crate::engine::prelude::*;
 use crate::formats::agent::model::tiers::KEY;
 use crate::formats::tier::index::{Mode, Tiers, misplaced_tier};
 use crate::near::is_respelling;
-use crate::syntax::edit;
 
 pub static RULE: Rule = Rule {
     id: "model/misplaced-tier",

@@ -1,6 +1,5 @@
 use crate::engine::prelude::*;
 use crate::formats::tier::index::Tiers;
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "model/unknown-provider",

@@ -2,7 +2,6 @@ use super::Candidates;
 use crate::engine::prelude::*;
 use crate::formats::agent::model::tiers::Tier;
 use crate::formats::tier::index::{Mode, Tiers, Use};
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "model/unknown-tier",

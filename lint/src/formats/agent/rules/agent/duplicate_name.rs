@@ -1,7 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{Origin, SpecKind};
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "agent/duplicate-name",

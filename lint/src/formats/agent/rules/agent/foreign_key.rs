@@ -1,7 +1,5 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::model::KeyDoubt;
-use crate::prose;
-use crate::syntax::edit;
 
 pub static RULE: Rule = Rule {
     id: "agent/foreign-key",

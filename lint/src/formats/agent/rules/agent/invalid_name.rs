@@ -1,5 +1,3 @@
-use itertools::Itertools;
-
 use crate::engine::prelude::*;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{Origin, SpecKind, agent_name_objection};

@@ -4,9 +4,7 @@ use crate::formats::agent::hosts::COPILOT;
 use crate::formats::agent::model::{
     AgentFile, CLAUDE_CODE, COLON_ADVICE, Fields, Misfit, SpecKind, is_placeholder,
 };
-use crate::near;
 use crate::schema::Key;
-use crate::syntax::edit::{self, Edit};
 use crate::syntax::{Node, Style};
 
 pub static RULE: Rule = Rule {

@@ -3,7 +3,6 @@ use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{
     Fields, Missing, Origin, SpecKind, agent_name_objection, is_about_folder,
 };
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "agent/missing-field",

@@ -4,7 +4,6 @@ use crate::formats::agent::index::Item;
 use crate::formats::agent::model::{
     AgentFile, Field, Fields, KeyDoubt, Origin, SpecKind, is_known_tool,
 };
-use crate::near;
 use crate::syntax::{Entry, edit};
 
 pub static RULE: Rule = Rule {

@@ -1,8 +1,5 @@
-use itertools::Itertools;
-
 use crate::engine::prelude::*;
 use crate::formats::agent::model::{CLAUDE_CODE, DoubtfulTool, ToolDoubt};
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "agent/no-usable-tools",

@@ -1,6 +1,4 @@
 use crate::engine::prelude::*;
-use crate::prose;
-use crate::syntax::{Node, edit};
 
 pub static RULE: Rule = Rule {
     id: "agent/shadowed-permission",

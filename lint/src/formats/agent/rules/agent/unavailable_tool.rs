@@ -1,5 +1,3 @@
-use rustc_hash::FxHashSet;
-
 use crate::engine::prelude::*;
 use crate::formats::agent::model::ToolDoubt;
 

@@ -1,11 +1,8 @@
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::agent::index::{Agents, Item, Lookup};
 use crate::formats::agent::model::SpecKind;
 use crate::formats::agent::rules::skill::agent_not_applied::report_mistaken_agents;
 use crate::span::Spanned;
-use crate::syntax::edit::Edit;
-use crate::{near, prose};
 
 pub static RULE: Rule = Rule {
     id: "agent/unknown-agent",

@@ -1,6 +1,5 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::index::{Agents, Lookup};
-use crate::{near, prose};
 
 pub static RULE: Rule = Rule {
     id: "agent/unknown-skill",

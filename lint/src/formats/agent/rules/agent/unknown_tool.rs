@@ -5,7 +5,6 @@ use crate::formats::agent::model::{
     AgentFile, BadTool, CLAUDE_CODE, COMMENT_ADVICE, DoubtfulTool, Fields, ToolCause, ToolDoubt,
     Word, WordList, is_known_tool,
 };
-use crate::{near, prose};
 
 pub static RULE: Rule = Rule {
     id: "agent/unknown-tool",

@@ -1,10 +1,6 @@
-use itertools::Itertools;
-
 use crate::engine::prelude::*;
 use crate::formats::agent::model::AgentFile;
 use crate::formats::agent::model::body::{Argument, Meaning};
-use crate::syntax::Node;
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "skill/accidental-argument",

@@ -1,7 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::index::{Agents, Item, Lookup};
 use crate::formats::agent::model::{SpecKind, Word};
-use crate::{near, prose};
 
 pub static RULE: Rule = Rule {
     id: "skill/agent-not-applied",

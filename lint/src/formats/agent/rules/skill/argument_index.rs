@@ -1,7 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::model::AgentFile;
 use crate::formats::agent::model::body::{Argument, Meaning};
-use crate::syntax::edit::Edit;
 use crate::syntax::markdown::Regions;
 
 pub static RULE: Rule = Rule {

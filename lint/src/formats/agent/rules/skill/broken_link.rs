@@ -1,11 +1,7 @@
-use rustc_hash::FxHashSet;
-
 use crate::engine::prelude::*;
 use crate::engine::{Project, Respeller};
 use crate::formats::agent::index::Agents;
 use crate::formats::agent::model::Link;
-use crate::span::Span;
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "skill/broken-link",

@@ -1,10 +1,7 @@
-use rustc_hash::FxHashSet;
-
 use crate::engine::prelude::*;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::SpecKind;
 use crate::formats::agent::rules::agent::duplicate_name::report_each;
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "skill/duplicate-name",

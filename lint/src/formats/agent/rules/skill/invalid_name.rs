@@ -1,7 +1,6 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::agent::model::{AgentFile, Origin, is_placeholder, portable_name_objection};
 
 pub static RULE: Rule = Rule {

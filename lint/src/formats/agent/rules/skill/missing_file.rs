@@ -5,7 +5,6 @@ use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::body::{BundledPath, Variable};
 use crate::formats::agent::model::imports::is_plainly_a_file;
 use crate::span::Spanned;
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "skill/missing-file",

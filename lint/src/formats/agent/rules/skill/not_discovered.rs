@@ -1,5 +1,4 @@
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::agent::hosts::Reader;
 use crate::formats::agent::index::Item;
 use crate::formats::agent::model::{AgentFile, CLAUDE_CODE, Origin, SpecKind, Spot, Stray};

@@ -1,6 +1,3 @@
-use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use crate::engine::prelude::*;
 use crate::formats::agent::index::Agents;
 use crate::formats::agent::model::allow_rules;

@@ -1,7 +1,5 @@
 use std::cell::LazyCell;
 
-use rustc_hash::FxHashSet;
-
 use crate::engine::prelude::*;
 use crate::formats::agent::index::Agents;
 use crate::formats::agent::model::{Link, SpecKind, links};

@@ -1,6 +1,5 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::model::{AgentFile, Flaw};
-use crate::prose;
 
 pub static RULE: Rule = Rule {
     id: "syntax/early-fence",

@@ -2,8 +2,6 @@ use super::truncated_value::PROSE_KEYS;
 use crate::engine::prelude::*;
 use crate::formats::agent::hosts::Reader;
 use crate::formats::agent::model::{AgentFile, Origin, Repair, RepairKind};
-use crate::span::Span;
-use crate::syntax::edit::Edit;
 use crate::syntax::yaml;
 
 pub static RULE: Rule = Rule {

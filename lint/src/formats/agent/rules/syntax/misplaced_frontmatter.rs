@@ -1,8 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::model::{AgentFile, Flaw, Misplaced};
 use crate::formats::agent::rules::agent::powers;
-use crate::span::Span;
-use crate::syntax::edit::Edit;
 use crate::syntax::yaml;
 
 pub static RULE: Rule = Rule {

@@ -1,6 +1,5 @@
 use crate::engine::prelude::*;
 use crate::formats::agent::model::AgentFile;
-use crate::span::Span;
 use crate::syntax::edit::{Edit, single_quoted};
 use crate::syntax::{Entry, Style};
 

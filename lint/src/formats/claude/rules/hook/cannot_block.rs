@@ -1,11 +1,7 @@
-use rustc_hash::FxHashSet;
-
 use crate::engine::prelude::*;
 use crate::files::Place;
 use crate::formats::claude::index::{Site, State, Wiring};
 use crate::formats::claude::model::{ClaudeFile, Event, Exits, Handler, excerpt};
-use crate::span::Span;
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "hook/cannot-block",

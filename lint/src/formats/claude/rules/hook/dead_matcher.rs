@@ -1,7 +1,5 @@
 use std::cell::RefCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use crate::engine::prelude::*;
 use crate::formats::agent::index::Lookup;
 use crate::formats::claude::index::{NameKind, Site, Wiring};
@@ -9,9 +7,7 @@ use crate::formats::claude::model::{
     Event, Group, HOOKS, Matcher, Objection, ToolRule, add_string, excerpt,
 };
 use crate::formats::claude::rules::{known_tools, respell};
-use crate::near;
 use crate::prose::one_of;
-use crate::syntax::edit;
 
 pub static RULE: Rule = Rule {
     id: "hook/dead-matcher",

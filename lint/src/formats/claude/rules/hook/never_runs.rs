@@ -3,7 +3,6 @@ use crate::formats::claude::index::Wiring;
 use crate::formats::claude::model::{
     Event, Handler, Objection, ToolRule, has_arguments, variables,
 };
-use crate::syntax::Node;
 
 pub static RULE: Rule = Rule {
     id: "hook/never-runs",

@@ -1,7 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::claude::index::Wiring;
 use crate::syntax::Style;
-use crate::syntax::edit::Edit;
 
 pub static RULE: Rule = Rule {
     id: "hook/timeout-unit",

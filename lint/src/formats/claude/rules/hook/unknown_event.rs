@@ -2,7 +2,6 @@ use crate::engine::prelude::*;
 use crate::formats::claude::index::Wiring;
 use crate::formats::claude::model::{HOOKS, is_blank, is_remark};
 use crate::formats::claude::rules::rewrite;
-use crate::near;
 
 pub static RULE: Rule = Rule {
     id: "hook/unknown-event",

@@ -1,12 +1,8 @@
 use std::cell::LazyCell;
 
-use itertools::Itertools;
-use rustc_hash::FxHashSet;
-
 use crate::engine::prelude::*;
 use crate::formats::claude::index::{Runner, Site, Wiring};
 use crate::formats::claude::model::{PLUGIN_ROOT, excerpt, variables};
-use crate::syntax::Node;
 use crate::text::{around, is_name_character, runs};
 
 pub static RULE: Rule = Rule {

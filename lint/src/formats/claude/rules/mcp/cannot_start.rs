@@ -1,11 +1,8 @@
-use itertools::Itertools;
-
 use crate::engine::prelude::*;
 use crate::formats::claude::index::{Runner, Wiring};
 use crate::formats::claude::model::{Server, has_arguments};
 use crate::formats::claude::rules::report_lost_script;
 use crate::syntax::Style;
-use crate::syntax::edit::{self, Edit};
 
 pub static RULE: Rule = Rule {
     id: "mcp/cannot-start",

@@ -1,11 +1,9 @@
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::claude::index::{Site, Wiring};
 use crate::formats::claude::model::{
     PLUGIN_ROOT, PROJECT_DIR, Server, Variable, excerpt, variables,
 };
 use crate::formats::claude::rules::{respell, safety_in};
-use crate::syntax::Node;
 
 pub static RULE: Rule = Rule {
     id: "mcp/unexpanded-variable",

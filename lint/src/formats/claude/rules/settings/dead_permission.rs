@@ -1,13 +1,8 @@
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::agent::model::SpecKind;
 use crate::formats::claude::index::{Site, Wiring};
 use crate::formats::claude::model::{List, Objection, Permission, ToolRule, dead_specifier};
 use crate::formats::claude::rules::{known_tools, respell, rewrite};
-use crate::near;
-use crate::syntax::Node;
 
 pub static RULE: Rule = Rule {
     id: "settings/dead-permission",

@@ -1,7 +1,6 @@
 use crate::engine::prelude::*;
 use crate::formats::claude::model::{SETTINGS, cause_of, unquoted};
 use crate::formats::claude::rules::{repair, rewrite, settings_in};
-use crate::near;
 
 pub static RULE: Rule = Rule {
     id: "settings/invalid-value",

@@ -1,16 +1,12 @@
 use std::cell::LazyCell;
 
-use rustc_hash::FxHashMap;
-
 use crate::engine::Names;
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::agent::index::Lookup;
 use crate::formats::agent::model::Plugins;
 use crate::formats::claude::index::{NameKind, NameUse, Site, Wiring};
 use crate::formats::claude::model::{SETTINGS, effective, is_remark};
 use crate::formats::claude::rules::{respell, rewrite};
-use crate::near;
 use crate::prose::one_of;
 use crate::syntax::{Entry, Node};
 

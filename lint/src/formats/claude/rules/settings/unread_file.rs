@@ -1,5 +1,4 @@
 use crate::engine::prelude::*;
-use crate::files::path;
 use crate::formats::claude::index::Wiring;
 use crate::formats::claude::model::{ClaudeFile, Role};
 
