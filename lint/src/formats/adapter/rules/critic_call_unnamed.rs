@@ -11,9 +11,9 @@ pub static RULE: Rule = Rule {
     summary: "A subagent is told to run a critic, but `subagent.mcp` does not name the call.",
     why: "The server checks only the calls listed in `mcp`. Without one, the subagent can \
           improvise a review of its own and still satisfy the contract. The fix adds the call, \
-          or corrects one that has a slip. It is unsafe because it takes the call from prose.",
+          or corrects one that has a typo. It is unsafe because it takes the call from prose.",
     silent: "The contract names no critic: it delegates some other judgment. Or another \
-             rule names the slip in the call.",
+             rule names the typo in the call.",
     bad: adapter!(
         contract!(r#""type": "subagent", "subagent": {"context": "Run critic-loop."}"#),
         contract!(gate)

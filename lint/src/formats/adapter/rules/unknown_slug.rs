@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     id: "adapter/unknown-slug",
     severity: Some(Severity::Warning),
     fixes: Fixes::Unsafe,
-    summary: "A link names a slug that is one slip away from a known one.",
+    summary: "A link names a slug that is one typo away from a known one.",
     why: "Nothing checks a link until a run follows it, and then the run stops. The fix uses the \
           known slug. If the slug is right and lives only on the server, add it to `known-slugs` \
           under `[adapter]`.",

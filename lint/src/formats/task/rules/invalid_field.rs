@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     summary: "A field has the wrong type or value, or contradicts the task's `mode`.",
     why: "The runtime refuses the file or drops the field. The keys of TASK.md, playbook.yml and \
         PARAMS.yml are described in `schemas/`. The fix corrects a value or key that differs \
-        from an allowed one by a slip.",
+        from an allowed one by a typo.",
     silent: "The key is an unknown top-level one, which becomes a var; the value is empty; or, in a \
         template, it holds a variable.",
     bad: "\

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     fixes: Fixes::Unsafe,
     summary: "An entry of `tasks` names a folder with no TASK.md.",
     why: "The runtime has nothing to run for it. The fix uses the one unlisted folder that \
-        differs by a slip or by its number.",
+        differs by a typo or by its number.",
     silent: "The entry has `playbook` or `file`, or defines the task itself with `prompt`, `skill`, \
         `inputs`, `outputs` or `checks`.",
     bad: "\

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     id: "task/misspelled-key",
     severity: Some(Severity::Warning),
     fixes: Fixes::Mixed,
-    summary: "A key is one slip away from `inputs`, `outputs`, `checks`, `depends_on` or \
+    summary: "A key is one typo away from `inputs`, `outputs`, `checks`, `depends_on` or \
         `description`.",
     why: "Any unknown key is legal and becomes a var, so that part of the contract is lost \
         without a word. The fix renames the key, if its value suits the right one. That is \

@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     id: "task/misspelled-path",
     severity: Some(Severity::Warning),
     fixes: Fixes::Unsafe,
-    summary: "A path is one slip away from the one that is used elsewhere.",
+    summary: "A path is one typo away from the one that is used elsewhere.",
     why: "The runtime looks for the path as it is written, so a misspelled output is never \
         delivered, a misspelled input blocks its task, a check or goal tests a file that nothing \
         writes, and a gateway has nothing to show. The right spelling comes from the \

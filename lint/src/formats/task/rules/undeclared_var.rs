@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
     fixes: Fixes::Unsafe,
     summary: "A template uses a `{{var}}` that it does not declare.",
     why: "No spawn is asked for a value, so the child's text has a hole. The fix uses the one \
-        declared name that differs by a slip. Otherwise it declares the var, in PARAMS.yml if \
+        declared name that differs by a typo. Otherwise it declares the var, in PARAMS.yml if \
         there is one, unless that would make a spawn that works today fail.",
     silent: "The template declares no vars at all, the dialect is `wbs`, or the name is a playbook \
         var, `taskId`, `wave` or `projectDir`. `${{…}}`, `\\{{…}}` and braces with spaces or \

@@ -12,8 +12,8 @@ pub static RULE: Rule = Rule {
     summary: "A dependency names no task, or a tag that no task has.",
     why: "The task does not wait for what its author meant. Dependencies go by folder name, \
         never by a frontmatter `id`. The fix is safe when one task has that `id`, and \
-        otherwise uses the one folder that differs by a slip or by its number. A template's \
-        tasks get their ids at run time, so there it is a warning, and only for a slip from an \
+        otherwise uses the one folder that differs by a typo or by its number. A template's \
+        tasks get their ids at run time, so there it is a warning, and only for a typo from an \
         id that the playbook has.",
     silent: "The name holds a variable or is the id of a `tasks` entry or a spawn, or a template \
         has the tag.",

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     summary: "A task names a skill that is in no skills folder.",
     why: "The agent does not get the method that the task counts on. Skills are the folders in \
         `.skill/`, the playbook's `skills/`, `.claude/skills/` and `.converge/skills/`. The \
-        fix uses the one name that differs by a slip.",
+        fix uses the one name that differs by a typo.",
     silent: "The project has no skills at all, the manifest's `skills` gives its path, or a task \
         produces it. `references` are not resolved.",
     bad: "\

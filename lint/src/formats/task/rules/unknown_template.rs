@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     summary: "A task spawns from a template that does not exist.",
     why: "The spawn fails, so those children never run. It is read from `spawn`, `spawns`, and \
         the `converge spawn` commands and `spawn.yml` files in fenced blocks. The fix \
-        uses the one template that differs by a slip.",
+        uses the one template that differs by a typo.",
     silent: "The reference is in prose, or holds a variable whose value is not known.",
     bad: "\
 -- .converge/playbooks/guide/templates/card/TASK.md --

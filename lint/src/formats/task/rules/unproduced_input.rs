@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     fixes: Fixes::Unsafe,
     summary: "An input is not in the project and no task produces it.",
     why: "A task with a missing input is blocked. The fix uses the one output that differs by a \
-        slip, or that has the same file name.",
+        typo, or that has the same file name.",
     silent: "The path holds a variable, is git-ignored, lies outside the project or in the \
         runtime's journal or inventory, is named in the body of another spawner, or is written \
         by one of the project's CI jobs or scripts. Also while \

@@ -13,13 +13,13 @@ pub static RULE: Rule = Rule {
     summary: "A key that is almost one that its host reads.",
     why: "Claude Code ignores unknown keys, so the setting has no effect. An agent with a \
           skill's `allowed-tools` keeps every tool. The fix renames the key if its value \
-          would then work. That is safe for a plain slip in a key that describes, tunes or \
+          would then work. That is safe for a plain typo in a key that describes, tunes or \
           restricts, and unsafe for one that can grant a tool or start something, such as \
           `allowed-tools`, `hooks` or an agent's `name`. This also checks skills and commands. In other hosts it \
           also finds another host's name for a key, such as `maxTurns` for `max_turns`, whose fix is \
           unsafe. Gemini CLI and Codex drop the agent, so there it is always an error.",
     silent: "The right key is there too, or the value is empty or the default. The key is like no \
-          known one (`version`, `tags`), or is a spelling of `model_tier`. It is one slip from a short \
+          known one (`version`, `tags`), or is a spelling of `model_tier`. It is one typo from a short \
           key, and its value does not fit that key.",
     bad: "\
 -- .claude/agents/archivist.md --
