@@ -224,15 +224,17 @@ fn an_open_file_outlives_its_copy_on_disk() {
 }
 
 #[test]
-fn twenty_thousand_findings_on_one_huge_line_are_all_placed() {
+fn a_flood_of_findings_on_one_huge_line_is_placed_up_to_the_limit() {
     let mut client = Client::on("");
-    let entry = format!("k: {}, ", "😀".repeat(24));
-    client.open_with(SCOUT, &agent("scout", &format!("metadata: {{{}}}", entry.repeat(20_001))));
+    let entry = format!("k: {}, ", "😀".repeat(400));
+    client.open_with(SCOUT, &agent("scout", &format!("metadata: {{{}}}", entry.repeat(1201))));
     let repeats: Vec<_> =
         client.diagnostics().filter(|(_, it)| it["code"] == "syntax/duplicate-key").collect();
-    assert_eq!(repeats.len(), 20_000);
-    let column = "metadata: {".len() + 20_000 * entry.encode_utf16().count();
-    assert_eq!(repeats[19_999].1["range"]["start"], json!({"line": 3, "character": column}));
+    assert_eq!(repeats.len(), 1000);
+    let column = "metadata: {".len() + 1000 * entry.encode_utf16().count();
+    assert_eq!(repeats[999].1["range"]["start"], json!({"line": 3, "character": column}));
+    let is_count = |it: &str| it.starts_with("this file has 200 more findings");
+    assert!(client.diagnostics().any(|(_, it)| it["message"].as_str().is_some_and(is_count)));
 }
 
 #[cfg(target_os = "linux")]

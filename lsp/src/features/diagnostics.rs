@@ -14,6 +14,13 @@ use crate::NAME;
 use crate::session::Session;
 use crate::text::Text;
 
+pub fn of_file(view: &View<'_>, mut findings: Vec<workspace::Diagnostic>) -> Vec<Diagnostic> {
+    let omitted = workspace::Diagnostic::cut_to_limit(&mut findings).into_iter();
+    let count = omitted
+        .map(|it| plain(Range::default(), Severity::Info, &format!("this file has {it}"), None));
+    count.chain(findings.iter().map(|it| of_finding(view, it))).collect()
+}
+
 pub fn of_finding(view: &View<'_>, finding: &workspace::Diagnostic) -> Diagnostic {
     let range = view.range(&finding.location.path, finding.location.span);
     let mut diagnostic = plain(range, finding.severity, &finding.message, finding.help.as_deref());

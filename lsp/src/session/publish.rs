@@ -72,7 +72,6 @@ impl Session {
             return vec![diagnostics::of_config(self, bad)];
         }
         let Some((project, path)) = self.locate(file) else { return Vec::new() };
-        let view = View::new(self, project);
-        project.diagnostics(&path).iter().map(|it| diagnostics::of_finding(&view, it)).collect()
+        diagnostics::of_file(&View::new(self, project), project.diagnostics(&path))
     }
 }
