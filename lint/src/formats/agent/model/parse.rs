@@ -19,12 +19,11 @@ pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<AgentFile> {
     let (header, fault) = read(input, role);
     let Recognised { origin, needs_neighbours } = recognition::recognise(input, role, &header)?;
     input.reading.frontmatter = header.frontmatter();
-    let has_links = (origin.is_claude_code() || origin == Origin::Portable)
-        && !header.is_lost()
-        && !input.is_background();
+    let has_body = (origin.is_claude_code() || origin == Origin::Portable) && !header.is_lost();
+    let has_links = has_body && !input.is_background();
     let links = if has_links { links::find(text, header.body) } else { Vec::new() };
     let body =
-        if has_links { Body::read(text, header.body, role.kind, origin) } else { Body::default() };
+        if has_body { Body::read(text, header.body, role.kind, origin) } else { Body::default() };
     let tmp_marker =
         (origin.reads_tiers() && !header.is_lost()).then(|| tmp_marker(text)).flatten();
     let (kind, (mut tool_review, mut model_doubt)) = (role.kind, Default::default());
