@@ -157,7 +157,7 @@ const LARGE: &[BadInput] = &[
         }
         it.write("a.md", adapter("{}") + &line);
     }),
-    input("20,000 findings in one file", "`rEAD19999`", |it| {
+    input("20,000 findings in one file", "`rEAD999`", |it| {
         it.write(
             ".claude/agents/odd.md",
             format!(

@@ -35,7 +35,9 @@ fn capped(write: fn(&Sandbox)) -> Client {
 fn says(client: &Client, words: &str) -> bool {
     let mut diagnostics = client.diagnostics();
     diagnostics.any(|(path, it)| {
-        [path, text(&it["code"]), text(&it["message"])].iter().any(|it| it.contains(words))
+        [path, it["code"].as_str().unwrap_or_default(), text(&it["message"])]
+            .iter()
+            .any(|it| it.contains(words))
     })
 }
 
