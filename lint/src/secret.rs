@@ -119,14 +119,23 @@ impl Secrets {
 
 /// In order, an offset in each word that is not ordinary, and in a few that are. Every file that
 /// has a finding is searched, and judging each of its words would cost more than linting it.
-fn suspects(text: &[u8]) -> impl Iterator<Item = usize> {
+fn suspects(text: &[u8]) -> Vec<usize> {
     let marks = memchr::memchr2_iter(b':', b'=', text);
-    let keys = marks.filter_map(|at| text[..at].iter().rposition(|it| !is_padding(*it)));
-    // Collected, since a spent search reads the rest of the text again each time that it is asked.
-    let keys = keys.collect_vec().into_iter();
-    let flags = SIGNS.iter().map(|sign| sign.find_iter(text)).kmerge();
-    let long_words = (SHORTEST_TOKEN - 1..text.len()).step_by(SHORTEST_TOKEN);
-    keys.merge(flags).merge(long_words).filter(|at| is_word_byte(text[*at]))
+    let mut suspects =
+        marks.filter_map(|at| text[..at].iter().rposition(|it| !is_padding(*it))).collect_vec();
+    for sign in SIGNS.iter() {
+        suspects.extend(sign.find_iter(text));
+    }
+    suspects.retain(|at| is_word_byte(text[*at]));
+    // A token fills at least one of these. Most do not, so stopping early would only mispredict.
+    const HALF: usize = SHORTEST_TOKEN / 2;
+    for (at, chunk) in text.as_chunks::<HALF>().0.iter().enumerate() {
+        if chunk.iter().fold(true, |all, it| all & is_word_byte(*it)) {
+            suspects.push(at * HALF);
+        }
+    }
+    suspects.sort_unstable();
+    suspects
 }
 
 fn word_at(text: &[u8], offset: usize) -> Span {
@@ -229,10 +238,18 @@ fn is_real(token: &str) -> bool {
 }
 
 fn is_word_byte(byte: u8) -> bool {
-    is_word_character(byte.into())
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = is_word_character(byte as char);
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
-fn is_word_character(c: char) -> bool {
+const fn is_word_character(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
 }
 

@@ -1,9 +1,9 @@
 //! Finding what changed where no event tells of it, without a walk.
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use spec_lint_core::files::{FilePath, Kind, Tree, path};
 use spec_lint_core::workspace::Workspace;
 
@@ -25,12 +25,12 @@ pub(super) fn stamp(file: &Path) -> Stamp {
 /// How a project's files and folders were at the last look.
 pub struct Stamps {
     made: SystemTime,
-    known: HashMap<FilePath, Stamp>,
+    known: FxHashMap<FilePath, Stamp>,
 }
 
 impl Default for Stamps {
     fn default() -> Self {
-        Self { made: SystemTime::now(), known: HashMap::new() }
+        Self { made: SystemTime::now(), known: FxHashMap::default() }
     }
 }
 
@@ -39,18 +39,18 @@ impl Stamps {
     /// or belong to a runtime, that is any change. One level below a spec, it is what came or went.
     pub(super) fn look(&mut self, root: &Path, workspace: &Workspace) -> Vec<(FilePath, Touch)> {
         let tree = workspace.tree();
-        let specs: HashSet<&str> = workspace.specs().into_iter().map(|(it, _)| &**it).collect();
-        let homes: HashSet<&str> = specs.iter().map(|it| path::parent(it)).collect();
-        let mut near: HashSet<&str> = specs.iter().flat_map(|it| path::ancestors(it)).collect();
+        let specs: FxHashSet<&str> = workspace.specs().into_iter().map(|(it, _)| &**it).collect();
+        let homes: FxHashSet<&str> = specs.iter().map(|it| path::parent(it)).collect();
+        let mut near: FxHashSet<&str> = specs.iter().flat_map(|it| path::ancestors(it)).collect();
         near.insert("");
-        let mut listings: HashMap<&str, HashSet<&str>> = HashMap::new();
+        let mut listings: FxHashMap<&str, FxHashSet<&str>> = FxHashMap::default();
         for (folder, _) in tree.entries().filter(|(_, it)| it.kind == Kind::Folder) {
             if is_in_runtimes_folder(folder) {
                 near.insert(folder);
             }
             let is_wanted = near.contains(&**folder) || homes.contains(path::parent(folder));
             if is_wanted && self.needs_checking(root, folder) {
-                listings.insert(folder, HashSet::new());
+                listings.insert(folder, FxHashSet::default());
             }
         }
 
@@ -71,7 +71,7 @@ impl Stamps {
                 changes.push((file.clone(), Touch::Written));
             }
         }
-        let nested: HashSet<&FilePath> = workspace.nested_projects().collect();
+        let nested: FxHashSet<&FilePath> = workspace.nested_projects().collect();
         for (folder, known) in listings {
             let mut paths = came_or_went(tree, folder, known);
             paths.retain(|it| !nested.contains(it));
@@ -108,7 +108,7 @@ fn has_other_text(workspace: &Workspace, file: &str) -> bool {
     analysed.zip(now).is_none_or(|(analysed, now)| analysed.stored().as_bytes() != now)
 }
 
-fn came_or_went(tree: &Tree, folder: &str, mut known: HashSet<&str>) -> Vec<FilePath> {
+fn came_or_went(tree: &Tree, folder: &str, mut known: FxHashSet<&str>) -> Vec<FilePath> {
     let mut paths = Vec::new();
     for name in tree.names_in(folder) {
         let path = path::join(folder, &name);

@@ -47,7 +47,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         Some(name) if is_placeholder(name) => return,
         Some(name) => match portable_name_objection(name) {
             Some(objection) => format!("the name {} {objection}", code(name)),
-            None if folder.is_empty() || name.nfkc().eq(folder.nfkc()) => return,
+            None if folder.is_empty() || name == folder || name.nfkc().eq(folder.nfkc()) => return,
             None => format!("the name {} is not that of its folder, {}", code(name), code(folder)),
         },
     };

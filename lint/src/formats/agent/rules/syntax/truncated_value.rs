@@ -42,7 +42,11 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
             continue;
         }
         let rest = Span::new(value.span.end, Span::line_at(text, value.span.end).end).trimmed(text);
-        let (key, marker) = (code(entry.name()), leading_marker(&spec, text, entry));
+        let marker = leading_marker(&spec, text, entry);
+        if marker.is_none() && rest.is_empty() {
+            continue;
+        }
+        let key = code(entry.name());
         let (lost, message, help) = match marker {
             Some(marker) => (
                 marker,
