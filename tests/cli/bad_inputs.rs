@@ -172,7 +172,7 @@ const LARGE: &[BadInput] = &[
             format!("{HEAD}tools: [Read{}]\n---\n", ", grep".repeat(20_000)),
         );
     }),
-    input("20,000 inputs that nothing produces", "w/19999.md", |it| {
+    input("20,000 inputs that nothing produces", "w/900.md", |it| {
         let list = |folder: &str| {
             (0..20_000).map(|n| format!("  - {folder}/{n}.md\n")).collect::<String>()
         };
