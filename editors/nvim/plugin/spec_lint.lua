@@ -1,7 +1,8 @@
 -- A server starts only for a file that has a type, and Neovim has none for these.
-for _, extension in ipairs({ "mdc", "MD", "Md" }) do
+local filetypes = { mdc = "markdown", MDC = "markdown", MD = "markdown", Md = "markdown", JSON = "json", TOML = "toml" }
+for extension, filetype in pairs(filetypes) do
   if not vim.filetype.match({ filename = "rule." .. extension }) then
-    vim.filetype.add({ extension = { [extension] = "markdown" } })
+    vim.filetype.add({ extension = { [extension] = filetype } })
   end
 end
 
