@@ -51,8 +51,12 @@ describe("in a trusted workspace", () => {
     setServerPath("./no/spec-lint");
     await code.open(scout, project);
     await code.page.locator(".notification-toast", { hasText: /server cannot start: .*was not found/ }).waitFor();
-    setServerPath("");
     await code.showProblems();
+    // VS Code misses a write that comes before it watches the folder.
+    for (let tries = 0; tries < 20 && (await code.problem("agent/invalid-model").count()) === 0; tries++) {
+      setServerPath("");
+      await code.page.waitForTimeout(2000);
+    }
     await code.problem("agent/invalid-model").waitFor();
   });
 
