@@ -1,7 +1,6 @@
 //! `--write-baseline` drops only what the run has seen to be gone.
 
 use std::fs;
-use std::process::Stdio;
 
 use super::support::*;
 use crate::sandbox::Sandbox;
@@ -135,7 +134,11 @@ fn writers_at_the_same_time_lose_nothing() {
     let names = ["a", "b", "c", "d", "e", "f", "g", "h"];
     let (sandbox, paths) = (Sandbox::with_agents(&names), names.map(agent_path));
     let writers = paths.each_ref().map(|path| {
-        sandbox.command(&[WRITE_IT, &[path]].concat()).stderr(Stdio::null()).spawn().unwrap()
+        sandbox
+            .command(&[WRITE_IT, &[path]].concat())
+            .stderr(std::process::Stdio::null())
+            .spawn()
+            .unwrap()
     });
     for mut writer in writers {
         assert!(writer.wait().unwrap().success());
