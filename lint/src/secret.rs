@@ -45,9 +45,7 @@ const DOUBTFUL_KEY_ENDINGS: &[&str] =
 const SCHEMES: [&str; 4] = ["Bearer ", "Basic ", "Token ", "token "];
 const PLACEHOLDERS: [&str; 5] = ["your", "example", "test", "here", "xxxx"];
 
-/// Of the keys that need no `:` or `=`.
-static SIGNS: LazyLock<[Finder<'static>; 3]> =
-    LazyLock::new(|| ["--", "earer ", "EARER "].map(Finder::new));
+static FLAG: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("--"));
 
 #[derive(Debug)]
 pub(crate) struct Secret<'t> {
@@ -123,9 +121,10 @@ fn suspects(text: &[u8]) -> Vec<usize> {
     let marks = memchr::memchr2_iter(b':', b'=', text);
     let mut suspects =
         marks.filter_map(|at| text[..at].iter().rposition(|it| !is_padding(*it))).collect_vec();
-    for sign in SIGNS.iter() {
-        suspects.extend(sign.find_iter(text));
-    }
+    suspects.extend(FLAG.find_iter(text));
+    let is_bearer = |word: &[u8; 6]| word.eq_ignore_ascii_case(b"bearer");
+    let starts = memchr::memchr2_iter(b'b', b'B', text);
+    suspects.extend(starts.filter(|at| text[*at..].first_chunk().is_some_and(is_bearer)));
     suspects.retain(|at| is_word_byte(text[*at]));
     // A token fills at least one of these. Most do not, so stopping early would only mispredict.
     const HALF: usize = SHORTEST_TOKEN / 2;
@@ -284,7 +283,9 @@ mod tests {
     #[test]
     fn a_credential_is_found_at_any_offset() {
         let shortest = format!("ghp_{}", &TOKEN[..SHORTEST_TOKEN - 4]);
-        for (lead, secret) in [("", &*shortest), ("BEARER ", "abc123"), ("--token ", "abc123")] {
+        for (lead, secret) in
+            [("", &*shortest), ("BEARER ", "abc123"), ("BeArEr ", "abc123"), ("--token ", "abc123")]
+        {
             for offset in 0..=2 * SHORTEST_TOKEN {
                 let text = format!("{}{lead}{secret}", " ".repeat(offset));
                 assert_eq!(masked(&text), text.replace(secret, &"*".repeat(secret.len())));
