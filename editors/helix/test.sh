@@ -47,6 +47,7 @@ skill=.claude/skills/contours
 mkdir -p $skill
 printf -- '---\nname: contours\ndescription: Draws contours. Use for a map.\n---\nDraw.\n' > $skill/SKILL.md
 printf -- '---\nname: mapper\ndescription: Maps. Use for a map.\nskills: [contours]\n---\nMap.\n' > .claude/agents/mapper.md
+sed -i 's/^title:/id: survey\n&/' $tasks/survey/TASK.md
 
 scout=.claude/agents/scout.md
 XDG_CONFIG_HOME=$home XDG_CACHE_HOME=$home terminal new-session -d -x 200 -y 40 hx $scout
@@ -71,7 +72,6 @@ holds .claude/skills/ridges/SKILL.md Unsaved.
 [[ $(ls .claude/skills) == ridges ]]
 echo "ok: renaming a skill from its own file takes the unsaved text along"
 
-sed -i 's/^title:/id: survey\n&/' $tasks/survey/TASK.md
 select_text $tasks/write/TASK.md survey
 rename survey scan
 wait_until holds $tasks/scan/TASK.md 'id: scan'
