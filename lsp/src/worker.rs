@@ -73,8 +73,8 @@ struct Queue {
 impl Queue {
     fn next(&mut self) -> Option<Event> {
         loop {
-            if let Some((_, changes)) = self.batch.take_if(|(due, _)| *due <= Instant::now()) {
-                self.ready.push_back(Event::Change(Change::Disk(changes)));
+            if self.batch.as_ref().is_some_and(|(due, _)| *due <= Instant::now()) {
+                self.end_batch();
             }
             if let Some(event) = self.ready.pop_front() {
                 return Some(event);
@@ -98,7 +98,33 @@ impl Queue {
         let new_batch = || (Instant::now() + BATCH, DiskChanges::default());
         match event {
             Event::Watched(event) => self.batch.get_or_insert_with(new_batch).1.add(event),
-            event => self.ready.push_back(event),
+            event => {
+                // An answer, such as a rename, must not rest on a text that is known to be old.
+                if matches!(event, Event::Request(_)) {
+                    self.end_batch();
+                }
+                self.ready.push_back(event);
+            }
         }
+    }
+
+    fn end_batch(&mut self) {
+        let changes = self.batch.take().map(|(_, changes)| Event::Change(Change::Disk(changes)));
+        self.ready.extend(changes);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_comes_after_what_the_watcher_saw_before_it() {
+        let (sender, receiver) = mpsc::channel();
+        let mut queue = Queue { receiver, ready: VecDeque::new(), batch: None };
+        sender.send(Event::Watched(notify::Event::default())).unwrap();
+        sender.send(Event::Request(Box::new(|_| {}))).unwrap();
+        assert!(matches!(queue.next(), Some(Event::Change(Change::Disk(_)))));
+        assert!(matches!(queue.next(), Some(Event::Request(_))));
     }
 }

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { Graph } from "./graph";
 import { PATH_SETTING } from "./program";
 import { Server } from "./server";
-import { isTypingInFrontmatter, SUGGEST } from "./suggest";
+import { SUGGEST } from "./suggest";
 
 let running: Server | undefined;
 
@@ -17,13 +17,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       output.show();
     }),
     vscode.commands.registerCommand("spec-lint.showGraph", (file?: vscode.Uri) => graph.show(file)),
-    vscode.commands.registerCommand(SUGGEST, () => server.suggest()),
+    vscode.commands.registerCommand(SUGGEST, () => server.suggestions?.open()),
     vscode.window.onDidChangeActiveTextEditor(() => server.greet()),
-    vscode.workspace.onDidChangeTextDocument(async (change) => {
-      if (isTypingInFrontmatter(change)) {
-        await server.suggest();
-      }
-    }),
+    vscode.workspace.onDidChangeTextDocument((change) => server.suggestions?.follow(change)),
     vscode.workspace.onDidOpenTextDocument(({ uri }) => {
       server.serve(uri);
     }),

@@ -2,9 +2,10 @@ import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 import { locate, messageOf, PATH_SETTING, run } from "./program";
 import { Scripts, SELECTOR } from "./selector";
-import { provideCompletionItem, suggest } from "./suggest";
+import { provideCompletionItem, Suggestions } from "./suggest";
 
 export class Server {
+  suggestions: Suggestions | undefined;
   private client: LanguageClient | undefined;
   private scripts = new Scripts();
   /** Starts and stops take turns, so that quick restarts leave one process. */
@@ -31,17 +32,11 @@ export class Server {
     });
   }
 
-  async suggest(): Promise<void> {
-    if (this.client) {
-      await suggest(this.client);
-    }
-  }
-
   /** Shows the skeleton of an empty file. */
   async greet(): Promise<void> {
     const document = vscode.window.activeTextEditor?.document;
     if (document?.lineCount === 1 && document.lineAt(0).isEmptyOrWhitespace) {
-      await this.suggest();
+      await this.suggestions?.open();
     }
   }
 
@@ -65,6 +60,8 @@ export class Server {
       { documentSelector: SELECTOR, middleware: { provideCompletionItem }, outputChannel: this.output },
     );
     this.scripts = new Scripts();
+    this.suggestions = new Suggestions(this.client);
+    this.client.registerFeature(this.suggestions);
     await this.client.start();
     void this.greet();
   }

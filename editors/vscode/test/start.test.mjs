@@ -88,7 +88,8 @@ describe("in an empty file", () => {
   it("writes a persona, and no list opens in its prose", async () => {
     const fields = ["Day Hiker", "Finish before dark.", "Picks a route.", "Prints it.", "Walks on Sundays.", "Reads a map.", "Moved to the city."];
     const file = await start("docs/personas/day-hiker.md", "persona", [...fields, "Overgrown paths"]);
-    await type("Paths go");
+    // A second word begins before the server has answered for the space, as on a slow link.
+    await code.page.keyboard.type("Paths are a no-go");
     await code.page.waitForTimeout(1000);
     assert.equal(await list().count(), 0);
     await press("Tab");
