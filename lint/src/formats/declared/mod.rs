@@ -11,7 +11,7 @@ use std::sync::Arc;
 use crate::engine::{
     Check, Coverage, Document, Format, Input, NewFile, Project, Reports, Skeleton,
 };
-use crate::files::{FilePath, path};
+use crate::files::{FilePath, Tree, path};
 use pack::{Pack, Packs};
 
 pub(super) struct Layout {
@@ -27,7 +27,10 @@ impl Format for Layout {
     const READS_EXCLUDED: bool = true;
 
     fn survey(project: &Project<'_>) -> Self {
-        Self { packs: Packs::of(project.settings()).in_use(|it| project.tree().exists(it)) }
+        Self {
+            packs: Packs::of(project.settings())
+                .in_use(|it| exists_in_any_case(project.tree(), it)),
+        }
     }
 
     fn role(&self, path: &FilePath) -> Option<Self::Role> {
@@ -62,4 +65,12 @@ impl Format for Layout {
     fn check_declared_index(index: &Self::Index<'_>, reports: &mut Reports<'_>) {
         rules::check_index(index, reports);
     }
+}
+
+fn exists_in_any_case(tree: &Tree, wanted: &str) -> bool {
+    let inside = |folder, step: &str| {
+        let mut paths = tree.entries_in(folder).into_iter().map(|(path, _)| &**path);
+        paths.find(|it| path::name(it).eq_ignore_ascii_case(step))
+    };
+    tree.exists(wanted) || wanted.split('/').try_fold("", inside).is_some()
 }

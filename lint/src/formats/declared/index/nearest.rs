@@ -8,7 +8,7 @@ use crate::formats::declared::pack::without_leading_zeros;
 use crate::near;
 use crate::text::runs;
 
-/// The one of `known` that `word` is a slip for, and whether it is safe to write that unread.
+/// The one of `known` that `word` is a typo for, and whether it is safe to write that unread.
 pub fn nearest<'k>(
     word: &str,
     known: impl IntoIterator<Item = &'k str>,

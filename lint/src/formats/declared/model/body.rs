@@ -246,7 +246,7 @@ fn first_characters(line: &str) -> &str {
 fn heading_level(line: &str) -> Option<usize> {
     let indent = line.bytes().take_while(|it| *it == b' ').count();
     let level = line[indent..].bytes().take_while(|it| *it == b'#').count();
-    let is_set_off = matches!(line.as_bytes().get(indent + level), None | Some(b' ' | b'\t'));
+    let is_set_off = line[indent + level..].chars().next().is_none_or(char::is_whitespace);
     (indent < 4 && (1..=6).contains(&level) && is_set_off).then_some(level)
 }
 

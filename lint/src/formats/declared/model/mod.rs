@@ -80,7 +80,7 @@ impl Membership {
         let (mut kinds, mut placeholders, mut scope) = (Vec::new(), 0, Vec::new());
         for (at, kind) in pack.kinds.iter().enumerate() {
             let Some(held) = kind.files.iter().find_map(|it| it.fit(path)) else { continue };
-            if kind.except.matches(path) {
+            if kind.except.iter().any(|it| it.fit(path).is_some()) {
                 continue;
             }
             scope.resize(pack.placeholders, Box::default());

@@ -1,6 +1,6 @@
-//! A kind's `files`: globs whose wildcards may have names.
+//! A kind's `files`: globs in any letter case, whose wildcards may have names.
 
-use regex::bytes::Regex;
+use regex::bytes::{Regex, RegexBuilder};
 
 use super::{Placeholders, is_name};
 use crate::prose::code;
@@ -51,7 +51,8 @@ impl FilePattern {
         }
         // A pattern that matches a folder matches all that is in it.
         let source = format!("{}(?:/.*)?$", source.strip_suffix('$').unwrap_or(&source));
-        Ok(Self { regex: Regex::new(&source).map_err(|_| "it is too large")?, groups })
+        let regex = RegexBuilder::new(&source).case_insensitive(true).build();
+        Ok(Self { regex: regex.map_err(|_| "it is too large")?, groups })
     }
 
     pub fn placeholders(&self) -> Placeholders {

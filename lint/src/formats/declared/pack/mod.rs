@@ -18,7 +18,6 @@ pub(crate) use table::is_name;
 
 use crate::engine::AnyRule;
 use crate::schema::Schema;
-use crate::settings::Globs;
 
 /// The pack that the tables of `spec-lint.toml` make.
 pub const PROJECT: &str = "project";
@@ -42,7 +41,7 @@ pub(super) type Placeholders = u32;
 pub(super) struct Kind {
     pub name: String,
     pub files: Vec<FilePattern>,
-    pub except: Globs,
+    pub except: Vec<FilePattern>,
     pub placeholders: Placeholders,
     pub schema: Option<Schema>,
     pub sections: Vec<Section>,

@@ -8,7 +8,7 @@ use super::table::{Table, Word, positions, refuse_other_keys};
 use super::{FilePattern, Finder, ItemSort, Kind, LinkSort, Pack, Pattern, Section, Source};
 use crate::prose::code;
 use crate::schema::{self, Schema};
-use crate::settings::{Globs, Mistake, glob};
+use crate::settings::Mistake;
 use crate::syntax::{Node, json};
 
 const MOST_PATTERNS: usize = 500;
@@ -85,24 +85,23 @@ impl Reader<'_> {
             }
             files.push(pattern);
         }
-        let except = table.words("except")?.unwrap_or_default();
-        for word in &except {
-            self.count_pattern(*word)?;
+        let mut except = Vec::new();
+        for word in table.words("except")?.unwrap_or_default() {
+            self.count_pattern(word)?;
             if word.text.contains('<') {
                 return Err(word
                     .mistake("has a placeholder, which only `files` takes")
                     .help("write `*`"));
             }
-            glob(word.text).map_err(|it| bad_glob(*word, it))?;
+            except
+                .push(FilePattern::new(word.text, placeholders).map_err(|it| bad_glob(word, it))?);
         }
-        let except = Globs::try_from(except.iter().map(|it| it.text.to_owned()).collect_vec());
         let sections = table.words("sections")?.unwrap_or_default();
         Ok(Kind {
             name: table.name.text.to_owned(),
             placeholders: files[0].placeholders(),
             files,
-            except: except
-                .map_err(|cause| table.mistake(&format!("has a bad `except`: {cause}")))?,
+            except,
             schema: self.schema(table)?,
             skeleton: table.word("skeleton")?.map(|it| it.text.to_owned()),
             sections: sections.into_iter().unique_by(|it| it.text).map(section).try_collect()?,

@@ -68,7 +68,7 @@ pub(super) fn check(spec: Spec<'_, Declared>, kind: &Kind, voice: &mut Voice<'_>
     }
 }
 
-/// Reports what one mapping lacks. Returns the places of the keys that are slips for those.
+/// Reports what one mapping lacks. Returns the places of the keys that are typos for those.
 fn missing_keys(
     file: &Document,
     schema: &Schema,
