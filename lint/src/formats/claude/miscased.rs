@@ -1,9 +1,10 @@
 //! Files whose path differs from one that Claude Code reads only in letter case.
 
 use crate::engine::prelude::*;
-use crate::engine::{Assist, Check, Coverage, Format, Input, Mention, Model, Project, Search};
+use crate::engine::{Check, Coverage, Format, Input, Model, Project};
 use crate::files::{FilePath, path};
-use crate::formats::agent::model::Plugins;
+use crate::formats::agent::model::{Plugins, is_about_folder};
+use crate::text::tail;
 
 static RULE: Rule = Rule {
     id: "settings/miscased-path",
@@ -12,7 +13,8 @@ static RULE: Rule = Rule {
     summary: "A file of memory, settings, hooks or servers, or a manifest, named in the wrong case.",
     why: "Claude Code asks for each by its exact path. `claude.md` may work for its author on \
           macOS or Windows, and is passed over without a word on Linux, as in most CI. Its text is \
-          checked once it has the right name.",
+          checked once it has the right name. A project's agent, command or rule that ends in `.MD` \
+          is passed over on any system.",
     silent: "The right path exists too. The file is not in a project's or plugin's own folder, so \
           that it may be a page about Claude.",
     bad: "\
@@ -45,18 +47,10 @@ pub(in crate::formats) struct Miscased {
 
 impl Model for Miscased {}
 
-pub(in crate::formats) struct Files<'p>(&'p Project<'p>);
-
-impl Assist for Files<'_> {
-    fn mentions(&self, _search: Search<'_>) -> Vec<Mention<'_>> {
-        Vec::new()
-    }
-}
-
 impl Format for MiscasedPaths {
     type Role = String;
     type Model = Miscased;
-    type Index<'p> = Files<'p>;
+    type Index<'p> = &'p Project<'p>;
 
     const CHECKS: &[Check<Self>] = &[Check::File(&RULE, check)];
 
@@ -73,12 +67,12 @@ impl Format for MiscasedPaths {
         Some(Miscased { meant: meant.clone() })
     }
 
-    fn index<'p>(project: &'p Project<'p>) -> Files<'p> {
-        Files(project)
+    fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
+        project
     }
 
-    fn cover(files: &Files<'_>, coverage: &mut Coverage) {
-        for miscased in files.0.all::<Miscased>() {
+    fn cover(project: &Self::Index<'_>, coverage: &mut Coverage) {
+        for miscased in project.all::<Miscased>() {
             coverage.claim(miscased.file, "misnamed file");
         }
     }
@@ -86,7 +80,10 @@ impl Format for MiscasedPaths {
 
 fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<Miscased>() else { return };
-    let message = "Claude Code does not find this file where letter case counts, as on Linux";
+    let message = match with_suffix_lowered(&file.path) {
+        Some(_) => "Claude Code does not load this file: it reads only those that end in `.md`",
+        None => "Claude Code does not find this file where letter case counts, as on Linux",
+    };
     report
         .add(file.first_line(), message)
         .subject("file")
@@ -95,8 +92,9 @@ fn check(file: &Document, report: &mut Report<'_>) {
 
 fn may_be_miscased(file: &str) -> bool {
     let mut places = ANYWHERE.iter().chain(&IN_PROJECT).chain(&IN_PLUGIN);
-    (path::is_markdown(file) || path::extension(file).eq_ignore_ascii_case("json"))
-        && (places.any(|it| miscased_below(file, it).is_some()) || among_rules(file).is_some())
+    (path::is_markdown(file) || tail(file, ".json".len()).eq_ignore_ascii_case(".json"))
+        && (places.any(|it| miscased_below(file, it).is_some())
+            || among_rules(file).or_else(|| with_suffix_lowered(file)).is_some())
 }
 
 fn meant(project: &Project<'_>, file: &str) -> Option<String> {
@@ -111,16 +109,31 @@ fn meant(project: &Project<'_>, file: &str) -> Option<String> {
     let (owner, meant) = among(&ANYWHERE, &|_| true)
         .or_else(|| among(&IN_PROJECT, &is_project))
         .or_else(|| among(&IN_PLUGIN, &|it| plugins().is_plugin(it)))
-        .or_else(|| among_rules(file))?;
+        .or_else(|| among_rules(file))
+        .or_else(|| with_suffix_lowered(file))?;
     let is_sample = Plugins::samples(project).hide(file, owner);
     (!is_sample && !tree.exists(&meant)).then_some(meant)
 }
 
 fn among_rules(file: &str) -> Option<(&str, String)> {
+    if !path::has_dot_folder(file) {
+        return None;
+    }
     let (folder, owner) =
         path::ancestors(file).find_map(|it| Some((it, miscased_below(it, RULES)?)))?;
     let meant = path::join(&path::join(owner, RULES), path::below(file, folder)?);
     path::is_markdown(file).then_some((owner, meant))
+}
+
+/// A plugin's files may end in `.MD`, and a project's may not.
+fn with_suffix_lowered(file: &str) -> Option<(&str, String)> {
+    if file.ends_with(".md") || !path::is_markdown(file) || is_about_folder(file) {
+        return None;
+    }
+    let claude = path::dot_folders(file).find(|it| path::name(it) == ".claude")?;
+    let (place, _) = path::below(file, claude)?.split_once('/')?;
+    let meant = format!("{}.md", &file[..file.len() - ".md".len()]);
+    matches!(place, "agents" | "commands" | "rules").then_some((path::parent(claude), meant))
 }
 
 /// The folder from which `file` is `place` in another case.
