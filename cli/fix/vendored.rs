@@ -18,6 +18,8 @@ pub struct Vendored {
     named: Vec<PathBuf>,
     /// By the folder of a file that has a fix.
     homes: RefCell<HashMap<PathBuf, Option<Home>>>,
+    /// Whether each folder that was asked about is a nested repository.
+    nested: RefCell<HashMap<PathBuf, bool>>,
     /// The tops of those that had a fix withheld.
     left: RefCell<BTreeSet<PathBuf>>,
 }
@@ -39,7 +41,12 @@ impl Vendored {
             None => &args.paths,
         };
         let named = paths.iter().flat_map(dunce::canonicalize).collect();
-        Self { named, homes: RefCell::default(), left: RefCell::default() }
+        Self {
+            named,
+            homes: RefCell::default(),
+            nested: RefCell::default(),
+            left: RefCell::default(),
+        }
     }
 
     /// Takes those fixes from a `diagnostic` of the project at `root`.
@@ -63,7 +70,7 @@ impl Vendored {
 
     fn unnamed_top(&self, file: &Path) -> Option<PathBuf> {
         let mut homes = self.homes.borrow_mut();
-        let home = homes.entry(file.parent()?.to_owned()).or_insert_with_key(|it| home_of(it));
+        let home = homes.entry(file.parent()?.to_owned()).or_insert_with_key(|it| self.home_of(it));
         let Home { real, top } = home.as_ref()?;
         let file = real.join(file.file_name()?);
         let is_inside = |named: &PathBuf| named.starts_with(top);
@@ -72,12 +79,16 @@ impl Vendored {
             || self.named.iter().any(|named| is_inside(named) && file.starts_with(named));
         (!is_named).then(|| top.clone())
     }
-}
 
-fn home_of(folder: &Path) -> Option<Home> {
-    let real = dunce::canonicalize(folder).ok()?;
-    let is_nested_repository =
-        |it: &Path| it.join(".git").exists() && it.parent().and_then(git::top_of).is_some();
-    let top = real.ancestors().find(|it| it.ends_with("node_modules") || is_nested_repository(it));
-    Some(Home { top: top?.to_owned(), real })
+    fn home_of(&self, folder: &Path) -> Option<Home> {
+        let real = dunce::canonicalize(folder).ok()?;
+        let top = real.ancestors().find(|it| it.ends_with("node_modules") || self.is_nested(it));
+        Some(Home { top: top?.to_owned(), real })
+    }
+
+    fn is_nested(&self, folder: &Path) -> bool {
+        let find =
+            || folder.join(".git").exists() && folder.parent().and_then(git::top_of).is_some();
+        *self.nested.borrow_mut().entry(folder.to_owned()).or_insert_with(find)
+    }
 }

@@ -11,7 +11,13 @@ const SEPARATORS: [char; 3] = ['-', '_', ' '];
 /// Whether `word` differs from `known` only in case or, when `known` has four or more letters,
 /// by one edit or one swap of neighbours.
 pub(crate) fn is_near_miss(word: &str, known: &str) -> bool {
-    word != known
+    // One edit leaves the start or the end alone, and most pairs are told apart by that.
+    let are_alike = |a: Option<u8>, b: Option<u8>| {
+        a.zip(b).is_some_and(|(a, b)| a.eq_ignore_ascii_case(&b) || !(a | b).is_ascii())
+    };
+    (are_alike(word.bytes().next(), known.bytes().next())
+        || word.bytes().next_back() == known.bytes().next_back())
+        && word != known
         && (same_but_for_case(word, known)
             || (within_edits(word, known, 1) && known.chars().count() >= 4))
 }
@@ -69,6 +75,9 @@ fn shared_letters(mut left: [u16; 64], word: &str) -> usize {
 /// A swap of neighbours counts as one edit.
 pub(crate) fn within_edits(a: &str, b: &str, edits: usize) -> bool {
     // Most pairs are told apart here, before the quadratic part.
+    if a.len().abs_diff(b.len()) > edits && a.is_ascii() && b.is_ascii() {
+        return false;
+    }
     let (a, b) = without_shared_ends(a, b);
     let missing_from = |word: &str, other: &str| {
         word.chars().filter(|letter| !other.contains(*letter)).nth(edits).is_some()
@@ -110,7 +119,7 @@ pub(crate) fn is_respelling(word: &str, known: &str) -> bool {
     word.trim_matches(SEPARATORS) == word && squashed(word) == squashed(known)
 }
 
-/// Whether `word` can only be a slip for `known`. A change at either end, as in `input`, `inputs2`
+/// Whether `word` can only be a typo for `known`. A change at either end, as in `input`, `inputs2`
 /// or `xinputs`, may be a word of the author's own.
 pub(crate) fn is_sure_typo(word: &str, known: &str) -> bool {
     let ends = |word: &str| (word.chars().next(), word.chars().next_back());
@@ -130,7 +139,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_near_miss_is_one_slip_in_a_word_of_four_letters() {
+    fn a_near_miss_is_one_typo_in_a_word_of_four_letters() {
         for (word, known) in [("ls", "LS"), ("Raed", "Read"), ("Bas", "Bash"), ("мапа", "папа")]
         {
             assert!(is_near_miss(word, known), "{word}");

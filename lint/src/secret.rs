@@ -1,14 +1,12 @@
 //! What a credential looks like. Every output masks what this finds.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 use itertools::Itertools;
-use memchr::memmem::Finder;
 use rustc_hash::FxHashSet;
 
 use crate::span::Span;
-use crate::text::{around, head, runs, tail};
+use crate::text::{Needle, around, head, runs, tail};
 
 const SHORTEST_TOKEN: usize = 20;
 const SHORTEST_PASSWORD: usize = 6;
@@ -45,7 +43,7 @@ const DOUBTFUL_KEY_ENDINGS: &[&str] =
 const SCHEMES: [&str; 4] = ["Bearer ", "Basic ", "Token ", "token "];
 const PLACEHOLDERS: [&str; 5] = ["your", "example", "test", "here", "xxxx"];
 
-static FLAG: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("--"));
+static FLAG: Needle = Needle::new("--");
 
 #[derive(Debug)]
 pub(crate) struct Secret<'t> {
@@ -60,7 +58,7 @@ pub(crate) struct Secret<'t> {
 pub(crate) fn find(text: &str) -> Vec<Secret<'_>> {
     let mut found: Vec<Secret<'_>> = Vec::new();
     let (mut read, mut judged) = (0, 0);
-    for at in suspects(text.as_bytes()) {
+    for at in suspects(text) {
         if at < judged {
             continue;
         }
@@ -117,11 +115,12 @@ impl Secrets {
 
 /// In order, an offset in each word that is not ordinary, and in a few that are. Every file that
 /// has a finding is searched, and judging each of its words would cost more than linting it.
-fn suspects(text: &[u8]) -> Vec<usize> {
+fn suspects(text: &str) -> Vec<usize> {
+    let (flags, text) = (FLAG.starts_in(text), text.as_bytes());
     let marks = memchr::memchr2_iter(b':', b'=', text);
     let mut suspects =
         marks.filter_map(|at| text[..at].iter().rposition(|it| !is_padding(*it))).collect_vec();
-    suspects.extend(FLAG.find_iter(text));
+    suspects.extend(flags);
     let is_bearer = |word: &[u8; 6]| word.eq_ignore_ascii_case(b"bearer");
     let starts = memchr::memchr2_iter(b'b', b'B', text);
     suspects.extend(starts.filter(|at| text[*at..].first_chunk().is_some_and(is_bearer)));

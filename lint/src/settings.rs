@@ -80,11 +80,15 @@ pub enum AdapterDialect {
 /// and one that matches a folder matches all that is in it.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "Vec<String>")]
-pub struct Globs(GlobSet);
+pub struct Globs {
+    set: GlobSet,
+    /// What each pattern has before its first wildcard, in whole names. It matches only within that.
+    pub(crate) bases: Vec<String>,
+}
 
 impl Globs {
     pub fn matches(&self, path: &str) -> bool {
-        !self.0.is_empty() && path::prefixes(path).any(|prefix| self.0.is_match(prefix))
+        !self.set.is_empty() && path::prefixes(path).any(|prefix| self.set.is_match(prefix))
     }
 }
 
@@ -93,7 +97,12 @@ impl TryFrom<Vec<String>> for Globs {
 
     fn try_from(patterns: Vec<String>) -> Result<Self, String> {
         let globs: Vec<Glob> = patterns.iter().map(|it| glob(it)).collect::<Result<_, _>>()?;
-        GlobSet::new(globs).map(Self).map_err(|error| error.to_string())
+        let base = |pattern: &str| match pattern.find(['*', '?', '[', '{', '\\']) {
+            Some(wildcard) => path::parent(&pattern[..wildcard]).to_owned(),
+            None => pattern.to_owned(),
+        };
+        let bases = globs.iter().map(|it| base(it.glob())).collect();
+        Ok(Self { set: GlobSet::new(globs).map_err(|error| error.to_string())?, bases })
     }
 }
 

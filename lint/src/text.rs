@@ -1,6 +1,30 @@
 //! Small questions about plain text that several formats ask.
 
+use std::sync::OnceLock;
+
+use memchr::memmem::Finder;
+
 use crate::span::Span;
+
+/// A text that is sought in so many files that its searcher is worth keeping.
+pub struct Needle {
+    pub text: &'static str,
+    finder: OnceLock<Finder<'static>>,
+}
+
+impl Needle {
+    pub const fn new(text: &'static str) -> Self {
+        Self { text, finder: OnceLock::new() }
+    }
+
+    pub fn starts_in(&'static self, text: &str) -> impl Iterator<Item = usize> {
+        self.finder.get_or_init(|| Finder::new(self.text)).find_iter(text.as_bytes())
+    }
+
+    pub fn is_in(&'static self, text: &str) -> bool {
+        self.starts_in(text).next().is_some()
+    }
+}
 
 /// Like [`str::contains`], but faster on a whole file.
 pub fn holds(text: &str, needle: &str) -> bool {

@@ -6,7 +6,7 @@ use super::{Config, RuleLevels};
 use crate::engine::{AnyRule, Finding, Severity};
 use crate::rules::Selector;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Error,
@@ -45,12 +45,11 @@ pub struct Levels<'a> {
 impl Levels<'_> {
     /// Whether the rule is on for any file.
     pub fn runs(self, rule: &AnyRule) -> bool {
-        let by_override = |(_, levels): &(_, RuleLevels)| {
-            level_in(levels, rule).is_some_and(|it| it != Level::Off)
-        };
+        let by_override =
+            |levels: &RuleLevels| level_in(levels, rule).is_some_and(|it| it != Level::Off);
         self.selection.allows(rule)
             && (self.for_project(rule) != Some(Level::Off)
-                || self.config.overrides.iter().any(by_override))
+                || self.config.overrides.levels.iter().any(by_override))
     }
 
     pub fn is_on(self, rule: &AnyRule, path: &str) -> bool {
@@ -73,9 +72,7 @@ impl Levels<'_> {
 
     /// `None` leaves the severity to the rule.
     fn for_file(self, rule: &AnyRule, path: &str) -> Option<Level> {
-        let mut overrides = self.config.overrides.iter().rev();
-        let overridden = overrides
-            .find_map(|(files, levels)| level_in(levels, rule).filter(|_| files.matches(path)));
+        let overridden = self.config.overrides.of(path).find_map(|it| level_in(it, rule));
         overridden.or_else(|| self.for_project(rule))
     }
 

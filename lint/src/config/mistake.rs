@@ -27,7 +27,7 @@ impl Mistake {
     }
 }
 
-/// Help with the slips that TOML invites: a bare rule id, a setting appended to a table, and a
+/// Help with the typos that TOML invites: a bare rule id, a setting appended to a table, and a
 /// regex between double quotes.
 fn toml_advice(text: &str, at: Span) -> Option<String> {
     let line = Span::line_at(text, at.start);

@@ -3,6 +3,7 @@
 mod file;
 mod levels;
 mod mistake;
+mod overrides;
 mod packs;
 
 use std::collections::BTreeMap;
@@ -29,6 +30,7 @@ use crate::rules::{Catalog, Selector};
 use crate::settings::{
     AdapterSettings, AgentSettings, Globs, ModelSettings, PersonaSettings, Settings, TaskSettings,
 };
+use overrides::Overrides;
 use packs::Declaring;
 
 #[derive(Clone, Debug, Default)]
@@ -38,7 +40,7 @@ pub struct Config {
     pub baseline: Option<PathBuf>,
     pub settings: Arc<Settings>,
     rules: RuleLevels,
-    overrides: Vec<(Globs, RuleLevels)>,
+    overrides: Overrides,
 }
 
 /// Groups come first, so that an id overrules its group.
@@ -118,14 +120,14 @@ impl Config {
             fail_on: written.fail_on,
             baseline: written.baseline.map(|it| file.file.with_file_name("").join(it)),
             rules: levels(written.rules)?,
-            overrides: overrides.collect::<Result<_, Box<BadConfig>>>()?,
+            overrides: Overrides::new(overrides.collect::<Result<_, Box<BadConfig>>>()?),
             settings,
         })
     }
 
     /// The settings, less the packs that `[rules]` turns off and nothing turns on again.
     pub(crate) fn settings_for(&self, selection: &Selection) -> Arc<Settings> {
-        let levels = self.rules.iter().chain(self.overrides.iter().flat_map(|(_, rules)| rules));
+        let levels = self.rules.iter().chain(self.overrides.levels.iter().flatten());
         let turned_on = levels.filter(|(_, level)| *level != Level::Off).map(|(it, _)| it);
         let wanted: Vec<&str> = turned_on.chain(&selection.select).map(Selector::group).collect();
         let mut packs = Packs::of(&self.settings).clone();

@@ -1,7 +1,9 @@
 //! What an editor can ask about a place in a file, in terms of spans. Each format answers from
 //! its index; nothing here knows the protocol.
 
-use super::{Action, AnyRule, Completion, Document, Hint, Hover, Mention, Outline, Rename, Search};
+use super::{
+    Action, AnyRule, Completion, Document, Hint, Hover, Mention, Outline, Project, Rename, Search,
+};
 use crate::span::Span;
 
 /// One format's answers. The file may be half typed, or one that the format does not lint.
@@ -40,6 +42,13 @@ pub trait Assist {
 
     /// The parts of one file, for document symbols and folding.
     fn outline(&self, _file: &Document) -> Vec<Outline> {
+        Vec::new()
+    }
+}
+
+/// The index of a format that relates no files, and so has no answers.
+impl Assist for &Project<'_> {
+    fn mentions(&self, _search: Search<'_>) -> Vec<Mention<'_>> {
         Vec::new()
     }
 }

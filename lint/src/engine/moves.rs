@@ -38,7 +38,7 @@ impl<'t> Moves<'t> {
 
     /// What `path`, which need not exist, is called afterwards. It keeps the links on its way.
     pub fn after(&self, path: &str) -> String {
-        for moved in std::iter::once(path).chain(path::ancestors(path)) {
+        for moved in path::upwards(path) {
             let Some(new) = self.to.get(&located(self.tree, moved)) else { continue };
             let through =
                 |folder| Some(path::join(folder, path::below(new, self.tree.real(folder))?));

@@ -150,7 +150,7 @@ fn bucket(variant: u64, count: usize) -> usize {
 }
 
 /// Hashes of the name in lower case, with up to `edits` letters left out in every way. Two names
-/// that are so many slips apart have one in common.
+/// that are so many typos apart have one in common.
 fn variants(name: &str, edits: usize) -> Vec<u64> {
     let mut hashes = Vec::new();
     add_variants(&mut name.to_lowercase(), 0, edits, &mut hashes);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{Names, Project};
 use crate::files::{Tree, path};
 use crate::near;
-use crate::text::runs;
+use crate::text::around;
 
 /// Of one folder. Each `/` that is typed asks again.
 const MOST_NAMES: usize = 2000;
@@ -43,7 +43,9 @@ impl Project<'_> {
 /// Finds the files that broken paths were meant for. It lists each folder once.
 pub(crate) struct Respeller<'t> {
     tree: &'t Tree,
-    folders: FxHashMap<String, Names<'static, ()>>,
+    /// The names in each folder, by their digits: `step-3.md` is no typo for `step-2.md`, but yet
+    /// to be written.
+    folders: FxHashMap<String, FxHashMap<String, Names<'static, ()>>>,
 }
 
 impl<'t> Respeller<'t> {
@@ -51,32 +53,43 @@ impl<'t> Respeller<'t> {
         Self { tree, folders: FxHashMap::default() }
     }
 
-    /// `written` with the slip in one of its names mended, if it then leads to a file. `targets`
+    /// `written` with the typo in one of its names mended, if it then leads to a file. `targets`
     /// are where it may lead now, likeliest first.
     pub fn meant(
         &mut self,
         written: &str,
         targets: impl IntoIterator<Item = String>,
     ) -> Option<String> {
-        targets.into_iter().find_map(|it| self.meant_at(written, &it))
+        let tree = self.tree;
+        targets.into_iter().find_map(|target| {
+            let is_walked = |it: &str| tree.entry(it).is_some();
+            let (typo, meant) = self.typo_in(&target, Names::near_misses, is_walked)?;
+            let (_, rest) = around(&target, typo);
+            Some([written.strip_suffix(rest)?.strip_suffix(typo)?, &meant, rest].concat())
+        })
     }
 
-    /// A number is never a slip: `step-2.md` is not `step-3.md`.
-    fn meant_at(&mut self, written: &str, target: &str) -> Option<String> {
+    /// The first name in `target` that does not exist, and the one of its `similar` neighbours
+    /// that makes a path which `is_wanted`.
+    pub fn typo_in<'p>(
+        &mut self,
+        target: &'p str,
+        similar: impl for<'n> Fn(&'n Names<'static, ()>, &str) -> Vec<&'n str>,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Option<(&'p str, String)> {
         let tree = self.tree;
         let missing = path::prefixes(target).find(|it| !tree.exists(it))?;
-        let (folder, slip, rest) =
+        let (folder, typo, rest) =
             (path::parent(missing), path::name(missing), &target[missing.len()..]);
-        let before = written.strip_suffix(rest)?.strip_suffix(slip)?;
-        let is_candidate = |name: &&str| {
-            runs(slip, char::is_numeric).eq(runs(name, char::is_numeric))
-                && tree.entry(&(path::join(folder, name) + rest)).is_some()
-        };
+        let digits = |name: &str| name.replace(|c: char| !c.is_numeric(), "");
         // The listing may have been made for another file, whose findings are kept apart.
         tree.note_names_in(folder);
-        let listed = self.folders.entry(folder.to_owned());
-        let names = listed.or_insert_with(|| Names::of(tree.names_in(folder)));
-        let meant = near::only(names.near_misses(slip).into_iter().filter(is_candidate))?;
-        Some([before, meant, rest].concat())
+        let listed = self.folders.entry(folder.to_owned()).or_insert_with(|| {
+            let by_digits = tree.names_in(folder).into_iter().into_group_map_by(|it| digits(it));
+            by_digits.into_iter().map(|(digits, names)| (digits, Names::of(names))).collect()
+        });
+        let similar = similar(listed.get(&digits(typo))?, typo).into_iter();
+        let meant = near::only(similar.filter(|it| is_wanted(&(path::join(folder, it) + rest))))?;
+        Some((typo, meant.to_owned()))
     }
 }

@@ -12,8 +12,6 @@ use crate::text::is_any;
 
 /// With more to look for, testing each would cost more than reading every file.
 const MOST_SOUGHT: usize = 64;
-/// About one file in 500 is then read in vain.
-const WORDS_IN_A_BLOCK: usize = 3;
 const BINARY: [&str; 14] = [
     "png", "jpg", "jpeg", "gif", "webp", "pdf", "zip", "gz", "mp3", "mp4", "woff2", "ttf", "wasm",
     "jar",
@@ -41,11 +39,12 @@ impl TextFile {
     }
 }
 
-/// A Bloom filter of each file's words, made at the first search and kept until the file changes.
+/// The hashes of each file's words, made at the first search and kept until the file changes.
 #[derive(Default)]
 pub(super) struct Words(Mutex<FxHashMap<FilePath, Filter>>);
 
-struct Filter(Box<[u64]>);
+/// Sorted.
+struct Filter(Box<[u32]>);
 
 impl Words {
     /// The real files that may hold one of `names`, in path order.
@@ -94,39 +93,28 @@ impl Words {
 
 impl Filter {
     fn of(text: &str) -> Self {
-        let mut words: FxHashSet<u64> = hashes(text).collect();
+        let mut words: FxHashSet<u32> = hashes(text).collect();
         // An escape such as `\n` or `%20` runs into the word after it.
         for at in memchr::memchr2_iter(b'\\', b'%', text.as_bytes()) {
             let skipped = if text.as_bytes()[at] == b'%' { 3 } else { 2 };
             let rest = text.as_bytes().get(at + skipped..).unwrap_or_default();
             let length = rest.iter().take_while(|it| it.is_ascii_alphanumeric()).count();
-            words.insert(xxh3_64(&rest[..length]));
+            words.insert(hash(&rest[..length]));
         }
-        let mut blocks = vec![0; words.len().div_ceil(WORDS_IN_A_BLOCK)];
-        for word in words {
-            let (block, bits) = position(word, blocks.len());
-            blocks[block] |= bits;
-        }
-        Self(blocks.into())
+        Self(words.into_iter().sorted_unstable().collect())
     }
 
-    fn may_hold(&self, words: &[u64]) -> bool {
-        let has = |word: &u64| {
-            let (block, bits) = position(*word, self.0.len());
-            self.0[block] & bits == bits
-        };
-        !self.0.is_empty() && words.iter().all(has)
+    fn may_hold(&self, words: &[u32]) -> bool {
+        words.iter().all(|it| self.0.binary_search(it).is_ok())
     }
-}
-
-/// A word's block, and its four bits there.
-fn position(word: u64, blocks: usize) -> (usize, u64) {
-    let bits = (0..4).fold(0, |bits, it| bits | 1 << (word >> (6 * it) & 63));
-    ((word >> 32) as usize % blocks, bits)
 }
 
 /// Other scripts have no sure ends of words, so only ASCII narrows a search.
-fn hashes(text: &str) -> impl Iterator<Item = u64> {
+fn hashes(text: &str) -> impl Iterator<Item = u32> {
     let words = text.as_bytes().split(|it| !it.is_ascii_alphanumeric());
-    words.filter(|it| !it.is_empty()).map(xxh3_64)
+    words.filter(|it| !it.is_empty()).map(hash)
+}
+
+fn hash(word: &[u8]) -> u32 {
+    xxh3_64(word) as u32
 }

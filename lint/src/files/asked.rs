@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::scan::upwards;
+use super::path::upwards;
 use super::{FilePath, Reach, path};
 
 /// How the tree differs from what it was.

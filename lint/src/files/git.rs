@@ -1,4 +1,4 @@
-//! The two things that the walk must know of a git repository. Git itself is not run.
+//! The little that must be known of a git repository. Git itself is not run.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -39,9 +39,11 @@ fn git_folder(top: &Path) -> Option<PathBuf> {
 fn hash_kind(git_folder: &Path) -> HashKind {
     let common = fs::read_to_string(git_folder.join("commondir")).unwrap_or_default();
     let config = fs::read_to_string(git_folder.join(common.trim_end()).join("config"));
-    if config.is_ok_and(|it| it.contains("objectformat = sha256")) {
-        HashKind::Sha256
-    } else {
-        HashKind::Sha1
-    }
+    let format = config.ok().and_then(|it| setting(&it, "extensions.objectformat"));
+    format.and_then(|it| it.parse().ok()).unwrap_or(HashKind::Sha1)
+}
+
+/// The value of `key` in the text of a git configuration.
+pub(crate) fn setting(config: &str, key: &str) -> Option<String> {
+    Some(gix_config::File::try_from(config).ok()?.string(key)?.to_string())
 }

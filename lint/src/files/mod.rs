@@ -2,7 +2,7 @@
 
 mod asked;
 mod disk;
-mod git;
+pub(crate) mod git;
 mod ignores;
 mod overlay;
 pub mod path;

@@ -89,9 +89,27 @@ pub fn is_markdown(path: &str) -> bool {
     path.as_bytes().last_chunk::<3>().is_some_and(|end| end.eq_ignore_ascii_case(b".md"))
 }
 
+/// Whether the name of a folder on the way starts with a dot, as those of runtimes do. Most paths
+/// have none, and this is quicker to tell than which one it is.
+pub(crate) fn has_dot_folder(path: &str) -> bool {
+    let folder = parent(path).as_bytes();
+    memchr::memchr_iter(b'.', folder).any(|at| at == 0 || folder[at - 1] == b'/')
+}
+
+/// The folders that hold `path` and whose names start with a dot, nearest first.
+pub(crate) fn dot_folders(path: &str) -> impl Iterator<Item = &str> {
+    let path = if has_dot_folder(path) { path } else { "" };
+    ancestors(path).filter(|it| name(it).starts_with('.'))
+}
+
 /// The folders that hold `path`, nearest first, ending with the root.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path))).skip(1)
+    upwards(path).skip(1)
+}
+
+/// `path`, then its [`ancestors`].
+pub(crate) fn upwards(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path)))
 }
 
 /// The folders that hold `path`, outermost first and without the root, then `path` itself.

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::scan::{is_within_any, upwards};
+use super::path::upwards;
+use super::scan::is_within_any;
 use super::zone::Zone;
 use super::{FilePath, path};
 

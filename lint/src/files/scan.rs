@@ -1,7 +1,6 @@
 //! What the walks of a project found, and how that follows a change without walking it all again.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::iter;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -11,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::asked::Changes;
 use super::ignores::{GITIGNORE, Ignores};
+use super::path::upwards;
 use super::root::{ROOT_MARKERS, TOOL_FOLDERS};
 use super::walk::{Skip, Walk};
 use super::zone::{PLUGIN_MARKER, Zone};
@@ -299,11 +299,6 @@ fn shapes_its_folder(path: &str) -> bool {
 fn new_stamp() -> u64 {
     static LAST: AtomicU64 = AtomicU64::new(0);
     LAST.fetch_add(1, Ordering::Relaxed)
-}
-
-/// `path`, then the folders that hold it.
-pub(super) fn upwards(path: &str) -> impl Iterator<Item = &str> {
-    iter::once(path).chain(path::ancestors(path))
 }
 
 pub(crate) fn is_within_any(path: &str, places: &BTreeSet<FilePath>) -> bool {

@@ -8,8 +8,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use itertools::Itertools;
 
 use super::asked::{Asked, Changes, Probe, hash};
+use super::path::upwards;
 use super::samples::may_be_sample;
-use super::scan::{self, Scan, upwards};
+use super::scan::{self, Scan};
 use super::search::Searches;
 use super::walk::{NEVER_WALKED, Skip};
 use super::zone::Zone;
@@ -233,9 +234,27 @@ impl Tree {
         entries.filter_map(file)
     }
 
+    /// The walked files and folders in `folder` itself, in path order.
+    pub fn entries_in<'t>(&'t self, folder: &str) -> Vec<(&'t FilePath, &'t Entry)> {
+        self.note_names_in(folder);
+        let prefix =
+            if folder.is_empty() { FilePath::default() } else { scan::below(folder).start };
+        let (mut found, mut rest) = (Vec::new(), self.scan.entries.range(prefix.clone()..));
+        while let Some((path, entry)) = rest.next().filter(|it| it.0.starts_with(&*prefix)) {
+            match path[prefix.len()..].find('/').map(|slash| &path[..prefix.len() + slash]) {
+                Some(inner) => rest = self.scan.entries.range(scan::below(inner).end..),
+                None => found.extend((!path.is_empty()).then_some((path, entry))),
+            }
+        }
+        found
+    }
+
     /// The sorted names in a folder of the project, walked or not.
     pub fn names_in(&self, folder: &str) -> Vec<String> {
-        let real = self.look_up(folder).and_then(|target| target.path);
+        let real = match self.entry(folder).filter(|it| !it.outside) {
+            Some(walked) => Some(walked.real.clone().unwrap_or_else(|| folder.into())),
+            None => self.look_up(folder).and_then(|target| target.path),
+        };
         let listed = real.and_then(|real| self.scan.files.list(&real).ok());
         let names = listed.into_iter().flatten().map(|(name, _)| name).sorted().collect_vec();
         self.note_names_in(folder);

@@ -76,7 +76,7 @@ impl<'a> Catalog<'a> {
         Err(UnknownRule { name: name.to_owned(), nearest: nearest.unwrap_or_default().to_owned() })
     }
 
-    /// The one id or group that `name` is a slip for.
+    /// The one id or group that `name` is a typo for.
     pub(crate) fn near_miss(self, name: &str) -> Option<Selector> {
         near::near_miss(name, names(&self.all())).map(Selector::from)
     }

@@ -3,7 +3,7 @@
 use crate::engine::AnyRule;
 
 /// Only a project's [`super::Catalog`] can tell whether it names anything.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Selector(String);
 
 impl Selector {

@@ -10,6 +10,17 @@ pub fn events(text: &str, body: usize) -> impl Iterator<Item = (Event<'_>, Span)
     parser.into_offset_iter().map(move |(event, range)| (event, Span::from(range).shifted(body)))
 }
 
+/// Those of [`events`] that tell what stands at `offset` or before it.
+pub fn events_through(
+    text: &str,
+    body: usize,
+    offset: usize,
+) -> impl Iterator<Item = (Event<'_>, Span)> {
+    // A code span that holds it may close later in its paragraph.
+    let end = text[offset..].find("\n\n").map_or(text.len(), |at| offset + at);
+    events(&text[..end], body)
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fence {
     /// With both fence lines.

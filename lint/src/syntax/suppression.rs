@@ -1,14 +1,12 @@
 //! `spec-lint: ignore` comments: reading them, and writing one where the runtime will not notice.
 
-use memchr::memmem;
-
 use super::edit::Edit;
 use super::frontmatter::{self, Frontmatter};
 use super::markdown::{self, Regions};
 use super::{Node, Style, Value, toml, yaml};
 use crate::files::path;
 use crate::span::{self, Span, Spanned};
-use crate::text::{head, is_name_character};
+use crate::text::{Needle, head, is_name_character};
 
 const MARKER: &str = "spec-lint:";
 const COLONS: [char; 2] = [':', '：'];
@@ -304,16 +302,17 @@ impl<'a> Commented<'a> {
 
 /// Few bodies have one, and this spares the others a parse.
 fn has_our_comment(markdown: &str) -> bool {
-    memmem::find_iter(markdown.as_bytes(), "<!--").any(|at| {
-        let inner = markdown[at + "<!--".len()..].trim_start();
+    static OPENER: Needle = Needle::new("<!--");
+    OPENER.starts_in(markdown).any(|at| {
+        let inner = markdown[at + OPENER.text.len()..].trim_start();
         our_names(head(inner, MARKER.len())).next().is_some()
     })
 }
 
 /// Each `spec-lint`, also as `Spec-Lint`, `spec_lint` or `speclint`. In no particular order.
 fn our_names(text: &str) -> impl Iterator<Item = Span> {
-    let tails = ["lint", "Lint", "LINT"].into_iter();
-    tails.flat_map(|tail| memmem::find_iter(text.as_bytes(), tail)).filter_map(|at| {
+    static TAILS: [Needle; 3] = [Needle::new("lint"), Needle::new("Lint"), Needle::new("LINT")];
+    TAILS.iter().flat_map(|tail| tail.starts_in(text)).filter_map(|at| {
         let before = text[..at].strip_suffix(['-', '_', ' ']).unwrap_or(&text[..at]);
         let start = before.len().checked_sub("spec".len())?;
         let is_ours = before.get(start..)?.eq_ignore_ascii_case("spec");

@@ -13,7 +13,7 @@ use fastrand::Rng;
 use spec_lint_core::files::{FilePath, Files, Kind, Overlay, Target};
 use spec_lint_core::workspace::{Diagnostic, Options, Replacement, Workspace};
 
-const SLIPS: [&str; 24] = [
+const TYPOS: [&str; 24] = [
     "é",
     "😀",
     "İ",
@@ -58,7 +58,7 @@ fn damaged(text: &str, rng: &mut Rng) -> String {
         let end = text.floor_char_boundary(start + rng.choice([0, 0, 1, 3, 30]).unwrap());
         text.replace_range(
             start..end,
-            if rng.usize(..4) == 0 { "" } else { rng.choice(SLIPS).unwrap() },
+            if rng.usize(..4) == 0 { "" } else { rng.choice(TYPOS).unwrap() },
         );
     }
     text

@@ -1,6 +1,7 @@
 //! Finding what changed where no event tells of it, without a walk.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -26,11 +27,13 @@ pub(super) fn stamp(file: &Path) -> Stamp {
 pub struct Stamps {
     made: SystemTime,
     known: FxHashMap<FilePath, Stamp>,
+    /// With the [`Tree::folders_stamp`] for which they hold.
+    of_runtimes: Option<(u64, Arc<[FilePath]>)>,
 }
 
 impl Default for Stamps {
     fn default() -> Self {
-        Self { made: SystemTime::now(), known: FxHashMap::default() }
+        Self { made: SystemTime::now(), known: FxHashMap::default(), of_runtimes: None }
     }
 }
 
@@ -41,25 +44,15 @@ impl Stamps {
         let tree = workspace.tree();
         let specs: FxHashSet<&str> = workspace.specs().into_iter().map(|(it, _)| &**it).collect();
         let homes: FxHashSet<&str> = specs.iter().map(|it| path::parent(it)).collect();
-        let mut near: FxHashSet<&str> = specs.iter().flat_map(|it| path::ancestors(it)).collect();
-        near.insert("");
-        let mut listings: FxHashMap<&str, FxHashSet<&str>> = FxHashMap::default();
-        for (folder, _) in tree.entries().filter(|(_, it)| it.kind == Kind::Folder) {
-            if is_in_runtimes_folder(folder) {
-                near.insert(folder);
-            }
-            let is_wanted = near.contains(&**folder) || homes.contains(path::parent(folder));
-            if is_wanted && self.needs_checking(root, folder) {
-                listings.insert(folder, FxHashSet::default());
-            }
-        }
+        let of_runtimes = self.folders_of_runtimes(tree);
+        let above = specs.iter().flat_map(|it| path::ancestors(it));
+        let near: FxHashSet<&str> =
+            above.chain(of_runtimes.iter().map(|it| &**it)).chain([""]).collect();
 
-        let mut changes = Vec::new();
-        for (file, entry) in tree.entries().filter(|(it, _)| !it.is_empty()) {
-            if let Some(names) = listings.get_mut(path::parent(file)) {
-                names.insert(path::name(file));
-            }
-            if entry.kind == Kind::Folder || !near.contains(path::parent(file)) {
+        let (mut changes, mut folders) = (Vec::new(), near.clone());
+        for (file, entry) in near.iter().flat_map(|it| tree.entries_in(it)) {
+            if entry.kind == Kind::Folder {
+                folders.extend(homes.contains(path::parent(file)).then_some(&**file));
                 continue;
             }
             let has_text = || workspace.document(file).is_some_and(|it| !it.is_unreadable());
@@ -72,20 +65,35 @@ impl Stamps {
             }
         }
         let nested: FxHashSet<&FilePath> = workspace.nested_projects().collect();
-        for (folder, known) in listings {
-            let mut paths = came_or_went(tree, folder, known);
-            paths.retain(|it| !nested.contains(it));
-            changes.extend(paths.into_iter().map(|it| (it, Touch::Replaced)));
+        for folder in folders {
+            if tree.entry(folder).is_some() && self.needs_checking(root, folder) {
+                let paths = came_or_went(tree, folder).into_iter();
+                changes.extend(
+                    paths.filter(|it| !nested.contains(it)).map(|it| (it, Touch::Replaced)),
+                );
+            }
         }
         changes
     }
 
+    fn folders_of_runtimes(&mut self, tree: &Tree) -> Arc<[FilePath]> {
+        self.of_runtimes.take_if(|(stamp, _)| *stamp != tree.folders_stamp());
+        let (_, folders) = self.of_runtimes.get_or_insert_with(|| {
+            let folders = tree.entries().filter(|(_, it)| it.kind == Kind::Folder).map(|it| it.0);
+            (
+                tree.folders_stamp(),
+                folders.filter(|it| is_in_runtimes_folder(it)).cloned().collect(),
+            )
+        });
+        folders.clone()
+    }
+
     /// Whether it may have changed, for a caller that then finds out.
-    fn needs_checking(&mut self, root: &Path, path: &FilePath) -> bool {
-        let now = stamp(&root.join(&**path));
+    fn needs_checking(&mut self, root: &Path, path: &str) -> bool {
+        let now = stamp(&root.join(path));
         let then = self.known.remove(path);
         if now.is_some_and(|(time, _)| time.elapsed().is_ok_and(|age| age > COARSEST_CLOCK)) {
-            self.known.insert(path.clone(), now);
+            self.known.insert(path.into(), now);
         }
         then != Some(now)
     }
@@ -108,7 +116,9 @@ fn has_other_text(workspace: &Workspace, file: &str) -> bool {
     analysed.zip(now).is_none_or(|(analysed, now)| analysed.stored().as_bytes() != now)
 }
 
-fn came_or_went(tree: &Tree, folder: &str, mut known: FxHashSet<&str>) -> Vec<FilePath> {
+fn came_or_went(tree: &Tree, folder: &str) -> Vec<FilePath> {
+    let mut known: FxHashSet<&str> =
+        tree.entries_in(folder).into_iter().map(|(it, _)| path::name(it)).collect();
     let mut paths = Vec::new();
     for name in tree.names_in(folder) {
         let path = path::join(folder, &name);

@@ -20,7 +20,7 @@ struct Args {
     /// Project folders. Each `.case` file in one is a project too
     #[arg(required = true)]
     folders: Vec<PathBuf>,
-    /// Decides the typing slips and the new words of a changed quote
+    /// Decides the typos and the new words of a changed quote
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// List each defect that got no error or warning

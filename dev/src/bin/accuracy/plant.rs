@@ -191,13 +191,13 @@ impl Planter<'_> {
             a.is_ascii_alphabetic() && b.is_ascii_alphabetic() && a != b && is_typed(*at)
         });
         let Some((at, a, b)) = self.rng.choice(pairs.collect_vec()) else { return };
-        let slip = match self.rng.usize(..4) {
+        let typo = match self.rng.usize(..4) {
             0 => format!("{a}"),
             1 => format!("{a}{b}{b}"),
             2 => format!("{b}{a}"),
             _ => format!("{a}{}", if b == 'x' { 'z' } else { 'x' }),
         };
-        let edit = Edit::replace(Span::new(at, at + 2).shifted(span.start), slip);
+        let edit = Edit::replace(Span::new(at, at + 2).shifted(span.start), typo);
         self.defects.push(Defect {
             kind,
             edit,

@@ -52,7 +52,7 @@ impl Format for Layout {
     }
 
     fn concerns(file: &Document) -> bool {
-        file.spec::<Self::Model>().is_some() || file.spec::<pages::Page>().is_some()
+        file.spec::<Self::Model>().is_some() || file.spec::<pages::Candidate>().is_some()
     }
 
     fn why_passed_over(&self, path: &str) -> Option<&'static str> {

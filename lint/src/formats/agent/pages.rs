@@ -1,40 +1,47 @@
 //! The Markdown files in a skill's folder. One is linted if the skill links to it.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::model::{Link, SKILL_FILE, links};
-use crate::engine::{
-    Assist, Check, Coverage, Document, Format, Input, Mention, Model, Project, Search,
-};
+use crate::engine::{Check, Coverage, Document, Format, Input, Model, Project};
 use crate::files::{FilePath, path};
 use crate::syntax::frontmatter;
 
 pub(in crate::formats) struct SkillFolders(FxHashSet<Box<str>>);
 
-/// A page that has links of its own.
-pub struct Page {
-    pub links: Vec<Link>,
-}
+/// A page that may have links of its own. They are read only once a skill links to it.
+pub struct Candidate;
 
-impl Model for Page {
+impl Model for Candidate {
     fn text_needed(&self) -> usize {
         0
     }
 }
 
-/// Pages mean something only through their skill, whose index claims and judges them.
-pub(in crate::formats) struct NoIndex;
+/// A page that has links of its own.
+pub struct Page<'p> {
+    pub file: &'p Document,
+    pub links: Arc<Vec<Link>>,
+}
 
-impl Assist for NoIndex {
-    fn mentions(&self, _search: Search<'_>) -> Vec<Mention<'_>> {
-        Vec::new()
+impl<'p> Page<'p> {
+    pub fn at(project: &Project<'p>, path: &str) -> Option<Self> {
+        let file = project.get::<Candidate>(path)?.file;
+        if file.is_unreadable() {
+            return Some(Self { file, links: Arc::default() });
+        }
+        let links = project.derive(path, |it| links::find(it, frontmatter::body_start(it)))?;
+        (!links.is_empty()).then_some(Self { file, links })
     }
 }
 
+/// Pages mean something only through their skill, whose index claims and judges them.
 impl Format for SkillFolders {
     type Role = ();
-    type Model = Page;
-    type Index<'p> = NoIndex;
+    type Model = Candidate;
+    type Index<'p> = &'p Project<'p>;
 
     const CHECKS: &[Check<Self>] = &[];
 
@@ -50,18 +57,17 @@ impl Format for SkillFolders {
         is_page.then_some(())
     }
 
-    fn parse(input: &mut Input<'_>, (): &()) -> Option<Page> {
-        let links = links::find(input.text, frontmatter::body_start(input.text));
-        (!links.is_empty()).then_some(Page { links })
+    fn parse(input: &mut Input<'_>, (): &()) -> Option<Candidate> {
+        links::last_candidate(input.text, frontmatter::body_start(input.text)).map(|_| Candidate)
     }
 
-    fn index<'p>(_project: &'p Project<'p>) -> NoIndex {
-        NoIndex
+    fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
+        project
     }
 
     fn scope(_project: &Project<'_>, _file: &Document) -> Option<Vec<String>> {
         Some(Vec::new())
     }
 
-    fn cover(_index: &NoIndex, _coverage: &mut Coverage) {}
+    fn cover(_index: &Self::Index<'_>, _coverage: &mut Coverage) {}
 }

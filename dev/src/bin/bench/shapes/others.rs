@@ -120,4 +120,18 @@ pub const SHAPES: &[Shape] = &[
             })
         },
     },
+    Shape {
+        work: "N agents that each have an override",
+        size: 300,
+        args: CHECK,
+        proof: "info[agent/invalid-model]",
+        write: |project, size| {
+            let rules = "rules = { \"agent/invalid-model\" = \"info\" }";
+            let table = |word: &str| {
+                format!("[[overrides]]\nfiles = [\".claude/agents/{word}.md\"]\n{rules}\n")
+            };
+            project.file("spec-lint.toml", &repeated(size, table))?;
+            words(size).try_for_each(|word| project.agent(&word, "model: sonet\n", "Help.\n"))
+        },
+    },
 ];

@@ -65,7 +65,7 @@ pub const SHAPES: &[Shape] = &[
         args: DIFF,
         proof: "+  - work/",
         write: |project, size| {
-            let list = |slip: &str| repeated(size, |word| format!("  - work/{word}{slip}.md\n"));
+            let list = |typo: &str| repeated(size, |word| format!("  - work/{word}{typo}.md\n"));
             project.task("main", "01-a", &format!("outputs:\n{}", list("")), "Work.\n")?;
             let keys = format!("inputs:\n{}outputs: [out.md]\n", list("x"));
             project.task("main", "02-b", &keys, "Work.\n")
@@ -100,6 +100,33 @@ pub const SHAPES: &[Shape] = &[
             let vars = repeated(size, |word| format!("  {word}:\n"));
             let template = format!("---\nvars:\n{vars}outputs: [x.md]\n{CHECKS}---\nWork.\n");
             project.file(".converge/playbooks/main/templates/t/TASK.md", &template)
+        },
+    },
+    Shape {
+        work: "A chain of N tasks that write one file, beside one that is out of order",
+        size: 600,
+        args: CHECK,
+        proof: "task/output-collision",
+        write: |project, size| {
+            project.task("main", "stray", "outputs: [out.md]\n", "Work.\n")?;
+            (0..size).try_for_each(|at| {
+                let wait = at.checked_sub(1).map(|it| format!("depends_on: [{it:04}-t]\n"));
+                let keys = wait.unwrap_or_default() + "outputs: [out.md]\n";
+                project.task("main", &format!("{at:04}-t"), &keys, "Work.\n")
+            })
+        },
+    },
+    Shape {
+        work: "N projects that each lack an input, beside N CI files",
+        size: 200,
+        args: CHECK,
+        proof: "task/unproduced-input",
+        write: |project, size| {
+            words(size).try_for_each(|word| {
+                project.file(&format!(".github/workflows/{word}.yml"), "run: date > now.txt\n")?;
+                let keys = "inputs: [work/brief.md]\noutputs: [out.md]\n";
+                Project(&project.0.join(word)).task("main", "01-a", keys, "Work.\n")
+            })
         },
     },
 ];

@@ -29,7 +29,7 @@ pub fn critic_of<'p>(
     critics: &Critics<'p>,
     is_verdict_read: bool,
 ) -> Option<(&'p Link, Critic<'p>)> {
-    [Via::Forward, Via::Call, Via::Context, Via::Slip].into_iter().find_map(|via| {
+    [Via::Forward, Via::Call, Via::Context, Via::Typo].into_iter().find_map(|via| {
         contract.links.iter().filter(|link| link.via == via).find_map(|link| {
             let critic = critics.get(&link.name.slug)?;
             // Without a verdict coming back, a link to a likely critic only continues a chain.

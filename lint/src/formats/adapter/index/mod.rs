@@ -129,14 +129,14 @@ impl<'p> Adapters<'p> {
         all.filter(|it| slug::is_valid(it))
     }
 
-    /// The known slug that an unknown one is a slip for.
+    /// The known slug that an unknown one is a typo for.
     pub(crate) fn slug_meant_by(&self, written: &'p str) -> Option<&'p str> {
         if written.len() > slug::LONGEST || self.is_known(written) {
             return None;
         }
         let known = || self.known_slugs().chain(slug::RENAMED.map(|(retired, _)| retired));
         let by_word = self.near.get_or_init(|| NearSlugs::new(known())).of(written);
-        // The names that the server ships are known so well that a slip in a short word shows too.
+        // The names that the server ships are known so well that a typo in a short word shows too.
         by_word.or_else(|| {
             near::near_miss(written, self.dialect.bundled().map(|it| -> &'p str { it }))
         })

@@ -24,7 +24,7 @@ impl<'p> NearSlugs<'p> {
         Self(families)
     }
 
-    /// The one slug that differs from `slug` by a slip in one word. A different number is no slip.
+    /// The one slug that differs from `slug` by a typo in one word. A different number is no typo.
     pub fn of(&self, slug: &'p str) -> Option<&'p str> {
         let letters = |word| str::chars(word).filter(|c| !c.is_ascii_digit());
         let candidates = long_words(slug).flat_map(|(around, word)| {

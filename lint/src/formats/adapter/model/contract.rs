@@ -47,8 +47,8 @@ pub enum Via {
     Forward,
     /// A `forward` call in `subagent.mcp`.
     Call,
-    /// An item of `subagent.mcp` that would be such a call, but for a slip in a key or the tool.
-    Slip,
+    /// An item of `subagent.mcp` that would be such a call, but for a typo in a key or the tool.
+    Typo,
     /// `subagent.context` says to run it. A bare word here may be no slug at all.
     Context,
     Mention,
@@ -184,9 +184,9 @@ impl Contract {
         let (target, context) =
             (self.target().map(span_of), self.field("subagent", "context").map(span_of));
         let calls: Vec<Span> = self.calls().filter_map(forward_uri).map(span_of).collect();
-        let slips =
+        let typos =
             self.calls().filter(|call| forward_uri(call).is_none() && is_like_forward(call));
-        let slips: Vec<Span> = slips.map(span_of).collect();
+        let typos: Vec<Span> = typos.map(span_of).collect();
         let mut links = Vec::new();
         for (node, value) in self.strings() {
             let whole = |via| Name::whole(value).map(|name| vec![Link { name, via }]);
@@ -194,9 +194,9 @@ impl Contract {
                 span if span == target => whole(Via::Forward),
                 span if span == context => Some(links_in_context(value)),
                 _ if value.contains(slug::URI_MIDDLE)
-                    && span::any_contains(&slips, node.span.start) =>
+                    && span::any_contains(&typos, node.span.start) =>
                 {
-                    whole(Via::Slip)
+                    whole(Via::Typo)
                 }
                 _ => calls.binary_search(&node.span).ok().and_then(|_| whole(Via::Call)),
             };

@@ -27,11 +27,12 @@ impl Fixed {
 
     /// The section whose title, today's or the older one, starts `text`; and that title.
     pub(super) fn starting(text: &str) -> Option<(Self, &'static str)> {
-        let titles =
-            [Self::Opening, Self::Closing].map(|it| [(it, it.title()), (it, it.older_title())]);
         let starts =
             |title: &str| text.get(..title.len()).is_some_and(|it| it.eq_ignore_ascii_case(title));
-        titles.into_iter().flatten().find(|(_, title)| starts(title))
+        [Self::Opening, Self::Closing].into_iter().find_map(|it| {
+            let title = [it.title(), it.older_title()].into_iter().find(|title| starts(title))?;
+            Some((it, title))
+        })
     }
 }
 

@@ -17,7 +17,6 @@ pub(crate) use gate::Gate;
 pub(crate) use steps::Steps;
 
 use itertools::Itertools;
-use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use crate::engine::{Input, Model};
@@ -26,7 +25,7 @@ pub(crate) use crate::settings::AdapterDialect as Dialect;
 use crate::span::{self, Span, Spanned};
 use crate::syntax::frontmatter;
 use crate::syntax::suppression::Reading;
-use crate::text::{enclosed, holds};
+use crate::text::{Needle, enclosed};
 use headings::{Fixed, Heading, Structure};
 use slug::Name;
 
@@ -200,8 +199,10 @@ pub(crate) fn parse(input: &mut Input<'_>) -> Option<Adapter> {
 /// Every adapter has a fixed heading or a quoted `contract` key. Each Markdown file of a project
 /// comes through here, so this only searches bytes.
 fn shows_a_sign(text: &str) -> bool {
+    static HEADING: Needle = Needle::new("##");
+    static CONTRACT: Needle = Needle::new("\"contract\"");
     let is_fixed_heading = |at: usize| Fixed::starting(text[at + 2..].trim_start()).is_some();
-    memmem::find_iter(text.as_bytes(), "##").any(is_fixed_heading) || holds(text, "\"contract\"")
+    HEADING.starts_in(text).any(is_fixed_heading) || CONTRACT.is_in(text)
 }
 
 /// `is_expected`: the file has a slug, or lies where adapters are kept.

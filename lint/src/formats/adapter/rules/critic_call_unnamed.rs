@@ -24,7 +24,7 @@ pub static RULE: Rule = Rule {
 pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
     for entry in adapters.files.iter().filter(|_| adapters.is_squadrules()) {
         let file = entry.adapter.file;
-        for hop in entry.hops.iter().filter(|hop| matches!(hop.via, Via::Context | Via::Slip)) {
+        for hop in entry.hops.iter().filter(|hop| matches!(hop.via, Via::Context | Via::Typo)) {
             let (critic, place) = (code(&hop.name.slug), file.at(hop.name.span));
             let Some((call, uri)) = attempt(hop) else {
                 let message = format!(
@@ -41,7 +41,7 @@ pub fn check(adapters: &Adapters<'_>, report: &mut Report<'_>) {
                 continue;
             }
             let message = format!(
-                "the call to the critic {critic} has a slip, so nothing checks that the subagent runs it"
+                "the call to the critic {critic} has a typo, so nothing checks that the subagent runs it"
             );
             report
                 .add(place, message)
@@ -62,11 +62,11 @@ fn attempt<'p>(hop: &Hop<'p>) -> Option<(&'p Node, &'p Node)> {
     calls.find_map(|call| Some((call, call.descendants().find(names_critic)?)))
 }
 
-/// Whether `adapter/unknown-slug`, `invalid-contract` or `misspelled-key` names the slip.
+/// Whether `adapter/unknown-slug`, `invalid-contract` or `misspelled-key` names the typo.
 fn is_reported_otherwise<'p>(adapters: &Adapters<'p>, hop: &Hop<'p>, call: &Node) -> bool {
     let mut names = hop.contract.links.iter().map(|link| &link.name);
     let is_in_call = |span: Span| call.span.contains(span.start);
-    let has_slip = |defect: &Defect<'_>| match defect {
+    let has_typo = |defect: &Defect<'_>| match defect {
         Defect::Missing { object: Some(node), .. } | Defect::WrongKind { value: node, .. } => {
             is_in_call(node.span)
         }
@@ -75,7 +75,7 @@ fn is_reported_otherwise<'p>(adapters: &Adapters<'p>, hop: &Hop<'p>, call: &Node
     };
     names.any(|it| {
         is_in_call(it.span) && it.scheme.is_some() && adapters.slug_meant_by(&it.slug).is_some()
-    }) || hop.contract.defects(adapters.dialect).iter().any(has_slip)
+    }) || hop.contract.defects(adapters.dialect).iter().any(has_typo)
 }
 
 fn mend_call(hop: &Hop<'_>, call: &Node, uri: &Node) -> Option<Vec<Edit>> {

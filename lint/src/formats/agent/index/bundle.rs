@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 
 use super::{Agents, Item, Lookup};
-use crate::engine::Spec;
 use crate::files::path;
 use crate::formats::agent::model::body::{BundledPath, Variable};
 use crate::formats::agent::model::{SpecKind, built_in_agents};
@@ -39,7 +38,7 @@ impl<'p> Agents<'p> {
     /// The pages with links that `skill` links to within its folder, less templates and examples,
     /// whose links are meant for the place to which they are copied, and a changelog, whose links
     /// are as they were.
-    pub fn pages_of(&self, skill: Item<'p>) -> Vec<Spec<'p, Page>> {
+    pub fn pages_of(&self, skill: Item<'p>) -> Vec<Page<'p>> {
         let folder = path::parent(&skill.file.path);
         let has_links = skill.kind == SpecKind::Skill && !skill.model.links.is_empty();
         if !has_links || !self.project.reports_within(folder) {
@@ -52,8 +51,9 @@ impl<'p> Agents<'p> {
                     .any(|it| inside.contains(it))
             })
         };
-        let files = skill.model.links.iter().filter_map(|it| path::resolve(folder, &it.target));
-        files.filter(is_guide).unique().filter_map(|it| self.project.get(&it)).collect()
+        let targets = skill.model.links.iter().map(|it| &it.target).unique();
+        let files = targets.filter_map(|it| path::resolve(folder, it)).filter(is_guide);
+        files.filter_map(|it| Page::at(self.project, &it)).unique_by(|it| &it.file.path).collect()
     }
 
     /// The files that a link in a `page` of `skill` may mean, likeliest first; none if it leaves

@@ -26,7 +26,6 @@ use crate::formats::agent::model::{
     AgentFile, Fields, Origin, SpecKind, Spot, Stray, is_about_folder,
 };
 use crate::near::squashed;
-use crate::text::holds;
 
 pub type Item<'p> = Spec<'p, AgentFile>;
 
@@ -74,7 +73,8 @@ impl Expected {
             let is_agent =
                 || path::parent(file).ends_with(".claude/agents") && !may_be_sample(file);
             path::is_markdown(file)
-                && holds(file, ".claude/")
+                && path::has_dot_folder(file)
+                && file.contains(".claude/")
                 && (is_agent() || is_in_starter(file))
                 && !is_about_folder(file)
         });

@@ -4,12 +4,12 @@ use super::library;
 use crate::engine::{Document, Project};
 use crate::files::path;
 use crate::formats::agent::model::{AgentFile, Origin, Plugins, SKILL_FILE};
-use crate::formats::agent::pages::Page;
+use crate::formats::agent::pages::Candidate;
 
 /// See [`crate::engine::Format::scope`].
 pub(crate) fn of(project: &Project<'_>, file: &Document) -> Option<Vec<String>> {
     let mut scope = Vec::new();
-    if file.spec::<Page>().is_some() {
+    if file.spec::<Candidate>().is_some() {
         scope.extend(path::ancestors(&file.path).map(|it| path::join(it, SKILL_FILE)));
     }
     let Some(item) = file.spec::<AgentFile>() else { return Some(scope) };

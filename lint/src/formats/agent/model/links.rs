@@ -25,9 +25,7 @@ pub struct Link {
 
 pub fn find(text: &str, body: usize) -> Vec<Link> {
     let Some(last) = last_candidate(text, body) else { return Vec::new() };
-    // A code span that holds the candidate may close later in its paragraph.
-    let end = text[last..].find("\n\n").map_or(text.len(), |at| last + at);
-    let links = markdown::events(&text[..end], body).filter_map(|(event, span)| {
+    let links = markdown::events_through(text, body, last).filter_map(|(event, span)| {
         let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else {
             return None;
         };
@@ -47,11 +45,14 @@ pub fn find(text: &str, body: usize) -> Vec<Link> {
 
 /// The last `](target` or `]: target` that could be such a link. Most bodies have none, and are
 /// never parsed.
-fn last_candidate(text: &str, body: usize) -> Option<usize> {
+pub fn last_candidate(text: &str, body: usize) -> Option<usize> {
     let brackets = memchr::memrchr_iter(b']', &text.as_bytes()[body..]);
     brackets.map(|at| body + at).find(|at| {
         let Some(rest) = text[at + 1..].strip_prefix(['(', ':']) else { return false };
         let rest = head(rest, LONGEST_TARGET).trim_start();
+        if rest.starts_with('#') || rest.starts_with("https:") {
+            return false;
+        }
         let mut depth = 0;
         let written = match rest.strip_prefix('<') {
             Some(bracketed) => bracketed.split(['>', '<']).next(),

@@ -22,7 +22,7 @@ impl Spec<'_, AgentFile> {
         let meant = match (self.kind, key.as_str()) {
             (SpecKind::Agent, "allowedtools") => "tools",
             (SpecKind::Skill | SpecKind::Command, "tools") if is_tool_list() => "allowed-tools",
-            _ => schema::meant_key(entry.name(), known.clone(), Threshold::SlipInLongKey).or_else(
+            _ => schema::meant_key(entry.name(), known.clone(), Threshold::TypoInLongKey).or_else(
                 || {
                     let short = schema::meant_key(entry.name(), known, Threshold::NearMiss)?;
                     self.is_value_for(entry, short).then_some(short)
@@ -35,7 +35,7 @@ impl Spec<'_, AgentFile> {
         matters.then_some(meant)
     }
 
-    /// Whether the value of `entry` plainly belongs under `key`. A short key is one slip from many
+    /// Whether the value of `entry` plainly belongs under `key`. A short key is one typo from many
     /// words that authors use for their own ends, so the key alone proves nothing.
     fn is_value_for(self, entry: &Entry, key: &str) -> bool {
         let text = entry.value.as_str();
@@ -76,6 +76,9 @@ impl Spec<'_, AgentFile> {
 
     /// The advice for a `key` that seems to be missing, but was only mistyped.
     pub(crate) fn advice_on_missing(self, key: &str) -> Option<String> {
+        if self.entry(key).is_some() {
+            return None;
+        }
         let misspelled = self.entries().find(|entry| self.meant_key(entry) == Some(key));
         let renaming =
             misspelled.map(|entry| format!("rename {} to {}", code(entry.name()), code(key)));

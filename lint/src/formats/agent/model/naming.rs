@@ -1,5 +1,7 @@
 //! The names that a host refuses.
 
+use std::borrow::Cow;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -20,7 +22,7 @@ pub fn agent_name_objection(name: &str) -> Option<(&'static str, &'static str)> 
 
 /// How the name breaks the Agent Skills specification.
 pub fn portable_name_objection(name: &str) -> Option<&'static str> {
-    let name: String = name.nfkc().collect();
+    let name: Cow<'_, str> = if name.is_ascii() { name.into() } else { name.nfkc().collect() };
     if name.chars().count() > LONGEST_PORTABLE_NAME {
         Some("is longer than 64 characters")
     } else if name.contains(char::is_uppercase) {

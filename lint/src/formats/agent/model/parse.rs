@@ -1,7 +1,5 @@
 //! From a file's text and role to its model.
 
-use memchr::memmem;
-
 use super::body::Body;
 use super::recognition::{self, Recognised};
 use super::{AgentFile, Flaw, Header, Origin, Role, SpecKind, ToolReview, links, models};
@@ -10,6 +8,7 @@ use crate::files::path;
 use crate::formats::agent::hosts::Reader;
 use crate::span::Span;
 use crate::syntax::{Fault, FaultKind, Node};
+use crate::text::Needle;
 
 pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<AgentFile> {
     let text = input.text;
@@ -76,7 +75,7 @@ fn read(input: &Input<'_>, role: &Role) -> (Header, Option<Fault>) {
 
 /// The first `/tmp/claude-verify` in a text that never mentions `state/markers/`.
 pub(crate) fn tmp_marker(text: &str) -> Option<Span> {
-    const MARKER: &str = "/tmp/claude-verify";
-    let at = memmem::find(text.as_bytes(), MARKER.as_bytes())?;
-    (!text.contains("state/markers/")).then_some(Span::new(at, at + MARKER.len()))
+    static MARKER: Needle = Needle::new("/tmp/claude-verify");
+    let at = MARKER.starts_in(text).next()?;
+    (!text.contains("state/markers/")).then_some(Span::new(at, at + MARKER.text.len()))
 }

@@ -23,11 +23,8 @@ pub(crate) struct Spot<'f> {
 impl<'f> Spot<'f> {
     /// The innermost. No host's file is parsed for a path that is in none.
     pub fn of(file: &'f str) -> Option<Self> {
-        path::ancestors(file).find_map(|scope| {
+        path::dot_folders(file).find_map(|scope| {
             let name = path::name(scope);
-            if !name.starts_with('.') {
-                return None;
-            }
             let (place, rest) = path::below(file, scope)?.split_once('/')?;
             if (name, place) == (SHARED_FOLDER, "skills") {
                 return Some(Self { scope, rest, kind: SpecKind::Skill, owner: None });
@@ -112,7 +109,7 @@ impl Layout {
 /// A file that a host other than Claude Code would load if its `Agents`, `Rules` or the like were
 /// in lower case.
 pub(super) fn in_miscased_folder(file: &str) -> Option<Role> {
-    path::ancestors(file).filter(|it| path::name(it).starts_with('.')).find_map(|scope| {
+    path::dot_folders(file).find_map(|scope| {
         let (place, rest) = path::below(file, scope)?.split_once('/')?;
         let (name, meant) = (path::name(scope), place.to_ascii_lowercase());
         if meant == place || !zone::is_place(name, &meant) {

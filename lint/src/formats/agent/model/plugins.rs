@@ -68,14 +68,10 @@ impl Listed {
 
     /// `file` as seen from the first folder that holds it, or its name if it is listed itself.
     fn find<'f>(&self, file: &'f str) -> Option<&'f str> {
-        let listed = itself_and_above(file).filter_map(|it| Some((self.0.get(it)?, it)));
+        let listed = path::upwards(file).filter_map(|it| Some((self.0.get(it)?, it)));
         let (_, first) = listed.min()?;
         path::below(file, first).or(Some(path::name(file)))
     }
-}
-
-fn itself_and_above(file: &str) -> impl Iterator<Item = &str> {
-    std::iter::once(file).chain(path::ancestors(file))
 }
 
 impl Plugin {
@@ -166,7 +162,7 @@ impl Tenants {
             });
             paths.into_group_map().into_iter().collect()
         });
-        let positions = itself_and_above(file).filter_map(|it| by_path.get(it)).kmerge().dedup();
+        let positions = path::upwards(file).filter_map(|it| by_path.get(it)).kmerge().dedup();
         Either::Right(positions.map(|at| &self.plugins[*at]))
     }
 }

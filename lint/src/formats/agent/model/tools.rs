@@ -177,11 +177,10 @@ fn doubt(
     if is_known_tool(word, settings) {
         return None;
     }
-    let known = known_tools(settings);
-    let mut meant =
-        known.clone().filter(|it| near::same_but_for_case(name, it)).take(1).collect_vec();
-    if meant.is_empty() {
-        meant = known.filter(|it| near::is_near_miss(name, it)).unique().collect();
+    let near_misses = known_tools(settings).filter(|it| near::is_near_miss(name, it));
+    let mut meant = near_misses.unique().collect_vec();
+    if let Some(recased) = meant.iter().find(|it| near::same_but_for_case(name, it)) {
+        meant = vec![recased];
     }
     if meant.is_empty() {
         let is_punctuated = name.contains(|c: char| !c.is_ascii() && !c.is_alphanumeric());

@@ -15,7 +15,7 @@ pub use scripts::{Runner, Script, State};
 pub use servers::{Declared, ServerUse};
 
 use super::model::{ClaudeFile, Event, Group, Handler, Hooks, Role, Server, Servers};
-use crate::engine::{Coverage, Document, Names, Project, Spec};
+use crate::engine::{Coverage, Document, Project, Respeller, Spec};
 use crate::files::path;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{Origin, Plugins, ProjectSettings, SpecKind};
@@ -34,8 +34,7 @@ pub struct Wiring<'p> {
     declared_by: FxHashMap<usize, Arc<str>>,
     /// An agent, skill or command of each scope, from which to look up names.
     viewpoints: OnceLock<FxHashMap<&'p str, Item<'p>>>,
-    /// The names in each folder that lacks a script.
-    listings: RefCell<FxHashMap<String, Names<'static, ()>>>,
+    respeller: RefCell<Respeller<'p>>,
 }
 
 /// A file that holds hooks, servers or names, and the folders that its paths start from.
@@ -94,7 +93,7 @@ impl<'p> Wiring<'p> {
         let files: Vec<Spec<'p, ClaudeFile>> = project.all();
         let has_plugins = files.iter().any(|it| Site::of_file(*it).plugin.is_some());
         let plugins = if has_plugins { Plugins::of(project) } else { Arc::default() };
-        let (hooks, servers, scripts, declared_by, viewpoints, listings) = Default::default();
+        let (hooks, servers, scripts, declared_by, viewpoints) = Default::default();
         let agents = Agents::new(project);
         let mut wiring = Self {
             project,
@@ -106,7 +105,7 @@ impl<'p> Wiring<'p> {
             scripts,
             declared_by,
             viewpoints,
-            listings,
+            respeller: Respeller::new(project.tree()).into(),
         };
         for &spec in &wiring.files {
             wiring.hooks.push((Site::of_file(spec), spec.hooks.clone()));

@@ -79,12 +79,10 @@ fn target(site: Site<'_>, usage: &ScriptUse) -> Option<String> {
 }
 
 impl Wiring<'_> {
-    /// The name of the file beside `missing` that it is a near miss of.
+    /// The name in the path of a `missing` script that was meant in place of a mistyped one.
     pub fn script_meant_by(&self, missing: &str) -> Option<String> {
-        let mut listings = self.listings.borrow_mut();
-        let list = |folder: &String| Names::of(self.project.tree().names_in(folder));
-        let names = listings.entry(path::parent(missing).to_owned()).or_insert_with_key(list);
-        names.near_miss(path::name(missing)).map(str::to_owned)
+        let exists = |it: &str| self.project.tree().exists(it);
+        Some(self.respeller.borrow_mut().typo_in(missing, Names::near_misses, exists)?.1)
     }
 
     pub fn state(&self, site: Site<'_>, usage: &ScriptUse) -> State {

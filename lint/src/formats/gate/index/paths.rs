@@ -1,13 +1,11 @@
 //! Where references lead, in whichever layout is on disk.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::{File, Root};
-use crate::engine::Names;
+use crate::engine::{Names, Respeller};
 use crate::files::{Tree, path};
 use crate::formats::gate::model::{Base, CHECKLIST, Gate, Reference, SPECIFIC, phases, vocabulary};
-use crate::near;
 use crate::span::{Span, Spanned};
 
 /// A path or a `validates` value, and the file that it names.
@@ -99,39 +97,16 @@ impl<'p> Root<'p> {
         Some(targets.find(|it| self.tree.exists(it) && !self.tree.exists(&first)).unwrap_or(first))
     }
 
-    pub fn speller(&self) -> Speller<'p> {
-        Speller { tree: self.tree, listings: FxHashMap::default() }
-    }
-}
-
-/// Finds the file that a broken link was meant to name.
-pub struct Speller<'p> {
-    tree: &'p Tree,
-    /// The names in each folder, by their digits: `phase-3.md` is no slip for `phase-2.md`, but
-    /// yet to be written.
-    listings: FxHashMap<String, FxHashMap<String, Names<'static, ()>>>,
-}
-
-impl Speller<'_> {
-    /// The misspelled segment of a link in `file`, and the one sibling that makes it resolve.
-    pub fn correct(&mut self, file: &File<'_>, link: &Link<'_>) -> Option<(Span, String)> {
-        let tree = self.tree;
-        let missing = path::prefixes(&link.target).find(|it| !tree.exists(it))?;
-        let (folder, name) = (path::parent(missing), path::name(missing));
-        let segment = link.written.value.rsplit('/').find(|it| *it == name)?;
-        let digits = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "");
-        let listing = self.listings.entry(folder.to_owned()).or_insert_with(|| {
-            let by_digits = tree.names_in(folder).into_iter().into_group_map_by(|it| digits(it));
-            by_digits.into_iter().map(|(digits, names)| (digits, Names::of(names))).collect()
-        });
-        let candidates = listing.get(&digits(name))?.within_two_edits(name);
-        let meant = near::only(candidates.into_iter().filter(|sibling| {
-            let corrected = path::join(folder, sibling) + &link.target[missing.len()..];
-            corrected != *file.document.path && tree.exists(&corrected)
-        }))?;
-        Some((
-            Span::of(segment, link.written.value).shifted(link.written.span.start),
-            meant.to_owned(),
-        ))
+    /// The misspelled segment of a `link` in `file`, and the one sibling that makes it resolve.
+    pub fn correct(
+        &self,
+        file: &File<'_>,
+        link: &Link<'_>,
+        respeller: &mut Respeller<'_>,
+    ) -> Option<(Span, String)> {
+        let is_wanted = |it: &str| *it != *file.document.path && self.tree.exists(it);
+        let (typo, meant) = respeller.typo_in(&link.target, Names::within_two_edits, is_wanted)?;
+        let segment = link.written.value.rsplit('/').find(|it| *it == typo)?;
+        Some((Span::of(segment, link.written.value).shifted(link.written.span.start), meant))
     }
 }

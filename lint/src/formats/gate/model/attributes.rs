@@ -120,14 +120,14 @@ impl Attributes {
         self.vocabulary.names().filter(|name| self.get(name).is_none()).collect()
     }
 
-    /// The attributes with an unknown key, each with the unset key that it is a slip for.
+    /// The attributes with an unknown key, each with the unset key that it is a typo for.
     pub fn unknown(&self) -> impl Iterator<Item = (&Attribute, Option<&'static str>)> {
         let mut unset = None;
         let unknown = self.set.iter().filter(|it| self.vocabulary.get(&it.key).is_none());
         unknown.map(move |attribute| {
             let unset = unset.get_or_insert_with(|| self.unset());
             let known = self.vocabulary.keys.iter().filter(|key| unset.contains(&&*key.name));
-            let meant = meant_key(&attribute.key, known, Threshold::TwoSlips);
+            let meant = meant_key(&attribute.key, known, Threshold::TwoTypos);
             unset.retain(|key| Some(*key) != meant);
             (attribute, meant)
         })

@@ -1,3 +1,4 @@
+use crate::engine::Respeller;
 use crate::engine::prelude::*;
 use crate::formats::gate::index::Gates;
 
@@ -36,8 +37,8 @@ Read `specific_instructions/scout/review.md`.
 };
 
 pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
+    let mut respeller = Respeller::new(index.project.tree());
     for root in &index.roots {
-        let mut speller = root.speller();
         for (file, link) in root.all_links().filter(|(_, it)| it.is_needed && root.is_missing(it)) {
             let (written, target) = (code(link.written.value), code(&link.target));
             let message = match link.is_checklist {
@@ -47,7 +48,7 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
                 false => format!("{written} does not exist, so the agent cannot read it"),
             };
             let finding = report.add(file.document.at(link.written.span), message);
-            match speller.correct(file, &link) {
+            match root.correct(file, &link, &mut respeller) {
                 Some((span, name)) => {
                     let (title, edit) =
                         (format!("Write {}", code(&name)), Edit::replace(span, &name));

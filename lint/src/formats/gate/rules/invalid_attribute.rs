@@ -127,7 +127,7 @@ fn kind(file: &Document, Attribute { value, .. }: &Attribute, report: &mut Repor
     if vocabulary::kind(value).is_some() {
         return;
     }
-    let meant = meant_key(value, KIND.values.iter(), Threshold::TwoSlips);
+    let meant = meant_key(value, KIND.values.iter(), Threshold::TwoTypos);
     let message =
         format!("{} is no kind of gate, so the hook treats it as `phase`", code(&**value));
     report

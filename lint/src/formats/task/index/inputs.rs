@@ -99,10 +99,14 @@ impl<'p> Playbooks<'p> {
     /// In the order of their keys.
     pub(crate) fn unproduced_inputs(&self) -> &[Unproduced<'p>] {
         self.unproduced.get_or_init(|| {
+            let inputs = self.flows.iter().flat_map(|(root, flow)| self.unproduced_in(root, flow));
+            let playbook = |it: &Port<'p>| self.playbook_of(it.task);
+            let inputs = self.not_written_outside(inputs.collect(), |it| (playbook(it), it.path()));
             let mut unproduced = Vec::new();
-            for (root, flow) in &self.flows {
+            for inputs in inputs.chunk_by(|a, b| playbook(a).home.root == playbook(b).home.root) {
+                let flow = self.flow(playbook(&inputs[0]));
                 let outputs = LazyCell::new(|| Outputs::of(flow));
-                for input in self.unproduced_in(root, flow) {
+                for input in self.not_named_by_spawners(flow, inputs) {
                     let meant = outputs.meant_by(self.playbook_of(input.task), input);
                     unproduced.push(Unproduced { input, meant });
                 }
@@ -124,14 +128,16 @@ impl<'p> Playbooks<'p> {
                 && !disk.ignores(path)
         };
         let tasks = self.sharing(flow).filter(|it| it.is_complete()).flat_map(|it| &it.tasks);
-        let inputs = tasks.flat_map(|it| it.inputs()).filter(is_unproduced).collect();
-        let inputs = self.not_written_outside(inputs, |it| (self.playbook_of(it.task), it.path()));
-        // What a spawner's children produce is often written only in its prompt.
+        tasks.flat_map(|it| it.inputs()).filter(is_unproduced).collect()
+    }
+
+    /// What a spawner's children produce is often written only in its prompt.
+    fn not_named_by_spawners(&self, flow: &Flow<'p>, inputs: &[Port<'p>]) -> Vec<Port<'p>> {
         let named = LazyCell::new(|| NamedPaths::new(inputs.iter().map(Port::path)));
         let mut is_named = vec![false; inputs.len()];
         let spawners = self.sharing(flow).flat_map(|it| &it.tasks).filter(|it| it.is_spawner());
         let mut seen: FxHashMap<&str, u8> = FxHashMap::default();
-        for spawner in spawners.take_while(|_| !inputs.is_empty()) {
+        for spawner in spawners {
             for mention in spawner.body_mentions() {
                 // Of two spawners with the same word, one is not the input's own task.
                 let times = seen.entry(&mention.word).or_default();

@@ -1,4 +1,4 @@
-//! Checks that look at a file which nothing writes, one slip from a declared path.
+//! Checks that look at a file which nothing writes, one typo from a declared path.
 
 use std::cell::LazyCell;
 
@@ -61,20 +61,20 @@ impl<'p> Playbooks<'p> {
             });
             let disk = FilesOnDisk::new(self.project.tree(), root);
             for playbook in playbooks().filter(|it| it.is_complete()) {
-                let mut slips = Vec::new();
+                let mut typos = Vec::new();
                 for (file, check, path) in
                     checked_paths(playbook, |it| path_words(it).any(|it| is_new(&it)))
                 {
-                    let slip = path_words(path).filter(is_new).find_map(|word| {
+                    let typo = path_words(path).filter(is_new).find_map(|word| {
                         let (meant, evidence) = declared.near(path, word)?;
                         let is_own = evidence.file.path == file.path;
                         let is_typo = could_be_typo(path, word, meant)
                             || (is_own && is_other_form(path, word, meant));
                         is_typo.then_some((word, meant, evidence))
                     });
-                    let Some((word, meant, evidence)) = slip else { continue };
+                    let Some((word, meant, evidence)) = typo else { continue };
                     let pattern = PathPattern::parse(path);
-                    slips.push(MisspelledCheck {
+                    typos.push(MisspelledCheck {
                         file,
                         check,
                         path,
@@ -84,14 +84,14 @@ impl<'p> Playbooks<'p> {
                         pattern,
                     });
                 }
-                slips.retain(|it| {
+                typos.retain(|it| {
                     !it.pattern.is_outside
                         && !prompted.contains(it.path)
                         && !it.may_be_produced(flow)
                         && !disk.has(&it.pattern)
                         && !self.is_in_doubt(it.evidence)
                 });
-                found.extend(slips.into_iter().map(|it| (playbook, it)));
+                found.extend(typos.into_iter().map(|it| (playbook, it)));
             }
         }
         let found = self.not_written_outside(found, |(playbook, it)| (*playbook, &it.pattern));

@@ -1,4 +1,4 @@
-//! Paths that differ by a slip in one word from a path that the rest of the playbook agrees on.
+//! Paths that differ by a typo in one word from a path that the rest of the playbook agrees on.
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
@@ -17,7 +17,7 @@ use crate::text::{around, runs};
 
 /// So many paths that differ in one word are a family, whose names may well be alike.
 const FAMILY: usize = 8;
-/// Real extensions that are one slip from another.
+/// Real extensions that are one typo from another.
 const EXTENSIONS: &str = "aac ai bak bat bib bin bson c cc cer cjs cpp crt cs cson csr css csv cts dat db \
     doc docx dot eps erb es ex exs fs geojson gif go gz h hh hpp hs htm html ini java jpeg jpg js \
     json jsonc jsonl jsx kt kts less lock log m map md mdc mdx mjs ml mli mm mmd mo mts ndjson odp \
@@ -59,7 +59,7 @@ impl<'p, T: Copy> Slots<'p, T> {
         Self(slots)
     }
 
-    /// The only other word that fits where `path` has `word`, and is one slip from it.
+    /// The only other word that fits where `path` has `word`, and is one typo from it.
     pub fn near(&self, path: &'p str, word: &'p str) -> Option<(&'p str, T)> {
         let others = self.0.get(&around(path, word)).filter(|it| it.len() <= FAMILY)?;
         let is_near = |other: &str| {

@@ -1,4 +1,4 @@
-//! The dependencies of templates. Their tasks get their ids at run time, so only a slip shows.
+//! The dependencies of templates. Their tasks get their ids at run time, so only a typo shows.
 
 use std::cell::LazyCell;
 
@@ -40,7 +40,7 @@ impl<'p> Playbook<'p> {
             if ids.contains(&written) {
                 continue;
             }
-            let near = ids.near_misses(&written).into_iter().filter(|it| is_slip(&written, it));
+            let near = ids.near_misses(&written).into_iter().filter(|it| is_typo(&written, it));
             let Ok(meant) = near.exactly_one() else { continue };
             let path = PathPattern::parse(name);
             if !path.has_variable && computed.overlapping(&path).next().is_some() {
@@ -79,8 +79,8 @@ fn shape(id: &str) -> String {
     shape
 }
 
-/// Whether a near miss is a slip: `step-1` and `step-2`, or `part-a` and `part-b`, differ on purpose.
-fn is_slip(written: &str, id: &str) -> bool {
+/// Whether a near miss is a typo: `step-1` and `step-2`, or `part-a` and `part-b`, differ on purpose.
+fn is_typo(written: &str, id: &str) -> bool {
     let unlettered = |it: &str| it.replace(|c: char| c.is_alphabetic() || "-_".contains(c), "");
     let mut words = runs(written, char::is_alphabetic).zip(runs(id, char::is_alphabetic));
     unlettered(written) == unlettered(id)

@@ -87,8 +87,8 @@ fn a_glob_is_matched_again_when_files_come_and_go() {
 }
 
 #[test]
-fn every_one_of_many_slips_gets_its_fix() {
-    let list = |slip: &str| (0..300).map(|at| format!("work/{at}-{at}-{at}{slip}.md")).join(", ");
+fn every_one_of_many_typos_gets_its_fix() {
+    let list = |typo: &str| (0..300).map(|at| format!("work/{at}-{at}-{at}{typo}.md")).join(", ");
     let workspace = open(&[
         ("@tasks/a/TASK.md", &format!("outputs: [{}]", list(""))),
         ("@tasks/b/TASK.md", &format!("inputs: [{}]", list("x"))),

@@ -234,7 +234,7 @@ fn mode(node: &Node) -> Option<Spanned<Mode>> {
     Some(Spanned::new(mode, node.span))
 }
 
-/// A slip is reported once, as an invalid field, and otherwise read as what was meant.
+/// A typo is reported once, as an invalid field, and otherwise read as what was meant.
 fn is_meant_as(written: &str, word: &str) -> bool {
     written == word || near::is_near_miss(written, word)
 }

@@ -1,4 +1,4 @@
-//! The words of a path, in which a slip may be made.
+//! The words of a path, in which a typo may be made.
 
 use super::paths;
 use crate::text::runs;

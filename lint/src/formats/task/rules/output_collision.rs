@@ -1,6 +1,9 @@
 use crate::engine::prelude::*;
 use crate::formats::task::index::{Playbook, Playbooks, Port};
 
+/// Among more, a writer soon meets one that it does not wait for.
+const MOST_CHAINS: usize = 16;
+
 pub static RULE: Rule = Rule {
     id: "task/output-collision",
     severity: Some(Severity::Warning),
@@ -56,15 +59,16 @@ pub fn check(index: &Playbooks<'_>, report: &mut Report<'_>) {
 }
 
 fn check_file(playbook: &Playbook<'_>, writers: &[Port<'_>], report: &mut Report<'_>) {
-    let in_run_order = writers.iter().map(|it| it.task).sorted_by_key(|it| playbook.rank(*it));
-    if in_run_order.tuple_windows().all(|(a, b)| playbook.is_upstream(a, b)) {
-        return;
-    }
+    let chains = chains(playbook, writers);
+    let runs = (0..writers.len()).collect_vec();
+    let runs = runs.chunk_by(|a, b| chains[*a] == chains[*b]).collect_vec();
     for (position, later) in writers.iter().enumerate() {
         let is_unordered = |it: &&Port<'_>| {
             !playbook.is_upstream(it.task, later.task) && !playbook.is_upstream(later.task, it.task)
         };
-        let Some(earlier) = writers[..position].iter().find(is_unordered) else { continue };
+        let others = runs.iter().copied().filter(|run| chains[run[0]] != chains[position]);
+        let others = others.flatten().take_while(|at| **at < position);
+        let Some(earlier) = others.map(|at| &writers[*at]).find(is_unordered) else { continue };
         let message = format!(
             "leaky contract (outputs): {} also writes {} and neither task waits for the other, so one overwrites the other",
             code(playbook[earlier.task].name),
@@ -75,4 +79,19 @@ fn check_file(playbook: &Playbook<'_>, writers: &[Port<'_>], report: &mut Report
             .related(earlier.place(), "also written here")
             .help("give each task its own file, or make one depend on the other");
     }
+}
+
+/// A number for each writer. Those that share one run one after another, and need no comparing.
+fn chains(playbook: &Playbook<'_>, writers: &[Port<'_>]) -> Vec<usize> {
+    let (mut chains, mut ends) = (vec![0; writers.len()], Vec::new());
+    for (at, writer) in writers.iter().enumerate().sorted_by_key(|(_, it)| playbook.rank(it.task)) {
+        let mut tried = ends.iter().take(MOST_CHAINS);
+        chains[at] =
+            tried.position(|it| playbook.is_upstream(*it, writer.task)).unwrap_or(ends.len());
+        match ends.get_mut(chains[at]) {
+            Some(end) => *end = writer.task,
+            None => ends.push(writer.task),
+        }
+    }
+    chains
 }

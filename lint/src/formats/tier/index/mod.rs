@@ -194,7 +194,7 @@ impl<'p> Tiers<'p> {
         self.mode == Mode::Unsignalled && self.project.settings().model.tiers.is_empty()
     }
 
-    /// Whether a file names a tier that is not known, nor a slip for one that is.
+    /// Whether a file names a tier that is not known, nor a typo for one that is.
     fn has_own_tier(&self, spec: Spec<'_, AgentFile>) -> bool {
         let name = Written::in_frontmatter(spec, KEY).and_then(|it| it.literal());
         name.is_some_and(|name| !self.is_known(name) && !self.is_near_known(name))

@@ -104,7 +104,7 @@ impl<'p> Tiers<'p> {
             Some(_) => Unresolved::BrokenRoutingFile,
             None => Unresolved::NoRoutingFile,
         })?;
-        if routing.has_slip_for(PROVIDERS) {
+        if routing.has_typo_for(PROVIDERS) {
             return Err(Unresolved::NoProviders);
         }
         let name = provider.ok_or(Unresolved::NoProvider)?.name;

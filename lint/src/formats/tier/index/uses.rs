@@ -131,7 +131,7 @@ fn declared(spec: Spec<'_, AgentFile>) -> Option<Use<'_>> {
     Some(Use { tier: Written::in_frontmatter(spec, KEY)?, level, name: spec.name() })
 }
 
-/// Whether `key` is `model_tier`, but for its case, its separator and one slip.
+/// Whether `key` is `model_tier`, but for its case, its separator and one typo.
 pub(super) fn is_like_key(key: &str) -> bool {
     matches!(key.len(), 9..=11)
         && key.starts_with(['m', 'M'])

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use ignores::IgnoredState;
 pub use marker::{BASSCLEF_CONFIGS, SUBSTRATE_CONFIG, has_bassclef_marker};
-pub use routing::{DEFAULT_PROVIDER, PROVIDERS, Provider, Route, Routing, RoutingFile, Slip};
+pub use routing::{DEFAULT_PROVIDER, PROVIDERS, Provider, Route, Routing, RoutingFile, Typo};
 pub use settings::{MODEL_PROVIDER, TierMap, misspelled_provider_key};
 
 use crate::engine::{Input, Model};

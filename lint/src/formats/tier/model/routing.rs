@@ -30,11 +30,11 @@ pub struct Routing {
     /// The tiers beside the four that some readable block maps, sorted.
     pub own_tiers: Vec<String>,
     /// Among the two top-level keys. A misspelled `providers` is read all the same.
-    pub slips: Vec<Slip>,
+    pub typos: Vec<Typo>,
 }
 
 /// A key that stands where a known one is missing.
-pub struct Slip {
+pub struct Typo {
     pub key: Node,
     pub meant: &'static str,
 }
@@ -47,7 +47,7 @@ pub struct Provider {
     /// Its block names one of the four tiers, so its shape is understood.
     pub is_readable: bool,
     /// Among its tiers.
-    pub slips: Vec<Slip>,
+    pub typos: Vec<Typo>,
     /// It has an address of its own, behind which models may have any name.
     pub has_address: bool,
 }
@@ -82,8 +82,8 @@ impl RoutingFile {
 impl Routing {
     fn read(root: &Node) -> Option<Self> {
         let top = merged(root);
-        let slips = Slip::among(&top, [PROVIDERS, DEFAULT_PROVIDER]);
-        let meant = |key| top.get(slips.iter().find(|it| it.meant == key)?.key.as_str()?);
+        let typos = Typo::among(&top, [PROVIDERS, DEFAULT_PROVIDER]);
+        let meant = |key| top.get(typos.iter().find(|it| it.meant == key)?.key.as_str()?);
         let blocks = merged(&top.get(PROVIDERS).or_else(|| meant(PROVIDERS))?.value);
         let providers: BTreeMap<String, Provider> = blocks
             .into_iter()
@@ -115,32 +115,32 @@ impl Routing {
                 .cloned(),
             own_tiers: own.map(|(name, _)| name.clone()).sorted().dedup().collect(),
             providers,
-            slips,
+            typos,
         })
     }
 
-    pub fn has_slip_for(&self, key: &str) -> bool {
-        self.slips.iter().any(|it| it.meant == key)
+    pub fn has_typo_for(&self, key: &str) -> bool {
+        self.typos.iter().any(|it| it.meant == key)
     }
 }
 
-impl Slip {
+impl Typo {
     fn among(
         entries: &BTreeMap<&str, &Entry>,
         known: impl IntoIterator<Item = &'static str>,
     ) -> Vec<Self> {
         let missing = known.into_iter().filter(|key| !entries.contains_key(key));
-        let slips = missing.filter_map(|meant| {
-            let entry = entries.values().find(|entry| is_slip_for(entry.name(), meant))?;
+        let typos = missing.filter_map(|meant| {
+            let entry = entries.values().find(|entry| is_typo_for(entry.name(), meant))?;
             Some(Self { key: entry.key.clone(), meant })
         });
-        slips.collect()
+        typos.collect()
     }
 }
 
 /// Whether `written` is `key` but for its case, its separators and one edit. A mark before it turns
 /// a key off.
-pub(super) fn is_slip_for(written: &str, key: &str) -> bool {
+pub(super) fn is_typo_for(written: &str, key: &str) -> bool {
     written.starts_with(char::is_alphabetic)
         && near::within_edits(&near::squashed(written), &near::squashed(key), 1)
 }
@@ -163,7 +163,7 @@ impl Provider {
             span: entry.span(),
             routes: routes.collect(),
             is_readable: names_a_tier(&tiers),
-            slips: Slip::among(&tiers, standard_tiers()),
+            typos: Typo::among(&tiers, standard_tiers()),
             has_address: block.keys().any(|key| key.ends_with("url") || key.ends_with("endpoint")),
         }
     }

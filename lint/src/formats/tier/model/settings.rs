@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::routing::is_slip_for;
+use super::routing::is_typo_for;
 use crate::formats::agent::model::tiers::KEY;
 use crate::near;
 use crate::span::Span;
@@ -32,7 +32,7 @@ pub(super) fn model_provider(text: &str) -> Option<Node> {
 /// The key of a line that was meant to set `model_provider`, in a text where none does.
 pub fn misspelled_provider_key(text: &str) -> Option<Span> {
     let keys = text.lines().filter_map(|line| Some(line.split_once(':')?.0));
-    let mut keys = keys.filter(|key| is_slip_for(key, MODEL_PROVIDER)).peekable();
+    let mut keys = keys.filter(|key| is_typo_for(key, MODEL_PROVIDER)).peekable();
     keys.peek()?;
     let regions = Regions::of(text, 0);
     let keys: Vec<Span> =

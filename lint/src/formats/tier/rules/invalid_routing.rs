@@ -2,7 +2,7 @@ use crate::engine::prelude::*;
 use crate::formats::agent::model::tiers::{EMBEDDING, Tier, is_template};
 use crate::formats::agent::model::{ModelDoubt, doubt_about_claude_id};
 use crate::formats::tier::index::Tiers;
-use crate::formats::tier::model::{DEFAULT_PROVIDER, MODEL_PROVIDER, Route, Slip};
+use crate::formats::tier::model::{DEFAULT_PROVIDER, MODEL_PROVIDER, Route, Typo};
 use crate::span::Spanned;
 
 pub static RULE: Rule = Rule {
@@ -43,16 +43,16 @@ pub fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
     }
     let Some((routing_file, routing)) = tiers.routing() else { return };
     let Some(file) = routing_file.file else { return };
-    let of_tiers = routing.providers.values().flat_map(|it| &it.slips);
-    for Slip { key, meant } in
-        routing.slips.iter().chain(of_tiers.filter(|it| !super::is_own_tier(tiers, it)))
+    let of_tiers = routing.providers.values().flat_map(|it| &it.typos);
+    for Typo { key, meant } in
+        routing.typos.iter().chain(of_tiers.filter(|it| !super::is_own_tier(tiers, it)))
     {
         let written = Spanned::new(key.as_str().unwrap_or_default(), key.span);
         misspelled(file, written, meant, edit::set_string(key, meant), report);
     }
 
     let is_chosen = tiers.provider_settings().next().is_some();
-    let is_attempted = setting.is_some() || routing.has_slip_for(DEFAULT_PROVIDER);
+    let is_attempted = setting.is_some() || routing.has_typo_for(DEFAULT_PROVIDER);
     if !is_chosen && !is_attempted && !tiers.tiers_in_use().is_empty() {
         report
             .add(file.first_line(), "no provider is chosen, so no tier has a model")

@@ -15,7 +15,7 @@ mod unmapped_tier;
 use crate::engine::{Fix, Safety, Spec};
 use crate::formats::agent::model::AgentFile;
 use crate::formats::tier::index::{Tiers, Written};
-use crate::formats::tier::model::Slip;
+use crate::formats::tier::model::Typo;
 use crate::near;
 use crate::prose::code;
 use crate::syntax::edit;
@@ -39,7 +39,7 @@ pub(super) const CHECKS: &[Check] = &[
 /// No project has more tiers or providers, and thousands of misses must stay cheap.
 const MOST_CANDIDATES: usize = 64;
 
-/// The tiers or providers that an unknown name may be a slip for, each with its squashed form.
+/// The tiers or providers that an unknown name may be a typo for, each with its squashed form.
 struct Candidates<'a>(Vec<(&'a str, String)>);
 
 impl<'a> Candidates<'a> {
@@ -62,8 +62,8 @@ impl<'a> Candidates<'a> {
 }
 
 /// Whether a key that resembles one of the four tiers is a tier of the project's own.
-fn is_own_tier(tiers: &Tiers<'_>, slip: &Slip) -> bool {
-    let name = slip.key.as_str();
+fn is_own_tier(tiers: &Tiers<'_>, typo: &Typo) -> bool {
+    let name = typo.key.as_str();
     tiers.project.settings().model.tiers.iter().any(|it| Some(it.as_str()) == name)
         || tiers.tiers_in_use().contains(name.unwrap_or_default())
 }

@@ -43,8 +43,8 @@ pub fn check(tiers: &Tiers<'_>, report: &mut Report<'_>) {
             continue;
         };
         // `model/invalid-routing` names the misspelled key.
-        let slips = &routing.providers[provider.name].slips;
-        if slips.iter().any(|it| it.meant == tier && !super::is_own_tier(tiers, it)) {
+        let typos = &routing.providers[provider.name].typos;
+        if typos.iter().any(|it| it.meant == tier && !super::is_own_tier(tiers, it)) {
             continue;
         }
         let (name, tier) = (code(provider.name), code(tier));

@@ -1,7 +1,7 @@
 //! The URLs that show a file of the project's own repository, as it will be once pushed.
 
 use crate::engine::TextFile;
-use crate::files::{Tree, path};
+use crate::files::{Tree, git, path};
 use crate::syntax::json;
 
 const MANIFESTS: [&str; 3] =
@@ -40,8 +40,7 @@ impl Repository {
 }
 
 fn origin(config: &str) -> Option<String> {
-    let section = config.split_once("[remote \"origin\"]")?.1.split('[').next()?;
-    let url = section.lines().map(str::trim).find(|it| it.starts_with("url"))?;
+    let url = git::setting(config, "remote.origin.url")?;
     let mut steps = url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']);
     let repository = steps.next()?;
     Some(format!("{}/{repository}", steps.next()?))

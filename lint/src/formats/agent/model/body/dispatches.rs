@@ -1,20 +1,15 @@
 //! The agents that a body says to start: `subagent_type: "NAME"`.
 
-use std::sync::LazyLock;
-
-use memchr::memmem::Finder;
-
 use super::Scan;
 use crate::span::Spanned;
+use crate::text::Needle;
 
-const KEY: &str = "subagent_type";
+static KEY: Needle = Needle::new("subagent_type");
 const MARKS: [char; 4] = ['"', '\'', '`', '*'];
-
-static FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(KEY));
 
 pub(super) fn find(scan: &Scan<'_>) -> Vec<Spanned<String>> {
     let body = &scan.text[scan.start..];
-    let names = FINDER.find_iter(body.as_bytes()).filter_map(|at| name(&body[at + KEY.len()..]));
+    let names = KEY.starts_in(body).filter_map(|at| name(&body[at + KEY.text.len()..]));
     let names = names.map(|it| Spanned::of(it, scan.text));
     names.filter(|it| !scan.in_comment(it.span.start)).collect()
 }

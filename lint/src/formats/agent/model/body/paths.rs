@@ -1,14 +1,12 @@
 //! The files that a skill or command brings with it, as its body names them.
 
-use std::sync::LazyLock;
-
-use memchr::memmem::{self, Finder};
+use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::Scan;
 use crate::files::path;
 use crate::span::{self, Span, Spanned};
-use crate::text::{is_any, runs, tail};
+use crate::text::{Needle, is_any, runs, tail};
 
 const SHELLS: [&str; 7] = ["", "!", "bash", "sh", "shell", "zsh", "console"];
 const RESOURCE_FOLDERS: [&str; 3] = ["`references/", "`scripts/", "`assets/"];
@@ -16,7 +14,7 @@ const RESOURCE_FOLDERS: [&str; 3] = ["`references/", "`scripts/", "`assets/"];
 const LONGEST_LEAD: usize = 80;
 
 /// How each of the resource folders ends, so that one search finds them all.
-static FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("s/"));
+static FOLDER_END: Needle = Needle::new("s/");
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Variable {
@@ -85,8 +83,8 @@ pub(super) fn bundled(scan: &Scan<'_>) -> Vec<BundledPath> {
 pub(super) fn resources(scan: &Scan<'_>) -> Vec<Spanned<String>> {
     let (text, body) = (scan.text, &scan.text[scan.start..]);
     let mut resources = Vec::new();
-    for at in FINDER.find_iter(body.as_bytes()) {
-        let before = &text[..scan.start + at + "s/".len()];
+    for at in FOLDER_END.starts_in(body) {
+        let before = &text[..scan.start + at + FOLDER_END.text.len()];
         let Some(at) = RESOURCE_FOLDERS.iter().find_map(|it| Some(before.strip_suffix(it)?.len()))
         else {
             continue;

@@ -44,7 +44,7 @@ impl<'a> Fields<'a> {
             self.owner.schema().get(schema::meant_key(
                 entry.name(),
                 known,
-                Threshold::SlipInLongKey,
+                Threshold::TypoInLongKey,
             )?)
         };
         if let Some(meant) = counterpart.or_else(similar) {

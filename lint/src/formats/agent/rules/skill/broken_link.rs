@@ -41,7 +41,7 @@ pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
         });
         for page in agents.pages_of(spec).into_iter().filter(|it| seen.insert(&it.file.path)) {
             project.check_once(&[spec.file, page.file], report, |report| {
-                for link in &page.model.links {
+                for link in page.links.iter() {
                     let targets = agents.page_link_targets(spec, &page.file.path, &link.target);
                     check_link(project, page.file, link, targets.into_iter(), respeller, report);
                 }
