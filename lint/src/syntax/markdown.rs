@@ -3,6 +3,7 @@
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use crate::span::{self, Span};
+use crate::text::Needle;
 
 /// The events of the Markdown that starts at `body` in `text`.
 pub fn events(text: &str, body: usize) -> impl Iterator<Item = (Event<'_>, Span)> {
@@ -10,15 +11,58 @@ pub fn events(text: &str, body: usize) -> impl Iterator<Item = (Event<'_>, Span)
     parser.into_offset_iter().map(move |(event, range)| (event, Span::from(range).shifted(body)))
 }
 
-/// Those of [`events`] that tell what stands at `offset` or before it.
-pub fn events_through(
+/// Enough of [`events`] to tell what stands `within` a span. A link by reference is known only
+/// if its definition is within too.
+pub fn events_around(
     text: &str,
     body: usize,
-    offset: usize,
+    within: Span,
 ) -> impl Iterator<Item = (Event<'_>, Span)> {
-    // A code span that holds it may close later in its paragraph.
-    let end = text[offset..].find("\n\n").map_or(text.len(), |at| offset + at);
-    events(&text[..end], body)
+    // A code span may close later in its paragraph.
+    let end = text[within.end..].find("\n\n").map_or(text.len(), |at| within.end + at);
+    events(&text[..end], fresh_start(text, body, within.start).unwrap_or(body))
+}
+
+/// A line before `offset` at which no block is open, if that is plain to see.
+fn fresh_start(text: &str, body: usize, offset: usize) -> Option<usize> {
+    let before = &text[..Span::line_at(text, offset).end];
+    let fences = plain_fences(before, body)?;
+    let is_prose = |at: &usize| !span::any_contains(&fences, *at);
+    let mut brackets = memchr::memchr_iter(b'<', &before.as_bytes()[body..]).map(|at| body + at);
+    let may_start_html =
+        |at: usize| before[..at].trim_end_matches(' ').ends_with('\n') || at <= body + 3;
+    if brackets.any(|at| may_start_html(at) && is_prose(&at)) {
+        return None;
+    }
+    let paragraphs = text[body..offset].rmatch_indices("\n\n").map(|(at, _)| body + at + 2);
+    paragraphs.filter(is_prose).find(|at| !text[*at..].starts_with(char::is_whitespace))
+}
+
+/// The fenced blocks of a text that has no comment, and whose fences all stand at the margin.
+/// Most are such, and parsing one costs several times as much as reading it.
+pub fn plain_fences(text: &str, start: usize) -> Option<Vec<Span>> {
+    static COMMENT: Needle = Needle::new("<!--");
+    static TILDES: Needle = Needle::new("~~~");
+    static BACKTICKS: Needle = Needle::new("```");
+    let markdown = &text[start..];
+    if COMMENT.is_in(markdown) || TILDES.is_in(markdown) {
+        return None;
+    }
+    let (mut fences, mut open) = (Vec::new(), None);
+    for at in BACKTICKS.starts_in(markdown) {
+        let line = Span::line_at(text, start + at);
+        let after = text[line].strip_prefix("```").filter(|it| !it.contains('`'))?;
+        match open {
+            None => open = Some(line.start),
+            Some(_) if !after.trim().is_empty() => {}
+            Some(from) => {
+                fences.push(Span::new(from, line.end));
+                open = None;
+            }
+        }
+    }
+    fences.extend(open.map(|from| Span::new(from, text.len())));
+    Some(fences)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -126,4 +170,34 @@ pub fn is_inline(event: &Event<'_>) -> bool {
         tag,
         TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image | TagEnd::TableCell
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_is_seen_in_its_surroundings_as_in_the_whole() {
+        const LINES: &str = "\n\n\n\n\n\n\n\ntext\n# Title\n- item\n  more\n    deep\n1. step\n> quote\n```\n```\n\
+            ```sh\n  ```\n````\n~~~\n<div>\n <pre>\n</pre>\n<!--\n-->\n`\n| a |\n|---|\n[a](b)\n[a](b)\n    [a](b)\n`[a](b)";
+        let (lines, mut random) =
+            (LINES.split('\n').collect::<Vec<_>>(), fastrand::Rng::with_seed(3));
+        let is_link = |at| {
+            move |(it, span): (Event<'_>, Span)| {
+                matches!(it, Event::Start(Tag::Link { .. })) && span.start == at
+            }
+        };
+        let mut shortened = 0;
+        for _ in 0..10_000 {
+            let text: String = (0..random.usize(3..14))
+                .flat_map(|_| [*random.choice(&lines).unwrap(), "\n"])
+                .collect();
+            for (at, _) in text.match_indices("[a](b)") {
+                let around = events_around(&text, 0, Span::empty(at + 2)).any(is_link(at));
+                assert_eq!(around, events(&text, 0).any(is_link(at)), "{text:?}");
+                shortened += usize::from(fresh_start(&text, 0, at).is_some());
+            }
+        }
+        assert!(shortened > 500, "{shortened}");
+    }
 }

@@ -3,6 +3,7 @@
 pub mod cursor;
 pub mod edit;
 mod fault;
+mod flat_yaml;
 pub mod frontmatter;
 pub mod json;
 pub(crate) mod markdown;

@@ -4,14 +4,14 @@ use granit_parser::{ErrorKind, Event, Options, Parser, ScanError, StructureStyle
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Fault, FaultKind, Node, ScalarKind, Style, Value};
+use super::{Entry, Fault, FaultKind, Node, ScalarKind, Style, Value, flat_yaml};
 use crate::limits;
 use crate::span::Span;
 
 /// Parses `text`, which starts at `offset` in its file. Like most parsers, this accepts the
 /// continuation of a quoted or bracketed value at any indentation.
 pub fn parse(text: &str, offset: usize) -> Result<Node, Fault> {
-    Ok(read(text, offset)?.0)
+    flat_yaml::parse(text, offset).map_or_else(|| Ok(read(text, offset)?.0), Ok)
 }
 
 /// Where the values that an alias repeats are written. None if `text` does not parse.
@@ -22,7 +22,7 @@ pub(crate) fn repeated_values(text: &str, offset: usize) -> Vec<Span> {
     read(text, offset).map(|(_, repeated)| repeated).unwrap_or_default()
 }
 
-fn read(text: &str, offset: usize) -> Result<(Node, Vec<Span>), Fault> {
+pub(super) fn read(text: &str, offset: usize) -> Result<(Node, Vec<Span>), Fault> {
     let mut options = Options::default();
     options.strict_indentation = false;
     options.flow_nesting_limit = limits::NESTING;

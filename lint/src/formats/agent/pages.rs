@@ -58,7 +58,7 @@ impl Format for SkillFolders {
     }
 
     fn parse(input: &mut Input<'_>, (): &()) -> Option<Candidate> {
-        links::last_candidate(input.text, frontmatter::body_start(input.text)).map(|_| Candidate)
+        links::candidates(input.text, frontmatter::body_start(input.text)).next().map(|_| Candidate)
     }
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {

@@ -19,9 +19,11 @@ pub fn find(text: &str, body: usize, is_wanted: fn(&str) -> bool) -> Vec<Import>
     let signs = memchr::memchr_iter(b'@', &text.as_bytes()[body..]);
     let candidates: Vec<&str> =
         signs.filter_map(|at| path_after(text, body + at)).filter(|it| is_wanted(it)).collect();
-    let Some(last) = candidates.last() else { return Vec::new() };
+    let Some(all) = candidates.iter().map(|it| Span::of(it, text)).reduce(Span::join) else {
+        return Vec::new();
+    };
     let (mut prose, mut is_in_code) = (Vec::new(), false);
-    for (event, span) in markdown::events_through(text, body, Span::of(last, text).start) {
+    for (event, span) in markdown::events_around(text, body, all) {
         match event {
             Event::Start(Tag::CodeBlock(_)) => is_in_code = true,
             Event::End(TagEnd::CodeBlock) => is_in_code = false,

@@ -24,8 +24,10 @@ pub struct Link {
 }
 
 pub fn find(text: &str, body: usize) -> Vec<Link> {
-    let Some(last) = last_candidate(text, body) else { return Vec::new() };
-    let links = markdown::events_through(text, body, last).filter_map(|(event, span)| {
+    // A definition may be used anywhere above it.
+    let reach = |at| Span::new(if text[at..].starts_with("]:") { body } else { at }, at);
+    let Some(all) = candidates(text, body).map(reach).reduce(Span::join) else { return Vec::new() };
+    let links = markdown::events_around(text, body, all).filter_map(|(event, span)| {
         let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else {
             return None;
         };
@@ -43,11 +45,11 @@ pub fn find(text: &str, body: usize) -> Vec<Link> {
     links.collect()
 }
 
-/// The last `](target` or `]: target` that could be such a link. Most bodies have none, and are
+/// Each `](target` or `]: target` that could be such a link. Most bodies have none, and are
 /// never parsed.
-pub fn last_candidate(text: &str, body: usize) -> Option<usize> {
-    let brackets = memchr::memrchr_iter(b']', &text.as_bytes()[body..]);
-    brackets.map(|at| body + at).find(|at| {
+pub fn candidates(text: &str, body: usize) -> impl Iterator<Item = usize> {
+    let brackets = memchr::memchr_iter(b']', &text.as_bytes()[body..]);
+    brackets.map(move |at| body + at).filter(|at| {
         let Some(rest) = text[at + 1..].strip_prefix(['(', ':']) else { return false };
         let rest = head(rest, LONGEST_TARGET).trim_start();
         if rest.starts_with('#') || rest.starts_with("https:") {

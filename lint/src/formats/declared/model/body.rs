@@ -6,8 +6,7 @@ use std::iter;
 
 use crate::formats::declared::pack::Pattern;
 use crate::span::{self, Span};
-use crate::syntax::markdown::Regions;
-use crate::text::holds;
+use crate::syntax::markdown::{Regions, plain_fences};
 
 const LONGEST_LINE: usize = 10_000;
 
@@ -210,30 +209,6 @@ impl<'t> Body<'t> {
         }
         extents
     }
-}
-
-/// The fenced blocks of a text that has no comment, and whose fences all stand at the margin.
-/// Most are such, and parsing one costs several times as much as reading it.
-fn plain_fences(text: &str, start: usize) -> Option<Vec<Span>> {
-    let markdown = &text[start..];
-    if holds(markdown, "<!--") || holds(markdown, "~~~") {
-        return None;
-    }
-    let (mut fences, mut open) = (Vec::new(), None);
-    for at in memchr::memmem::find_iter(markdown.as_bytes(), "```") {
-        let line = Span::line_at(text, start + at);
-        let after = text[line].strip_prefix("```").filter(|it| !it.contains('`'))?;
-        match open {
-            None => open = Some(line.start),
-            Some(_) if !after.trim().is_empty() => {}
-            Some(from) => {
-                fences.push(Span::new(from, line.end));
-                open = None;
-            }
-        }
-    }
-    fences.extend(open.map(|from| Span::new(from, text.len())));
-    Some(fences)
 }
 
 fn first_characters(line: &str) -> &str {

@@ -1,0 +1,95 @@
+//! The YAML that most frontmatter is: a `key: value` on each line, with nothing to unescape.
+//! Reading it here costs a tenth of what the parser does, and gives the same tree.
+
+use super::{Entry, Node, ScalarKind, Style, Value, yaml};
+use crate::span::Span;
+use crate::text::{Needle, enclosed};
+
+const LONGEST_KEY: usize = 128;
+const MOST_ENTRIES: usize = 1000;
+
+/// `None` if `text`, which starts at `offset` in its file, has any other form.
+pub(super) fn parse(text: &str, offset: usize) -> Option<Node> {
+    let node = |written: &str, value: &str, style| {
+        let kind = if style == Style::Plain { yaml::resolve(value) } else { ScalarKind::String };
+        let span = Span::of(written, text).shifted(offset);
+        Node { value: Value::Scalar(kind, value.into()), span, style }
+    };
+    let mut entries = Vec::new();
+    for line in text.split_terminator('\n') {
+        let (key, rest) = line.split_once(':')?;
+        let written = rest.strip_prefix(' ')?.trim_matches(' ');
+        let (value, style) =
+            scalar(written).filter(|_| is_key(key) && entries.len() < MOST_ENTRIES)?;
+        entries
+            .push(Entry { key: node(key, key, Style::Plain), value: node(written, value, style) });
+    }
+    let span = entries.first()?.key.span.join(entries.last()?.value.span);
+    entries.shrink_to_fit();
+    Some(Node { value: Value::Map(entries), span, style: Style::Block })
+}
+
+fn is_key(key: &str) -> bool {
+    key.len() <= LONGEST_KEY
+        && key.starts_with(|c: char| c.is_ascii_alphabetic())
+        && key.bytes().all(|it| it.is_ascii_alphanumeric() || matches!(it, b'-' | b'_'))
+}
+
+fn scalar(written: &str) -> Option<(&str, Style)> {
+    static NEXT_KEY: Needle = Needle::new(": ");
+    let scalar = match written.chars().next()? {
+        '"' => {
+            let is_whole = |it: &&str| memchr::memchr2(b'"', b'\\', it.as_bytes()).is_none();
+            (enclosed(written, '"', '"').filter(is_whole)?, Style::DoubleQuoted)
+        }
+        '\'' => {
+            (enclosed(written, '\'', '\'').filter(|it| !it.contains('\''))?, Style::SingleQuoted)
+        }
+        first => {
+            let may_end_early =
+                written.contains('#') || written.ends_with(':') || NEXT_KEY.is_in(written);
+            (first.is_alphanumeric() && !may_end_early).then_some((written, Style::Plain))?
+        }
+    };
+    is_printable(written).then_some(scalar)
+}
+
+fn is_printable(text: &str) -> bool {
+    // Without an early exit, this is compiled to test many bytes at once.
+    let is_ascii = text.bytes().fold(true, |all, it| all & matches!(it, b' '..=b'~'));
+    let is_special = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    };
+    is_ascii || !text.contains(is_special)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_it_reads_the_parser_reads_the_same() {
+        let keys = ["name", "a-b_1", "true", "null", "-a", "a b", " a", "? a", "#a", ""];
+        let pieces = "a|word|Yes|null|true|1|0x1f|1.5|1e3|é|語|—| | |\"|'|:|,|-|[|]|{|}|#|\\|&|*|!|%|~|.|>|\t|\u{85}|\u{a0}|\u{2028}|\u{feff}|\u{7f}";
+        let (pieces, mut random) =
+            (pieces.split('|').collect::<Vec<_>>(), fastrand::Rng::with_seed(7));
+        let mut flat = 0;
+        for _ in 0..30_000 {
+            let mut text = String::new();
+            for _ in 0..random.usize(1..3) {
+                let known = if random.u8(..4) > 0 { 4 } else { keys.len() };
+                let quote = random.choice(["", "", "\"", "'"]).unwrap();
+                let value: String =
+                    (0..random.usize(..4)).map(|_| *random.choice(&pieces).unwrap()).collect();
+                text += &format!("{}: {quote}{value}{quote}\n", keys[random.usize(..known)]);
+            }
+            text.truncate(text.len() - random.usize(..2));
+            if let Some(node) = parse(&text, 4) {
+                assert_eq!(yaml::read(&text, 4).ok().map(|it| it.0), Some(node), "{text:?}");
+                flat += 1;
+            }
+        }
+        assert!(flat > 3000, "{flat}");
+    }
+}
