@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::path;
+use crate::text::is_any;
 
 const SAMPLE_FOLDERS: [&str; 6] =
     ["fixtures", "__fixtures__", "testdata", "test-data", "template", "templates"];
@@ -45,6 +46,15 @@ pub(crate) fn is_in_starter(file: &str) -> bool {
 /// A plugin may be called `templates`, unless this holds of its folder.
 pub(crate) fn is_among_tests(folder: &str) -> bool {
     folder.split('/').any(|it| matches!(it, "test" | "tests" | "__tests__" | "e2e"))
+}
+
+/// Whether the name of a file or folder says that it is not meant to be loaded.
+pub(crate) fn is_set_aside(name: &str) -> bool {
+    name.starts_with(['_', '.']) || is_archive(name)
+}
+
+pub(crate) fn is_archive(name: &str) -> bool {
+    is_any(name.trim_start_matches(['_', '.']), &["archive", "archived", "deprecated"])
 }
 
 fn is_sample_folder(folder: &str) -> bool {

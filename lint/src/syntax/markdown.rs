@@ -65,6 +65,31 @@ pub fn plain_fences(text: &str, start: usize) -> Option<Vec<Span>> {
     Some(fences)
 }
 
+/// The samples that hold fenced blocks of their own, with fences no shorter than theirs. To
+/// CommonMark the first inner block ends the sample, but its writer and a model read on.
+pub fn nested_samples(text: &str, body: usize) -> Vec<Span> {
+    let (mut samples, mut open, mut is_nested) = (Vec::new(), Vec::new(), false);
+    for line in text[body..].lines().map(str::trim).filter(|it| it.starts_with("```")) {
+        let (language, span) = (line.trim_start_matches('`'), Span::of(line, text));
+        let length = line.len() - language.len();
+        match open[..] {
+            _ if language.contains('`') => {}
+            [] => (open, is_nested) = (vec![(span, length)], false),
+            [(_, outer), ..] if length < outer => {}
+            _ if !language.is_empty() => {
+                open.push((span, length));
+                is_nested = true;
+            }
+            [(first, _)] => {
+                samples.extend(is_nested.then(|| first.join(span)));
+                open.clear();
+            }
+            _ => _ = open.pop(),
+        }
+    }
+    samples
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fence {
     /// With both fence lines.

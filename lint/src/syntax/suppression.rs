@@ -132,8 +132,19 @@ impl<'a> Commented<'a> {
                 format!("{opener} {MARKER} ignore-file {rule}\n"),
             );
         }
+        let comment = format!("<!-- {MARKER} ignore-file {rule} -->\n");
+        if let Some(fence) = self.unclosed_fence() {
+            return Edit::insert(Span::line_at(text, fence.start).start, comment);
+        }
         let gap = if text.is_empty() || text.ends_with('\n') { "\n" } else { "\n\n" };
-        Edit::insert(text.len(), format!("{gap}<!-- {MARKER} ignore-file {rule} -->\n"))
+        Edit::insert(text.len(), format!("{gap}{comment}"))
+    }
+
+    /// The fenced block that would take in whatever is added to the file.
+    fn unclosed_fence(&self) -> Option<Span> {
+        let prose = self.without_own_fences().unwrap_or_else(|| self.text.to_owned()) + "\n\nmore";
+        let last = Regions::of(&prose, self.body?).fences.pop()?;
+        (last.span.end == prose.len()).then_some(last.span)
     }
 
     fn in_lines(&self) -> Vec<Suppression> {

@@ -8,7 +8,7 @@ use super::places::{self, Spot};
 use super::settings::ProjectSettings;
 use super::{CLAUDE_CODE, Origin, Plugins, SpecKind, Stray};
 use crate::engine::Project;
-use crate::files::samples::{Samples, is_among_tests};
+use crate::files::samples::{Samples, is_among_tests, is_set_aside};
 use crate::files::{FilePath, path};
 use crate::formats::agent::hosts::{self, Host, Owner};
 use crate::near;
@@ -246,11 +246,9 @@ impl Layout {
 
     /// Why a file that looks like a skill is none. `rest` is its path from the skills of `scope`.
     pub(super) fn stray(&self, file: &str, scope: &str, rest: &str) -> Option<Stray> {
-        let is_set_aside =
-            |name: &str| name.starts_with(['_', '.']) || matches!(name, "archive" | "synced");
         let outer = path::ancestors(file).skip(usize::from(path::name(file) == SKILL_FILE));
         let mut own_folders = outer.take_while(|it| it.len() > scope.len());
-        if folders(rest).any(is_set_aside)
+        if folders(rest).any(|it| is_set_aside(it) || it == "synced")
             || own_folders.any(|it| self.skills.contains(it) || self.plugins.is_plugin(it))
         {
             return None;

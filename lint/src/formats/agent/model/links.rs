@@ -1,12 +1,13 @@
 //! The links of a body that must lead to a file of the project.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, Tag};
 
 use crate::files::path;
-use crate::span::Span;
+use crate::span::{self, Span};
 use crate::syntax::markdown;
 use crate::text::head;
 
@@ -42,7 +43,8 @@ pub fn find(text: &str, body: usize) -> Vec<Link> {
         let span = start.map_or(span, |at| Span::new(at, at + dest_url.len()));
         Some(Link { is_literal: text[span].starts_with(&*target), target, span })
     });
-    links.collect()
+    let samples = LazyCell::new(|| markdown::nested_samples(text, body));
+    links.filter(|it| !span::any_contains(&samples, it.span.start)).collect()
 }
 
 /// Each `](target` or `]: target` that could be such a link. Most bodies have none, and are

@@ -2,6 +2,7 @@
 
 use super::layout::{Layout, Role, SKILL_FILE, elsewhere, folders};
 use super::{Origin, SpecKind, Stray, is_about_folder};
+use crate::files::samples::is_set_aside;
 use crate::files::{path, zone};
 use crate::formats::agent::hosts::{self, CLAUDE_CODE, Host, Owner};
 
@@ -137,8 +138,7 @@ pub(super) fn inner_skill(file: &str) -> Option<Role> {
 /// Why `owner` does not load a Markdown file that lies among its agents, commands or rules.
 fn stray_beside(owner: Owner, rest: &str) -> Option<Stray> {
     let name = path::name(rest);
-    let is_set_aside = rest.split('/').any(|it| it.starts_with(['_', '.']) || it == "archive");
-    if is_set_aside || owner.other_names.iter().any(|it| it == name) {
+    if rest.split('/').any(is_set_aside) || owner.other_names.iter().any(|it| it == name) {
         return None;
     }
     Some(if owner.without_suffix(rest).is_some() { Stray::TooDeep } else { Stray::WrongSuffix })

@@ -56,15 +56,18 @@ pub struct Objection {
     pub cause: String,
     pub help: String,
     pub meant: Option<String>,
+    /// In `deny` and `ask` the rule stops some of the calls that it describes.
+    pub is_leaky: bool,
 }
 
 impl Objection {
     pub fn new(cause: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { cause: cause.into(), help: help.into(), meant: None }
+        Self { cause: cause.into(), help: help.into(), meant: None, is_leaky: false }
     }
 
     pub fn meaning(cause: impl Into<String>, meant: String) -> Self {
-        Self { cause: cause.into(), help: format!("write {}", code(&meant)), meant: Some(meant) }
+        let help = format!("write {}", code(&meant));
+        Self { meant: Some(meant), ..Self::new(cause, help) }
     }
 }
 

@@ -70,10 +70,8 @@ fn dead_command(command: &str) -> Option<Objection> {
     if has_wildcard && prefix.is_none() && has_operator(command) {
         let cause =
             "a command line is cut at `|`, `;` and `&&`, and each part is matched by itself";
-        return Some(Objection::new(
-            cause,
-            "write a rule for one of the commands, or use a `PreToolUse` hook",
-        ));
+        let help = "write a rule for one of the commands, or use a `PreToolUse` hook";
+        return Some(Objection { is_leaky: true, ..Objection::new(cause, help) });
     }
     if let Some(prefix) = prefix.filter(|_| has_wildcard) {
         return Some(starred_prefix(prefix));

@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
           letter off.",
     silent: "It is in code or a comment, starts with `~` or `/`, leaves the project, holds \
           `.local.`, or is a path that git ignores. It could be a person or a package: it does not \
-          end in `.md`, start with `./` or `../`, or exist from the root. It names a hidden file, \
+          end in `.md`, start with `./` or `../`, or exist from the root. It names a folder, a hidden file \
           which a tool may write, or a file whose own name starts with `@`.",
     bad: "\
 -- .claude/CLAUDE.md --
@@ -74,7 +74,7 @@ fn check_missing(
     let (file, project) = (from.file, memory.project);
     let folder = path::parent(&file.real);
     let is_missing = path::resolve(folder, import).is_some_and(|it| project.lacks(&it, &file.real));
-    if !is_missing || import.contains(".local.") {
+    if !is_missing || import.contains(".local.") || import.ends_with('/') {
         return;
     }
     let is_root = |it: &&str| it.is_empty() || project.tree().is_folder(&path::join(it, ".claude"));

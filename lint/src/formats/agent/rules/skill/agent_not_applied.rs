@@ -12,7 +12,8 @@ pub static RULE: Rule = Rule {
           `general-purpose`, free of the agent's limits on tools. A Copilot prompt and an OpenCode \
           command need the exact name too, and not the file's. The fix writes the real name.",
     silent: "The name is like none in its host's folder or plugin: the agent may be \
-          installed elsewhere.",
+          installed elsewhere. Without `context: fork` such a name gets `info`, since Copilot and \
+          OpenCode read the same key.",
     bad: "\
 -- .claude/skills/proofread/SKILL.md --
 ---
@@ -35,12 +36,17 @@ pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
     for skill in agents.read_by_claude_code() {
         let Some(agent) = agents.runner(skill) else { continue };
         let (file, name) = (skill.file, code(agent.text));
+        let found = agents.look_up_agent(skill, agent.text);
         if !is_forked(skill) {
             let message = format!(
                 "`agent` has no effect without `context: fork`, so this runs in the conversation and not in {name}"
             );
-            report.add(file.at(agent.span), message).help("add `context: fork`, or remove `agent`");
-        } else if let Lookup::Mistaken(meant) = agents.look_up_agent(skill, agent.text) {
+            let finding = report.add(file.at(agent.span), message);
+            finding.help("add `context: fork`, or remove `agent`");
+            if matches!(found, Lookup::Unknown) {
+                finding.severity(Severity::Info);
+            }
+        } else if let Lookup::Mistaken(meant) = found {
             report_name(
                 file,
                 agent,

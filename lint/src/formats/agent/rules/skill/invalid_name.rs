@@ -1,6 +1,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::prelude::*;
+use crate::files::samples::is_archive;
 use crate::formats::agent::model::{AgentFile, Origin, is_placeholder, portable_name_objection};
 
 pub static RULE: Rule = Rule {
@@ -14,7 +15,8 @@ pub static RULE: Rule = Rule {
           folders. The fix writes the folder's name.",
     silent: "The skill is in `.claude/skills`, a plugin or a Converge project, which go by the \
           folder. A skill at the project's root is not compared with its folder. The folder \
-          starts with `_`, as a blank to copy does.",
+          starts with `_`, as a blank to copy does. Outside the hosts' folders, it is `template` \
+          or lies in an archive.",
     bad: "\
 -- skills/proofread/SKILL.md --
 ---
@@ -38,7 +40,9 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         return;
     }
     let folder = path::name(path::parent(&file.path));
-    if folder.starts_with('_') {
+    let mut above = path::ancestors(&file.path).skip(1).map(path::name);
+    let is_put_away = folder == "template" || above.any(is_archive);
+    if folder.starts_with('_') || is_put_away && spec.intended_scope().is_empty() {
         return;
     }
     let name = spec.entry("name").and_then(|entry| entry.value.as_text()).map(str::trim);

@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
           `.mdc`, `.prompt.md` or `.instructions.md`. Gemini CLI looks into no subfolder. \
           A folder such as `.cursor/Rules` is found only where the disk ignores letter case.",
     silent: "The file is inside another skill or a plugin, or a link puts it in the right place. \
-          A folder on the way starts with `_` or `.`, or is `archive` or `synced`. A loose \
+          A folder on the way starts with `_` or `.`, or is `archive`, `archived`, `deprecated` or `synced`. A loose \
           file, or one in a misnamed folder, has no `description`. A file with the wrong suffix has \
           no key of its kind, or a twin with the right one.",
     bad: "\

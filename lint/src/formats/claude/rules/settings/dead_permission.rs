@@ -8,11 +8,12 @@ pub static RULE: Rule = Rule {
     id: "settings/dead-permission",
     severity: Some(Severity::Error),
     fixes: Fixes::Unsafe,
-    summary: "A permission rule that loads but can never match.",
+    summary: "A permission rule that loads but does not do what it says.",
     why: "Its name is no tool's; or it gives a path to a tool whose paths are checked as \
           `Edit` or `Read`; or the path has braces, a variable, or one slash where an absolute \
-          path needs two; or the command is in a form that no command is compared with. A rule \
-          in `allow` is also dead if `deny` or `ask` has it. It is an error in `deny`, and \
+          path needs two; or the command is in a form that no command is compared with. A \
+          wildcard beside `|`, `;` or `&&` never allows, and denies only a line with a part that \
+          is not allowed by itself. A rule in `allow` is also dead if `deny` or `ask` has it. It is an error in `deny`, and \
           otherwise a warning. The specifiers of a skill's `allowed-tools` are checked too. \
           The fix writes the rule that was meant.",
     silent: "The name is merely unknown. The same list has the `Edit` or `Read` rule that does \
@@ -118,5 +119,9 @@ fn is_in_root(wiring: &Wiring<'_>, site: Site<'_>, folder: &str) -> bool {
 }
 
 fn message(text: &str, list: List, objection: &Objection) -> String {
-    format!("{} never matches, so {}: {}", code(text), list.loss(), objection.cause)
+    let (rule, cause) = (code(text), &objection.cause);
+    if objection.is_leaky && list != List::Allow {
+        return format!("{rule} does not stop a line whose parts are each allowed: {cause}");
+    }
+    format!("{rule} never matches, so {}: {cause}", list.loss())
 }
