@@ -36,7 +36,7 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     for Project { workspace, .. } in &mut projects {
         workspace.refresh();
         // A finding may have come from any file of the revision, which is laid out by today's.
-        if args.since.is_some() && !workspace.files_with_findings().is_empty() {
+        if args.since.is_some() && workspace.has_findings() {
             workspace.read_whole();
             workspace.refresh();
         }

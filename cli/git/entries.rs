@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound::{Included, Unbounded};
 
 use gix_hash::ObjectId;
-use spec_lint_core::files::Kind;
+use spec_lint_core::files::{Kind, path};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -14,10 +14,10 @@ pub(super) enum Mode {
 }
 
 impl Mode {
-    pub fn parse(octal: &str) -> Self {
-        match octal {
-            "120000" => Self::Link,
-            "160000" => Self::Submodule,
+    fn of(bits: u32) -> Self {
+        match bits {
+            0o120000 => Self::Link,
+            0o160000 => Self::Submodule,
             _ => Self::File,
         }
     }
@@ -39,9 +39,8 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn new(octal_mode: &str, id: &str) -> Option<Self> {
-        let id = ObjectId::from_hex(id.as_bytes()).ok()?;
-        Some(Self { mode: Mode::parse(octal_mode), is_executable: octal_mode == "100755", id })
+    pub fn new(mode: u32, id: ObjectId) -> Self {
+        Self { mode: Mode::of(mode), is_executable: mode == 0o100755, id }
     }
 }
 
@@ -50,13 +49,9 @@ pub(super) struct Entries(pub BTreeMap<String, Entry>);
 
 impl Entries {
     /// The entries below `folder`, with their paths from there.
-    pub fn below<'e>(
-        &'e self,
-        folder: &str,
-    ) -> impl Iterator<Item = (&'e str, &'e Entry)> + use<'e> {
-        let prefix = prefix_of(folder);
-        let from = self.0.range::<str, _>((Included(&*prefix), Unbounded));
-        from.map_while(move |(path, entry)| Some((path.strip_prefix(&prefix)?, entry)))
+    pub fn below<'e>(&'e self, folder: &str) -> impl Iterator<Item = (&'e str, &'e Entry)> {
+        let from = self.0.range::<str, _>((Included(&*prefix_of(folder)), Unbounded));
+        from.map_while(move |(path, entry)| Some((path::below(path, folder)?, entry)))
     }
 
     pub fn has_below(&self, folder: &str) -> bool {
@@ -76,7 +71,7 @@ impl Entries {
         let (prefix, mut names) = (prefix_of(folder), Vec::new());
         let mut onwards = self.0.range::<str, _>((Included(&*prefix), Unbounded));
         while let Some((path, entry)) = onwards.next()
-            && let Some(rest) = path.strip_prefix(&prefix)
+            && let Some(rest) = path::below(path, folder)
         {
             let Some((name, _)) = rest.split_once('/') else {
                 names.push((rest.to_owned(), entry.mode.kind()));

@@ -1,9 +1,11 @@
 //! What `git commit` would record.
 
 use std::collections::HashSet;
+use std::path::Path;
 
+use gix_index::entry::{Flags, Stage};
 use itertools::Itertools;
-use spec_lint_core::files::path;
+use spec_lint_core::files::{git_index, path};
 use spec_lint_core::prose::code;
 
 use super::Repository;
@@ -11,26 +13,24 @@ use super::entries::{Entries, Entry};
 use crate::failure::Failure;
 
 pub(super) fn staged(repository: &Repository) -> Result<Entries, Failure> {
-    let nothing = repository.run(&["hash-object", "-t", "tree", "--stdin"])?;
-    // Unlike `ls-files`, this leaves out what `git add -N` has only announced.
-    let listing = repository.run(&[
-        "diff-index",
-        "--cached",
-        "-r",
-        "-z",
-        "--ita-invisible-in-index",
-        "--ignore-submodules=none",
-        nothing.trim_end(),
-        "--",
-    ])?;
-    let mut entries = Vec::new();
-    for (fields, path) in listing.split('\0').tuples() {
-        let Some((_, mode, _, id, status)) = fields.split(' ').collect_tuple() else { continue };
-        if status == "U" {
+    let index = git_index(&repository.top, repository.index.as_ref().map(Path::new));
+    let index = index.map_err(|error| {
+        let top = code(repository.top.to_string_lossy());
+        Failure::because(format!("cannot read git's index in {top}"), error)
+    })?;
+    let mut entries = Vec::with_capacity(index.entries().len());
+    // A commit leaves out what `git add -N` has only announced.
+    for entry in index.entries().iter().filter(|it| !it.flags.contains(Flags::INTENT_TO_ADD)) {
+        let path = String::from_utf8_lossy(entry.path(&index)).into_owned();
+        if entry.stage() != Stage::Unconflicted {
             return Err(Failure::new(format!("{} has a merge conflict", code(path)))
                 .help("settle it and `git add` the file, or leave out --staged"));
+        } else if entry.mode.is_sparse() {
+            let below = repository.files_in(&entry.id.to_string())?.into_iter();
+            entries.extend(below.map(|(rest, entry)| (path.clone() + &rest, entry)));
+        } else {
+            entries.push((path, Entry::new(entry.mode.bits(), entry.id)));
         }
-        entries.extend(Entry::new(mode, id).map(|entry| (path.to_owned(), entry)));
     }
     Ok(Entries(entries.into_iter().collect()))
 }

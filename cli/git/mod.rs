@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::thread;
 
+use gix_hash::ObjectId;
 use spec_lint_core::files::FilePath;
 use spec_lint_core::prose::code;
 
@@ -27,6 +28,7 @@ pub use snapshot::Snapshot;
 pub use versions::Versions;
 
 use crate::failure::Failure;
+use entries::Entry;
 
 /// Git sets these for its hooks. They would tie every command to the repository of the hook.
 const REPOSITORY_VARIABLES: [&str; 5] =
@@ -128,6 +130,19 @@ impl Repository {
         let age = format!("--min-age={}", date.saturating_sub(1));
         let list = ["rev-list", "-1", "--first-parent", "--ignore-missing", &age, "HEAD", "--"];
         Ok(self.run(&list)?.lines().next().map(str::to_owned))
+    }
+
+    /// The files of a tree, at any depth.
+    fn files_in(&self, tree: &str) -> Result<Vec<(String, Entry)>, Failure> {
+        let listing = self.run(&["ls-tree", "-r", "-z", tree])?;
+        let files = listing.split('\0').filter_map(|line| {
+            // `MODE TYPE ID`, then the path.
+            let (fields, path) = line.split_once('\t')?;
+            let mode = u32::from_str_radix(fields.get(..6)?, 8).ok()?;
+            let id = ObjectId::from_hex(fields.as_bytes().rsplit(|it| *it == b' ').next()?).ok()?;
+            Some((path.to_owned(), Entry::new(mode, id)))
+        });
+        Ok(files.collect())
     }
 
     /// The tree that `name` stands for; `None` for `HEAD` before the first commit.

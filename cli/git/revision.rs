@@ -13,7 +13,7 @@ use spec_lint_core::prose::code;
 
 use super::blobs::Blobs;
 use super::checkout::Checkout;
-use super::entries::{Entries, Entry, Mode};
+use super::entries::{Entries, Mode};
 use super::versions::blob_id;
 use super::{Repository, index};
 use crate::failure::Failure;
@@ -56,14 +56,8 @@ impl Revision {
 
     pub(super) fn named(repository: Repository, name: &str) -> Result<Self, Failure> {
         let Some(tree) = repository.tree(name)? else { return Ok(Self::empty(repository)) };
-        let listing = repository.run(&["ls-tree", "-r", "-z", &tree]);
-        let listing = listing.map_err(|it| it.help(fetch_hint(name)))?;
-        let entries = listing.split('\0').filter_map(|line| {
-            let (fields, path) = line.split_once('\t')?;
-            let (mode, _, id) = fields.split(' ').collect_tuple()?;
-            Some((path.to_owned(), Entry::new(mode, id)?))
-        });
-        Ok(Self::new(repository, Some(name), Entries(entries.collect())))
+        let files = repository.files_in(&tree).map_err(|it| it.help(fetch_hint(name)))?;
+        Ok(Self::new(repository, Some(name), Entries(files.into_iter().collect())))
     }
 
     pub fn top(&self) -> &Path {

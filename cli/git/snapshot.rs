@@ -13,6 +13,7 @@ use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use gix_hash::ObjectId;
+use itertools::Itertools;
 use spec_lint_core::files::{
     CONFIG_FILE, Disk, FilePath, Files, IsTracked, Kind, Root, Target, Tree, path,
 };
@@ -246,7 +247,7 @@ impl Snapshot {
 
     fn is_unversioned(&self, path: &str) -> bool {
         let is_border = |it: &&str| self.unversioned.contains(*it) || self.mounts.contains_key(*it);
-        upwards(path).find(is_border).is_some_and(|it| self.unversioned.contains(it))
+        path::upwards(path).find(is_border).is_some_and(|it| self.unversioned.contains(it))
     }
 
     /// Whether `path` is read from the disk. Git cannot date it, so the file system must.
@@ -266,7 +267,11 @@ impl Snapshot {
 
     /// The revision that holds `path`, and its path there.
     fn locate<'p>(&self, path: &'p str) -> Option<(&Arc<Revision>, Cow<'p, str>)> {
-        let (at, mount) = upwards(path).find_map(|it| self.mounts.get_key_value(it))?;
+        let (at, mount) = match self.mounts.iter().exactly_one() {
+            // This is asked for each path, and most projects lie in one repository.
+            Ok((at, mount)) if at.is_empty() => (at, mount),
+            _ => path::upwards(path).find_map(|it| self.mounts.get_key_value(it))?,
+        };
         let below = path::below(path, at).unwrap_or_default();
         let inside = if mount.home.is_empty() {
             below.into()
@@ -313,11 +318,6 @@ impl Snapshot {
             _ => None,
         }
     }
-}
-
-/// `path`, then the folders that hold it.
-fn upwards(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::once(path).chain(path::ancestors(path))
 }
 
 impl Files for Snapshot {

@@ -19,7 +19,7 @@ pub fn known(
     projects: &[Project],
     will_fix: bool,
 ) -> Result<Vec<Known>, Failure> {
-    if projects.iter().any(|it| !it.workspace.files_with_findings().is_empty()) {
+    if projects.iter().any(|it| it.workspace.has_findings()) {
         return projects.iter().map(|it| known_in(revisions, it, will_fix)).collect();
     }
     let places =
@@ -31,7 +31,7 @@ pub fn known(
 fn known_in(revisions: &Revisions, project: &Project, will_fix: bool) -> Result<Known, Failure> {
     let Project { root, options, workspace, versions, .. } = project;
     let revision = revisions.of_project(&root.folder, &named_folder(root, &options.named))?;
-    if workspace.files_with_findings().is_empty() {
+    if !workspace.has_findings() {
         return Ok(Known::default());
     }
     let snapshot = Snapshot::new(revisions, revision, root, Some(workspace))?;

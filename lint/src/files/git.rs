@@ -1,7 +1,7 @@
 //! The little that must be known of a git repository. Git itself is not run.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use gix_index::hash::Kind as HashKind;
 
@@ -12,14 +12,20 @@ use super::path::{self, FilePath};
 pub(super) fn tracked(folder: &Path) -> Option<IsTracked> {
     let top = folder.ancestors().find(|it| it.join(".git").exists())?;
     let inside = FilePath::under(top, folder)?;
-    let own = git_folder(top)?;
-    let options = gix_index::decode::Options { thread_limit: Some(1), ..Default::default() };
-    let index = gix_index::File::at(own.join("index"), hash_kind(&own), true, options).ok()?;
+    let index = git_index(top, None).ok()?;
     Some(Box::new(move |below| {
         let path = path::join(&inside, below);
         let path = path.as_str().into();
         index.entry_index_by_path(path).is_ok() || index.path_is_directory(path)
     }))
+}
+
+/// The index of the work tree at `top`, or the `other` file that stands in for it.
+pub fn git_index(top: &Path, other: Option<&Path>) -> io::Result<gix_index::File> {
+    let own = git_folder(top).filter(|it| it.is_dir()).ok_or(io::ErrorKind::NotFound)?;
+    let file = other.map_or_else(|| own.join("index"), |it| top.join(it));
+    let options = gix_index::decode::Options { thread_limit: Some(1), ..Default::default() };
+    gix_index::File::at_or_default(file, hash_kind(&own), true, options).map_err(io::Error::other)
 }
 
 /// Whether `git worktree add` made `folder`. A submodule has a `.git` file too, but no `commondir`.

@@ -21,6 +21,7 @@ use std::io;
 
 pub(crate) use asked::{Asked, Changes, Filter};
 pub use disk::Disk;
+pub use git::git_index;
 pub use ignores::gitignore;
 pub use overlay::Overlay;
 pub use path::FilePath;

@@ -108,7 +108,7 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `path`, then its [`ancestors`].
-pub(crate) fn upwards(path: &str) -> impl Iterator<Item = &str> {
+pub fn upwards(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path)))
 }
 

@@ -25,7 +25,7 @@ impl Selector {
     }
 
     pub fn matches(&self, rule: &AnyRule) -> bool {
-        self.names(rule) || self.0 == rule.group()
+        rule.id().strip_prefix(&self.0).is_some_and(|it| it.is_empty() || it.starts_with('/'))
     }
 }
 

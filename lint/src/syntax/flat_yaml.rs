@@ -1,5 +1,7 @@
-//! The YAML that most frontmatter is: a `key: value` on each line, with nothing to unescape.
+//! The YAML that most frontmatter is: a `key: value` on each line.
 //! Reading it here costs a tenth of what the parser does, and gives the same tree.
+
+use std::borrow::Cow;
 
 use super::{Entry, Node, ScalarKind, Style, Value, yaml};
 use crate::span::Span;
@@ -22,7 +24,7 @@ pub(super) fn parse(text: &str, offset: usize) -> Option<Node> {
         let (value, style) =
             scalar(written).filter(|_| is_key(key) && entries.len() < MOST_ENTRIES)?;
         entries
-            .push(Entry { key: node(key, key, Style::Plain), value: node(written, value, style) });
+            .push(Entry { key: node(key, key, Style::Plain), value: node(written, &value, style) });
     }
     let span = entries.first()?.key.span.join(entries.last()?.value.span);
     entries.shrink_to_fit();
@@ -35,20 +37,21 @@ fn is_key(key: &str) -> bool {
         && key.bytes().all(|it| it.is_ascii_alphanumeric() || matches!(it, b'-' | b'_'))
 }
 
-fn scalar(written: &str) -> Option<(&str, Style)> {
+fn scalar(written: &str) -> Option<(Cow<'_, str>, Style)> {
     static NEXT_KEY: Needle = Needle::new(": ");
+    static CODE_UNIT: Needle = Needle::new("\\u");
     let scalar = match written.chars().next()? {
-        '"' => {
-            let is_whole = |it: &&str| memchr::memchr2(b'"', b'\\', it.as_bytes()).is_none();
-            (enclosed(written, '"', '"').filter(is_whole)?, Style::DoubleQuoted)
-        }
+        // YAML has all of JSON's escapes, but does not pair surrogates.
+        '"' if CODE_UNIT.is_in(written) => return None,
+        '"' => (serde_json::from_str(written).ok()?, Style::DoubleQuoted),
         '\'' => {
-            (enclosed(written, '\'', '\'').filter(|it| !it.contains('\''))?, Style::SingleQuoted)
+            let value = enclosed(written, '\'', '\'').filter(|it| !it.contains('\''))?;
+            (value.into(), Style::SingleQuoted)
         }
         first => {
             let may_end_early =
                 written.contains('#') || written.ends_with(':') || NEXT_KEY.is_in(written);
-            (first.is_alphanumeric() && !may_end_early).then_some((written, Style::Plain))?
+            (first.is_alphanumeric() && !may_end_early).then_some((written.into(), Style::Plain))?
         }
     };
     is_printable(written).then_some(scalar)
@@ -71,7 +74,7 @@ mod tests {
     #[test]
     fn what_it_reads_the_parser_reads_the_same() {
         let keys = ["name", "a-b_1", "true", "null", "-a", "a b", " a", "? a", "#a", ""];
-        let pieces = "a|word|Yes|null|true|1|0x1f|1.5|1e3|é|語|—| | |\"|'|:|,|-|[|]|{|}|#|\\|&|*|!|%|~|.|>|\t|\u{85}|\u{a0}|\u{2028}|\u{feff}|\u{7f}";
+        let pieces = "a|word|Yes|null|true|1|0x1f|1.5|1e3|é|語|—| | |\"|'|:|,|-|[|]|{|}|#|\\|\\n|\\\"|\\\\|\\/|\\b|\\f|\\t|\\r|\\u00e9|\\x41|&|*|!|%|~|.|>|\t|\u{85}|\u{a0}|\u{2028}|\u{feff}|\u{7f}";
         let (pieces, mut random) =
             (pieces.split('|').collect::<Vec<_>>(), fastrand::Rng::with_seed(7));
         let mut flat = 0;

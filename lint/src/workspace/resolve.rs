@@ -29,13 +29,22 @@ impl Workspace {
 
     /// The only files that can have a diagnostic. Levels and suppressions may leave one with none.
     pub fn files_with_findings(&self) -> Vec<&FilePath> {
+        self.each_with_findings().collect()
+    }
+
+    /// Whether there are any [`Self::files_with_findings`].
+    pub fn has_findings(&self) -> bool {
+        self.each_with_findings().next().is_some()
+    }
+
+    fn each_with_findings(&self) -> impl Iterator<Item = &FilePath> {
         let may_have_any = |path: &&FilePath| {
             self.tree().spellings(path).iter().any(|path| {
                 self.findings_in(path).next().is_some()
                     || self.document(path).is_some_and(|it| !it.suppressions.is_empty())
             })
         };
-        self.specs().into_iter().map(|(path, _)| path).filter(may_have_any).collect()
+        self.specs().into_iter().map(|(path, _)| path).filter(may_have_any)
     }
 
     /// The diagnostics of one file, by position and rule.

@@ -44,6 +44,39 @@ fn only_the_index_is_read() {
 }
 
 #[test]
+fn every_form_of_index_is_read() {
+    let forms: [&[&str]; 3] = [
+        &["update-index", "--index-version", "4"],
+        &["update-index", "--split-index"],
+        &["sparse-checkout", "set", "--sparse-index", ".claude"],
+    ];
+    let far = format!("far/{}", agent_path("far"));
+    for (form, hash) in forms.into_iter().flat_map(|it| [(it, "sha1"), (it, "sha256")]) {
+        let sandbox = Sandbox::new("-- README.md --\n");
+        sandbox.git(&["init", "--object-format", hash]);
+        ["gone", "kept", "mended"].into_iter().for_each(|name| sandbox.add_agent(name));
+        sandbox.write(&far, flawed("far"));
+        sandbox.git(&["add", "--all"]);
+        sandbox.git(&["commit", "--message", "first"]);
+        sandbox.git(form);
+        sandbox.remove(&agent_path("gone"));
+        sandbox.edit(&agent_path("mended"), "color: red\n", "");
+        sandbox.add_agent("new");
+        sandbox.git(&["add", "--all"]);
+        sandbox.add_agent("unstaged");
+        let staged = [agent_path("kept"), agent_path("new"), far.clone()].map(|it| flaw(&it));
+        assert_eq!(sandbox.findings(STAGED), staged, "{form:?} {hash}");
+    }
+}
+
+#[test]
+fn an_index_that_cannot_be_read_is_no_clean_run() {
+    let sandbox = Sandbox::with_agents(&["scout"]);
+    sandbox.write(".git/index", "This is no index, though it is long enough to be taken for one.");
+    sandbox.run(STAGED).ends(2, "cannot read git's index");
+}
+
+#[test]
 fn a_staged_file_counts_although_git_would_ignore_it() {
     let sandbox = Sandbox::committed("-- .gitignore --\nbuild/\n");
     sandbox.write("build/.claude/agents/a.md", flawed("a"));
