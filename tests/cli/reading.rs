@@ -71,7 +71,7 @@ fn templates_and_test_data_are_linted_once_named() {
     for path in [&starter, fixture, "tests/fixtures/other/a.md"] {
         sandbox.write(path, IN_LIBRARY);
     }
-    sandbox.run(&[]).ends(0, "note: 1 file: in a `.claude` folder below `templates`, so not");
+    sandbox.run(&[]).ends(0, "note: 1 file: in a `.claude` folder among templates or archives");
     assert_eq!(sandbox.findings(&["tests"]), [""; 0]);
     assert_eq!(sandbox.findings(&["templates/starter"]), [bad_model(&starter)]);
     assert_eq!(sandbox.findings_in("templates/starter", &[]), [SCOUT_FINDING]);
@@ -98,7 +98,7 @@ fn what_was_passed_over_is_told_with_the_reason() {
             ".claude/agents/scout.md: `exclude` lists it",
             "build: git ignores it: name it to check it",
             "notes/rota.md: neither its place nor its content is that of a spec",
-            "tests/fixtures/a.md: it is among test data or templates: name it to check it",
+            "tests/fixtures/a.md: it is among test data, templates or archives: name it to check it",
         ]
     );
 }
@@ -182,6 +182,18 @@ mod links {
         assert_eq!(sandbox.findings(&[]), [SCOUT_FINDING]);
         assert_eq!(sandbox.findings(&["shared/scout.md"]), [SCOUT_FINDING]);
         assert_eq!(sandbox.run(&["--format", "json"]).json()["files"], 1);
+    }
+
+    #[test]
+    fn of_the_hosts_that_share_a_file_the_one_that_loses_most_is_heard() {
+        let sandbox =
+            Sandbox::new("-- .claude/skills/knots/SKILL.md --\n# Knots\n-- .codex/a --\n");
+        assert_eq!(sandbox.findings(&[]), [""; 0]);
+        symlink("../.claude/skills", sandbox.path(".codex/skills")).unwrap();
+        sandbox.run(&[]).ends(1, "1 error");
+        let off = "[[overrides]]\nfiles = ['.claude']\nrules = { skill = 'off' }\n";
+        sandbox.write("spec-lint.toml", off);
+        assert_eq!(sandbox.findings(&[]), [""; 0]);
     }
 
     #[test]

@@ -58,10 +58,9 @@ impl Levels<'_> {
 
     /// `None` where the finding's rule is off.
     pub fn severity(self, finding: &Finding) -> Option<Severity> {
-        let own = finding.severity.or(finding.rule.severity()).unwrap_or(Severity::Warning);
         let severity = match self.for_file(&finding.rule, &finding.place.path) {
             _ if !self.selection.allows(&finding.rule) => None,
-            None => Some(own),
+            None => Some(finding.own_severity()),
             Some(Level::Error) => Some(Severity::Error),
             Some(Level::Warning) => Some(Severity::Warning),
             Some(Level::Info) => Some(Severity::Info),

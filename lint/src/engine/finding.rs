@@ -94,6 +94,11 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// Its severity before any setting.
+    pub(crate) fn own_severity(&self) -> Severity {
+        self.severity.or(self.rule.severity()).unwrap_or(Severity::Warning)
+    }
+
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
         self.help = Some(help.into());
         self

@@ -1,4 +1,4 @@
-//! Test data and templates: specs that nothing loads where they lie.
+//! Test data, templates and archives: specs that nothing loads where they lie.
 
 use rustc_hash::FxHashSet;
 
@@ -7,6 +7,9 @@ use crate::text::is_any;
 
 const SAMPLE_FOLDERS: [&str; 6] =
     ["fixtures", "__fixtures__", "testdata", "test-data", "template", "templates"];
+
+pub(crate) const WHY_NOT_READ: &str =
+    "it is among test data, templates or archives: name it to check it";
 
 #[derive(Default)]
 pub struct Samples {
@@ -33,14 +36,16 @@ pub(crate) fn may_be_sample(file: &str) -> bool {
     path::ancestors(file).any(is_sample_folder)
 }
 
-/// Whether `file` is a spec of a starter project, which loads as soon as that is copied.
-pub(crate) fn is_in_starter(file: &str) -> bool {
+/// Whether `file` is a spec of a project among templates or archives. That loads as soon as it is
+/// copied, and may be a live one with such a name.
+pub(crate) fn is_in_shelved_project(file: &str) -> bool {
     let Some((project, inside)) = file.split_once("/.claude/") else { return false };
     let is_spec = inside.starts_with("agents/")
         || inside.starts_with("commands/")
         || inside.starts_with("skills/") && inside.ends_with("/SKILL.md");
     let mut samples = path::prefixes(project).filter(|it| is_sample_folder(it)).peekable();
-    is_spec && samples.peek().is_some() && samples.all(|it| path::name(it).starts_with("template"))
+    let is_shelf = |name: &str| name.starts_with("template") || is_archive(name);
+    is_spec && samples.peek().is_some() && samples.map(path::name).all(is_shelf)
 }
 
 /// A plugin may be called `templates`, unless this holds of its folder.
@@ -58,5 +63,6 @@ pub(crate) fn is_archive(name: &str) -> bool {
 }
 
 fn is_sample_folder(folder: &str) -> bool {
-    SAMPLE_FOLDERS.contains(&path::name(folder))
+    let name = path::name(folder);
+    SAMPLE_FOLDERS.contains(&name) || is_archive(name)
 }

@@ -72,8 +72,14 @@ impl Workspace {
         findings.extend(&about_suppressions);
         findings.sort_by_key(|it| (it.place.span.start, it.rule.id(), it.place.span.end));
         findings.dedup_by(|later, first| {
-            (&later.rule, later.place.span) == (&first.rule, first.place.span)
-                && (later.place.path != first.place.path || later.message == first.message)
+            let is_repeated = (&later.rule, later.place.span) == (&first.rule, first.place.span)
+                && (later.place.path != first.place.path || later.message == first.message);
+            // A mistake may cost more in the host that reads the file through a link.
+            let is_graver = later.own_severity() > first.own_severity();
+            if is_repeated && is_graver && levels.severity(first) == Some(first.own_severity()) {
+                *first = later;
+            }
+            is_repeated
         });
 
         let graded = findings.into_iter().filter_map(|it| Some((it, levels.severity(it)?)));

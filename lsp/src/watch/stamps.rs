@@ -156,7 +156,7 @@ Walk.
 -- docs/other.txt --
 -- inner/spec-lint.toml --
 -- kit/CLAUDE.md --
-Follow @missing/file.md here.
+Follow @missing/page.md here.
 -- src/deep/main.c --
 ";
     const BAD_AGENT: &str = "---\nname: scout\ndescription: Walks.\nmodel: sonet\n---\nGo.\n";

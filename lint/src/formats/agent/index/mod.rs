@@ -19,7 +19,7 @@ pub use loading::{Loading, Status};
 pub use lookup::Lookup;
 
 use crate::engine::{Coverage, Names, Project, Spec};
-use crate::files::samples::{is_in_starter, may_be_sample};
+use crate::files::samples::{is_in_shelved_project, may_be_sample};
 use crate::files::{FilePath, path};
 use crate::formats::agent::hosts::{Host, Owner};
 use crate::formats::agent::model::{
@@ -63,7 +63,7 @@ struct Scope<'p> {
 
 /// The files that lie where a spec would, and are worth a note if they are not read as one.
 struct Expected {
-    in_starters: Vec<FilePath>,
+    shelved: Vec<FilePath>,
     agents: Vec<FilePath>,
 }
 
@@ -75,11 +75,11 @@ impl Expected {
             path::is_markdown(file)
                 && path::has_dot_folder(file)
                 && file.contains(".claude/")
-                && (is_agent() || is_in_starter(file))
+                && (is_agent() || is_in_shelved_project(file))
                 && !is_about_folder(file)
         });
-        let (in_starters, agents) = files.cloned().partition(|it| may_be_sample(it));
-        Self { in_starters, agents }
+        let (shelved, agents) = files.cloned().partition(|it| may_be_sample(it));
+        Self { shelved, agents }
     }
 }
 
@@ -169,9 +169,9 @@ impl<'p> Agents<'p> {
             |file: &str| self.items.binary_search_by(|it| (*it.file.path).cmp(file)).is_ok();
         let expected = self.project.shared(Expected::find);
         coverage.note(
-            expected.in_starters.iter().filter(|it| !is_modelled(it)),
+            expected.shelved.iter().filter(|it| !is_modelled(it)),
             "file",
-            "in a `.claude` folder below `templates`, so not checked; name that folder to check it",
+            "in a `.claude` folder among templates or archives, so not checked; name that folder to check it",
         );
         coverage.note(
             expected.agents.iter().filter(|it| !is_modelled(it)),

@@ -8,7 +8,7 @@ use super::places::{self, Spot};
 use super::settings::ProjectSettings;
 use super::{CLAUDE_CODE, Origin, Plugins, SpecKind, Stray};
 use crate::engine::Project;
-use crate::files::samples::{Samples, is_among_tests, is_set_aside};
+use crate::files::samples::{self, Samples, is_among_tests, is_archive, is_set_aside};
 use crate::files::{FilePath, path};
 use crate::formats::agent::hosts::{self, Host, Owner};
 use crate::near;
@@ -103,7 +103,7 @@ impl Layout {
     /// Why a file that looks like an agent or a skill has no role.
     pub(crate) fn why_not_read(&self, file: &str) -> Option<&'static str> {
         if self.role_by_place(file).is_some_and(|role| self.is_sample(file, &role)) {
-            Some("it is among test data or templates: name it to check it")
+            Some(samples::WHY_NOT_READ)
         } else if path::name(file) == SKILL_FILE && self.is_inside_skill(path::parent(file)) {
             Some("it is a part of another skill")
         } else {
@@ -124,7 +124,10 @@ impl Layout {
             }
             Origin::Plugin => &file[..role.scope_length],
             Origin::Converge => path::parent(folder),
-            Origin::Portable if path::name(path::parent(folder)) == "skills" => {
+            Origin::Portable
+                if path::name(path::parent(folder)) == "skills"
+                    || is_archive(path::name(folder)) =>
+            {
                 path::parent(folder)
             }
             _ => folder,

@@ -261,6 +261,12 @@ impl<'a> Spec<'a, AgentFile> {
         }
     }
 
+    /// Whether it is a portable skill, and not a copy of `~/.claude/skills` among dotfiles.
+    pub(crate) fn is_for_any_client(self) -> bool {
+        let home = path::ancestors(&self.file.path).nth(2).map_or("", path::name);
+        self.origin == Origin::Portable && !is_any(home, &["claude", "dot_claude", "dot-claude"])
+    }
+
     /// The name of its file, less `.md`, `.agent.md` or the like.
     pub(crate) fn file_name(self) -> &'a str {
         let file = &self.file.path;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::Project;
-use crate::files::samples::Samples;
+use crate::files::samples::{self, Samples};
 use crate::files::{FilePath, path};
 use crate::formats::agent::model::{Plugin, Plugins, component_paths};
 use crate::text::runs;
@@ -56,6 +56,11 @@ impl Layout {
         let (tree, plugins) = (project.tree(), Plugins::of(project));
         let samples = Plugins::samples(project);
         let mut layout = Self::default();
+        // A Codex plugin has an `.mcp.json` too, in a form of its own.
+        let is_project = |folder: &str| {
+            tree.is_folder(&path::join(folder, ".claude"))
+                || folder.is_empty() && !tree.is_folder(".codex-plugin")
+        };
         for file in tree.files_where(|it| it.ends_with(".json") && NAMES.contains(&path::name(it)))
         {
             let (folder, name) = (path::parent(file), path::name(file));
@@ -66,9 +71,7 @@ impl Layout {
                 "hooks.json" if in_claude || folder.ends_with(".claude/hooks") => {
                     Role::Stray("hooks")
                 }
-                SERVERS_FILE
-                    if folder.is_empty() || tree.is_folder(&path::join(folder, ".claude")) =>
-                {
+                SERVERS_FILE if is_project(folder) => {
                     Role::Servers { plugin: None, is_at_root: true }
                 }
                 _ => continue,
@@ -136,6 +139,6 @@ impl Layout {
 
     pub fn why_not_read(&self, file: &str) -> Option<&'static str> {
         let is_sample = self.among_samples.contains(file);
-        is_sample.then_some("it is among test data or templates: name it to check it")
+        is_sample.then_some(samples::WHY_NOT_READ)
     }
 }

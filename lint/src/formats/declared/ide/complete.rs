@@ -9,7 +9,7 @@ use crate::formats::declared::index::{File, Graph, Graphs};
 use crate::formats::declared::model::{Body, Declared};
 use crate::formats::declared::pack::{LinkSort, Pattern, Source};
 use crate::near;
-use crate::span::{self, Span};
+use crate::span::Span;
 use crate::syntax::cursor::Cursor;
 
 /// Each name is tried in the line, so these bound the work of one keystroke.
@@ -41,13 +41,8 @@ pub(super) fn at(graphs: &Graphs<'_>, spec: Spec<'_, Declared>, offset: usize) -
                 {
                     names.extend(in_field(graph, file, link, cursor));
                 }
-                (Source::Line { pattern, section }, None)
-                    if section.as_ref().is_none_or(|it| {
-                        span::any_contains(
-                            &body.sections(it),
-                            line.span.start.min(text.len().saturating_sub(1)),
-                        )
-                    }) =>
+                (Source::Line { pattern, within }, None)
+                    if body.confined(within)(line.span.start.min(text.len().saturating_sub(1))) =>
                 {
                     names.extend(in_line(graph, file, link, pattern, text, offset));
                 }

@@ -19,7 +19,7 @@ pub(super) use nearest::{Neighbours, nearest};
 pub(super) use paths::written_path;
 
 use super::model::{Declared, Reading};
-use super::pack::{Pack, Packs, Source};
+use super::pack::{Pack, Packs, Source, Within};
 use crate::engine::{Coverage, Project, Spec};
 use crate::files::FilePath;
 use crate::prose::{all_of, code, series};
@@ -170,11 +170,9 @@ fn unmatched(graph: &Graph<'_>) -> Option<String> {
 
 /// Links that are confined to a section or a key are often absent for good reason.
 fn other_notation(graph: &Graph<'_>) -> Option<String> {
-    let usual = graph
-        .pack
-        .links
-        .iter()
-        .filter(|it| matches!(it.finder.source, Source::Line { section: None, .. }));
+    let usual = graph.pack.links.iter().filter(|it| {
+        matches!(it.finder.source, Source::Line { within: Within { only: None, .. }, .. })
+    });
     let could_link = |file: &File<'_>| usual.clone().any(|it| file.reading.member.has(&it.finder));
     let name = &graph.pack.name;
     (graph.links.is_empty() && graph.files.iter().any(could_link)).then(|| {

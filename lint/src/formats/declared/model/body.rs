@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::iter;
 
-use crate::formats::declared::pack::Pattern;
+use crate::formats::declared::pack::{Pattern, Within};
 use crate::span::{self, Span};
 use crate::syntax::markdown::{Regions, plain_fences};
 
@@ -138,8 +138,18 @@ impl<'t> Body<'t> {
         lines.filter(|line| pattern.is_match(&self.text[*line])).collect()
     }
 
+    /// Tells whether an offset lies `within` those sections.
+    pub(in crate::formats::declared) fn confined(&self, within: &Within) -> impl Fn(usize) -> bool {
+        let only = within.only.as_ref().map(|it| self.sections(it));
+        let except = within.except.as_ref().map(|it| self.sections(it)).unwrap_or_default();
+        move |at| {
+            only.as_ref().is_none_or(|it| span::any_contains(it, at))
+                && !span::any_contains(&except, at)
+        }
+    }
+
     /// What lies below each heading that matches, within its section. Sorted, and disjoint.
-    pub fn sections(&self, heading: &Pattern) -> Vec<Span> {
+    fn sections(&self, heading: &Pattern) -> Vec<Span> {
         let mut sections: Vec<Span> = Vec::new();
         for line in self.candidates(heading) {
             if matches!(line.kind, LineKind::Heading(_))

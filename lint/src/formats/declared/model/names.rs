@@ -3,7 +3,7 @@
 use super::body::Body;
 use crate::files::path;
 use crate::formats::declared::pack::{Finder, Pattern, Source};
-use crate::span::{self, Span};
+use crate::span::Span;
 use crate::syntax::edit::Edit;
 use crate::syntax::{Excerpt, Node, Style};
 use crate::text::is_digits;
@@ -62,14 +62,10 @@ impl Finder {
         let whole = Span::new(0, text.len());
         let mut names = Vec::new();
         match &self.source {
-            Source::Line { pattern, section } => {
-                let sections = section.as_ref().map(|it| body.sections(it));
+            Source::Line { pattern, within } => {
+                let counts = body.confined(within);
                 for line in body.candidates(pattern) {
-                    if !line.is_prose()
-                        || sections
-                            .as_ref()
-                            .is_some_and(|it| !span::any_contains(it, line.span.start))
-                    {
+                    if !line.is_prose() || !counts(line.span.start) {
                         continue;
                     }
                     names.extend(self.in_line(pattern, &body.text, line.span).into_iter().map(

@@ -63,9 +63,15 @@ pub(super) struct Finder {
 }
 
 pub(super) enum Source {
-    Line { pattern: Pattern, section: Option<Pattern> },
+    Line { pattern: Pattern, within: Within },
     Field(Vec<String>),
     File(Pattern),
+}
+
+/// The sections whose lines count, by patterns for their headings.
+pub(super) struct Within {
+    pub only: Option<Pattern>,
+    pub except: Option<Pattern>,
 }
 
 pub(super) struct ItemSort {

@@ -5,7 +5,9 @@ use std::cell::Cell;
 use itertools::Itertools;
 
 use super::table::{Table, Word, positions, refuse_other_keys};
-use super::{FilePattern, Finder, ItemSort, Kind, LinkSort, Pack, Pattern, Section, Source};
+use super::{
+    FilePattern, Finder, ItemSort, Kind, LinkSort, Pack, Pattern, Section, Source, Within,
+};
 use crate::prose::code;
 use crate::schema::{self, Schema};
 use crate::settings::Mistake;
@@ -187,9 +189,12 @@ impl Reader<'_> {
         let source = match key {
             "line" => Source::Line {
                 pattern: self.compile(word)?,
-                section: self.pattern(table, "section")?,
+                within: Within {
+                    only: self.pattern(table, "section")?,
+                    except: self.pattern(table, "except-section")?,
+                },
             },
-            _ if let Some(section) = table.keys().find(|it| it.text == "section") => {
+            _ if let Some(section) = table.keys().find(|it| it.text.ends_with("section")) => {
                 return Err(section.mistake("needs `line` as the source"));
             }
             "file" => Source::File(self.compile(word)?),

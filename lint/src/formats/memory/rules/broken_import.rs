@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use crate::engine::prelude::*;
 use crate::formats::agent::model::imports::{Import, is_plainly_a_file};
 use crate::formats::memory::index::{File, MOST_HOPS, Memory};
+use crate::text::is_any;
 
 pub static RULE: Rule = Rule {
     id: "memory/broken-import",
@@ -18,8 +19,8 @@ pub static RULE: Rule = Rule {
           letter off.",
     silent: "It is in code or a comment, starts with `~` or `/`, leaves the project, holds \
           `.local.`, or is a path that git ignores. It could be a person or a package: it does not \
-          end in `.md`, start with `./` or `../`, or exist from the root. It names a folder, a hidden file \
-          which a tool may write, or a file whose own name starts with `@`.",
+          end in `.md`, start with `./` or `../`, or exist from the root. It names a folder, `file.md`, a hidden \
+          file which a tool may write, or a file whose own name starts with `@`.",
     bad: "\
 -- .claude/CLAUDE.md --
 Follow @docs/style.md.
@@ -74,7 +75,8 @@ fn check_missing(
     let (file, project) = (from.file, memory.project);
     let folder = path::parent(&file.real);
     let is_missing = path::resolve(folder, import).is_some_and(|it| project.lacks(&it, &file.real));
-    if !is_missing || import.contains(".local.") || import.ends_with('/') {
+    let is_example = is_any(path::stem(import), &["file", "filename"]);
+    if !is_missing || is_example || import.contains(".local.") || import.ends_with('/') {
         return;
     }
     let is_root = |it: &&str| it.is_empty() || project.tree().is_folder(&path::join(it, ".claude"));

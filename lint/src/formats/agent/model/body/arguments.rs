@@ -2,9 +2,9 @@
 
 use super::Scan;
 use crate::span::Span;
-use crate::text::tail;
+use crate::text::{head, tail};
 
-/// How far before a `$` its `awk` or `local` is looked for.
+/// How far before a `$` its `awk`, `sh` or `local` is looked for.
 const LONGEST_PROGRAM: usize = 500;
 
 pub struct Argument {
@@ -27,6 +27,8 @@ pub enum Meaning {
     AwkField,
     /// That of a shell function, as in `local file="$1"`.
     Parameter,
+    /// That of the script in `sh -c '…'`.
+    ScriptParameter,
 }
 
 pub(super) fn find(scan: &Scan<'_>) -> Vec<Argument> {
@@ -44,7 +46,8 @@ fn argument(before: &str, rest: &str) -> Option<Argument> {
     }
     let meaning = match long {
         Some(_) => Meaning::Long,
-        None if is_in_awk_program(before) => Meaning::AwkField,
+        None if is_in_program(before, "awk ") => Meaning::AwkField,
+        None if is_in_program(before, "sh -c ") && is_passed_on(after) => Meaning::ScriptParameter,
         None if index > 0 && is_given_to_local(before) => Meaning::Parameter,
         None if after.strip_prefix(['.', ',']).is_some_and(starts_with_digit) => {
             Meaning::GroupedPrice
@@ -79,11 +82,18 @@ fn is_given_to_local(before: &str) -> bool {
     line.trim_start().starts_with("local ") && line.trim_end_matches('"').ends_with('=')
 }
 
-fn is_in_awk_program(before: &str) -> bool {
-    let Some((_, words)) = tail(before, LONGEST_PROGRAM).rsplit_once("awk ") else {
+/// Whether words follow the script's closing quote. Without them, its `$1` is meant to be replaced.
+fn is_passed_on(after: &str) -> bool {
+    let Some((_, words)) = head(after, LONGEST_PROGRAM).split_once('\'') else { return false };
+    ["_ ", "-- ", "sh ", "bash "].iter().any(|name| words.trim_start_matches(' ').starts_with(name))
+}
+
+/// Whether `before` ends within single quotes that were opened after `command`.
+fn is_in_program(before: &str, command: &str) -> bool {
+    let Some((_, words)) = tail(before, LONGEST_PROGRAM).rsplit_once(command) else {
         return false;
     };
-    // A program that began on the line of its `awk` is still open.
+    // A program that began on the line of its command is still open.
     let is_open = |text: &str| text.matches('\'').count() % 2 == 1;
     let first_line = words.lines().next().unwrap_or_default();
     is_open(first_line) && !words[first_line.len()..].contains('\'') && !words.contains('`')

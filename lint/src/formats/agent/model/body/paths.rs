@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::Scan;
 use crate::files::path;
 use crate::span::{self, Span, Spanned};
-use crate::text::{Needle, is_any, runs, tail};
+use crate::text::{Needle, head, is_any, runs, tail};
 
 const SHELLS: [&str; 7] = ["", "!", "bash", "sh", "shell", "zsh", "console"];
 const RESOURCE_FOLDERS: [&str; 3] = ["`references/", "`scripts/", "`assets/"];
@@ -42,8 +42,8 @@ pub struct BundledPath {
     pub has_braces: bool,
     /// What follows the variable's slash.
     pub path: Spanned<String>,
-    /// It stands in a code block that may be an example, or that may set the variable itself.
-    pub may_be_example: bool,
+    /// It is optional, or stands in a code block that may be an example or set the variable itself.
+    pub may_be_absent: bool,
 }
 
 pub(super) fn bundled(scan: &Scan<'_>) -> Vec<BundledPath> {
@@ -67,15 +67,16 @@ pub(super) fn bundled(scan: &Scan<'_>) -> Vec<BundledPath> {
             variable: Spanned::new(variable, Span::new(at, Span::of(after, scan.text).start)),
             has_braces: braced.is_some(),
             path: Spanned::of(path, scan.text),
-            may_be_example: false,
+            may_be_absent: false,
         });
     }
     for path in &mut paths {
         let (regions, at) = (scan.regions(), path.variable.span.start);
         let fence = span::containing(&regions.fences, at, |it| it.span);
-        path.may_be_example = regions.in_comment(at)
+        path.may_be_absent = regions.in_comment(at)
             || fence.is_some_and(|it| is_used_alone || !SHELLS.contains(&it.language.as_str()))
-            || offers_example(lead(scan.text, at));
+            || offers_example(lead(scan.text, at))
+            || is_optional(scan.text, path.variable.span.join(path.path.span));
     }
     paths
 }
@@ -96,7 +97,7 @@ pub(super) fn resources(scan: &Scan<'_>) -> Vec<Spanned<String>> {
             resources.push(Spanned::of(path, text));
         }
     }
-    resources.retain(|it| !path::extension(it).is_empty());
+    resources.retain(|it| !path::extension(it).is_empty() && !is_optional(text, it.span));
     if !resources.is_empty() {
         // A file that the skill itself writes need not be there before.
         let redirections = memmem::find_iter(body.as_bytes(), " > ");
@@ -129,4 +130,11 @@ fn offers_example(lead: &str) -> bool {
     ["e.g.", "for example", "example:", "such as", "like ", "\"command\":"]
         .iter()
         .any(|it| lead.contains(it))
+}
+
+/// Whether the sentence makes do without the file at `path`, or turns to it only as a fallback.
+fn is_optional(text: &str, path: Span) -> bool {
+    let after = head(&text[path.end..], LONGEST_LEAD).trim_start_matches(['`', ')', '(', ',', ' ']);
+    ["if it exists", "if present"].iter().any(|it| after.starts_with(it))
+        || lead(text, path.start).contains("otherwise")
 }

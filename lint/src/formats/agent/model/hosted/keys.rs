@@ -30,8 +30,13 @@ pub(crate) enum KeyDoubt {
 
 impl<'a> Fields<'a> {
     pub fn doubtful_keys(self) -> impl Iterator<Item = (&'a Entry, KeyDoubt)> {
-        let unknown = self.root.entries().iter().filter(move |it| self.key_of(it).is_none());
+        let wrapper = self.wrapper().map(|it| it.key.span);
+        let unknown = self.unknown().filter(move |it| Some(it.key.span) != wrapper);
         unknown.filter_map(move |entry| Some((entry, self.doubt(entry)?)))
+    }
+
+    fn unknown(self) -> impl Iterator<Item = &'a Entry> {
+        self.root.entries().iter().filter(move |it| self.key_of(it).is_none())
     }
 
     fn doubt(self, entry: &Entry) -> Option<KeyDoubt> {
@@ -81,6 +86,13 @@ impl<'a> Fields<'a> {
         owners.sort_by_key(|it| it.kind != SpecKind::Agent);
         let owner = owners.into_iter().find(|it| it.schema().get(key).is_some())?;
         (!matches!(key, tiers::KEY | "tier")).then_some(owner)
+    }
+
+    /// The unknown key, such as `[agent]`, under which a required key was written by mistake.
+    pub fn wrapper(self) -> Option<&'a Entry> {
+        let required = self.owner.schema().keys.iter().filter(|it| it.is_required);
+        let lacking = required.filter(|it| self.root.entry(&it.name).is_none());
+        self.unknown().find(|entry| lacking.clone().any(|key| entry.value.get(&key.name).is_some()))
     }
 
     /// Whether a misspelled key would be `key`.

@@ -11,7 +11,8 @@ pub static RULE: Rule = Rule {
           `disallowedTools`, `allowed-tools` and `readonly` restrict nothing there, which is a \
           warning. The fix deletes the key, unless it was to restrict the agent.",
     silent: "The agent is Claude Code's or Cursor's. No host knows the key, so it may be new. \
-          `agent/misspelled-key` has the right key. An OpenCode or Copilot agent has its own \
+          `agent/misspelled-key` has the right key. It is a table, such as `[agent]`, around \
+          keys that `agent/missing-field` asks for. An OpenCode or Copilot agent has its own \
           `tools` or `permission` too.",
     bad: "\
 -- .gemini/agents/archivist.md --

@@ -109,6 +109,13 @@ fn in_other_host<'p>(
             finding.help(format!("start the file with {needed} between two `---` lines"));
             return;
         }
+        if let Some(wrapper) = fields.wrapper().filter(|_| holder.is_none()) {
+            let table = code(wrapper.name());
+            finding
+                .help(format!("move the keys of {table} to the top level, where {name} must be"));
+            finding.related(file.at(wrapper.key.span), "the host does not look in here");
+            continue;
+        }
         let advice = item.advice_on_colons().map(str::to_owned);
         finding.help(advice.unwrap_or_else(|| {
             format!("give it {name}. {}", key.description().trim_end_matches('.'))

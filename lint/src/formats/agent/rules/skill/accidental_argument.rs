@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     id: "skill/accidental-argument",
     severity: Some(Severity::Warning),
     fixes: Fixes::Unsafe,
-    summary: "A price, an awk field or a shell function's parameter that Claude Code takes for an argument.",
+    summary: "A price, an awk field or a shell parameter that Claude Code takes for an argument.",
     why: "In a skill or command, Claude Code writes an argument in place of `$0`, `$1` and so \
           on, in code blocks too. The model then reads a wrong price, or runs a broken \
           program. A price such as `$4,200` or `$0.15` is only `info`, since only older \
@@ -40,6 +40,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     for (meaning, what, who) in [
         (Meaning::AwkField, "awk field", "Claude Code writes"),
         (Meaning::Parameter, "shell function", "Claude Code writes"),
+        (Meaning::ScriptParameter, "shell script", "Claude Code writes"),
         (Meaning::Price, "price", "Claude Code writes"),
         (Meaning::GroupedPrice, "price", "older releases of Claude Code write"),
     ] {

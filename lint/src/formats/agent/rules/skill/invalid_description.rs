@@ -41,11 +41,11 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     let dropped = super::dropped_without(spec, "description").or_else(needs_name);
     let (severity, outcome) = match spec.origin {
         Origin::Undiscovered(Stray::InsideSkill) => return report_inner(spec, report),
-        Origin::Portable => match &dropped {
+        _ if spec.is_for_any_client() => match &dropped {
             Some((severity, outcome)) => (*severity, &**outcome),
             None => (Severity::Warning, "clients may refuse the skill"),
         },
-        Origin::Project | Origin::Plugin if !spec.is_manual() => {
+        Origin::Project | Origin::Plugin | Origin::Portable if !spec.is_manual() => {
             (Severity::Info, "Claude has only the start of the body to choose it by")
         }
         Origin::Converge => (Severity::Info, "nothing says when to use it"),
@@ -59,7 +59,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         }
         (Some(text), _) => {
             let length = text.trim().chars().count();
-            if spec.origin != Origin::Portable || length <= LONGEST_DESCRIPTION {
+            if !spec.is_for_any_client() || length <= LONGEST_DESCRIPTION {
                 return;
             }
             (

@@ -1,8 +1,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::prelude::*;
-use crate::files::samples::is_archive;
-use crate::formats::agent::model::{AgentFile, Origin, is_placeholder, portable_name_objection};
+use crate::formats::agent::model::{AgentFile, is_placeholder, portable_name_objection};
 
 pub static RULE: Rule = Rule {
     id: "skill/invalid-name",
@@ -13,10 +12,9 @@ pub static RULE: Rule = Rule {
           hyphens, with no hyphen first, last or doubled. Validators and strict clients refuse \
           any other. Gemini CLI and OpenCode drop a skill without one, which is an error in their \
           folders. The fix writes the folder's name.",
-    silent: "The skill is in `.claude/skills`, a plugin or a Converge project, which go by the \
+    silent: "The skill is in `.claude/skills`, `claude/skills`, a plugin or a Converge project, which go by the \
           folder. A skill at the project's root is not compared with its folder. The folder \
-          starts with `_`, as a blank to copy does. Outside the hosts' folders, it is `template` \
-          or lies in an archive.",
+          starts with `_`, as a blank to copy does. Outside the hosts' folders, it is `template`.",
     bad: "\
 -- skills/proofread/SKILL.md --
 ---
@@ -36,13 +34,11 @@ name: proofread
 pub fn check(file: &Document, report: &mut Report<'_>) {
     let Some(spec) = file.spec::<AgentFile>() else { return };
     // Without any frontmatter, `skill/invalid-description` speaks.
-    if spec.origin != Origin::Portable || spec.is_silenced() || spec.header.block.is_none() {
+    if !spec.is_for_any_client() || spec.is_silenced() || spec.header.block.is_none() {
         return;
     }
     let folder = path::name(path::parent(&file.path));
-    let mut above = path::ancestors(&file.path).skip(1).map(path::name);
-    let is_put_away = folder == "template" || above.any(is_archive);
-    if folder.starts_with('_') || is_put_away && spec.intended_scope().is_empty() {
+    if folder.starts_with('_') || folder == "template" && spec.intended_scope().is_empty() {
         return;
     }
     let name = spec.entry("name").and_then(|entry| entry.value.as_text()).map(str::trim);

@@ -19,8 +19,8 @@ pub static RULE: Rule = Rule {
           set in this kind of file, or an injected command has a relative path, which starts \
           from the user's folder. The fix writes the variable that works, or mends a name that \
           is one letter off.",
-    silent: "The path holds a placeholder, is given as an example, or is one that git ignores or a \
-          build makes. It is in a code block that is not shell, or in any code block of a file \
+    silent: "The path holds a placeholder, is given as an example, a fallback or `if it exists`, or is \
+          one that git ignores or a build makes. It is in a code block that is not shell, or in any code block of a file \
           that also uses the variable without a path. It may be a file of the user's project, \
           or the skill writes it.",
     bad: "\
@@ -61,7 +61,7 @@ fn check_item<'p>(
     report: &mut Report<'_>,
 ) {
     let (tree, body) = (agents.project.tree(), &item.model.body);
-    for bundled in body.paths.iter().filter(|it| !it.may_be_example) {
+    for bundled in body.paths.iter().filter(|it| !it.may_be_absent) {
         check_bundled(agents.project, item, bundled, respeller, report);
     }
     for script in body.injections.iter().flat_map(|it| &it.programs).flat_map(|it| &it.script) {

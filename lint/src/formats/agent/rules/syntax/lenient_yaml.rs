@@ -1,7 +1,8 @@
 use super::truncated_value::PROSE_KEYS;
+use crate::engine::Spec;
 use crate::engine::prelude::*;
 use crate::formats::agent::hosts::Reader;
-use crate::formats::agent::model::{AgentFile, Origin, Repair, RepairKind};
+use crate::formats::agent::model::{AgentFile, Repair, RepairKind};
 use crate::syntax::yaml;
 
 pub static RULE: Rule = Rule {
@@ -45,7 +46,7 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
     let hides_syntax = needed.iter().chain(&prose).any(|it| holds_syntax(&text[it.span]));
     let safety = Safety::safe_if(changing.is_empty() && !hides_syntax);
     let mut prose = prose.into_iter();
-    let outcome = outcome(&spec);
+    let outcome = outcome(spec);
     for repair in needed {
         let (cause, help, title) = match repair.kind {
             RepairKind::Tabs => (
@@ -70,14 +71,14 @@ pub fn check(file: &Document, report: &mut Report<'_>) {
         if let RepairKind::Value { key, .. } = repair.kind {
             finding.subject(&text[key]);
         }
-        if spec.origin == Origin::Portable {
+        if spec.is_for_any_client() {
             finding.severity(Severity::Warning);
         }
     }
 }
 
-fn outcome(spec: &AgentFile) -> String {
-    if spec.origin != Origin::Portable {
+fn outcome(spec: Spec<'_, AgentFile>) -> String {
+    if !spec.is_for_any_client() {
         let host = spec.other_host().map_or("Claude Code".to_owned(), |it| it.host.title(None));
         return format!("{host} repairs it, but other tools may not");
     }
