@@ -48,21 +48,20 @@ impl Objection {
         Self { subject: Some(key.into()), ..Self::new(value.span, cause, help) }
     }
 
-    /// The path in `node` does not start with `./`.
-    pub fn unanchored(node: &Node, written: &str) -> Self {
+    /// The path in `node` does not start with `./`. It starts from `folder`, if that is in the
+    /// project, and a bare name may mean something in its subfolder `usual`.
+    pub fn unanchored(tree: &Tree, node: &Node, folder: Option<&str>, usual: &str) -> Self {
+        let written = node.as_str().unwrap_or_default();
         let cause = format!("{} does not start with `./`", code(written));
         let bare = written.strip_prefix("${CLAUDE_PLUGIN_ROOT}/").unwrap_or(written);
-        if bare.is_empty()
-            || bare.contains([':', '$', '~', '\\'])
-            || path::resolve("", bare).is_none()
-        {
+        let Some(found) = meant_path(tree, folder, usual, bare) else {
             return Self::new(
                 node.span,
                 cause,
                 "name a path within the folder that holds `.claude-plugin`, starting with `./`",
             );
-        }
-        let meant = if bare == "." { "./".to_owned() } else { format!("./{bare}") };
+        };
+        let meant = if found == "." { "./".to_owned() } else { format!("./{found}") };
         let fix = edit::set_string(node, &meant).map(|edit| ("Start it with `./`", edit));
         Self { fix, ..Self::new(node.span, cause, format!("write {}", code(meant))) }
     }
@@ -78,6 +77,18 @@ impl Objection {
         let fix = self.fix.map(|(title, edit)| Fix::new(title, file, [edit]));
         finding.help(self.help).fix(fix)
     }
+}
+
+fn meant_path(tree: &Tree, folder: Option<&str>, usual: &str, bare: &str) -> Option<String> {
+    if bare.is_empty() || bare.contains([':', '$', '~', '\\']) {
+        return None;
+    }
+    let inside = path::resolve("", bare)?;
+    let Some(folder) = folder.filter(|it| !tree.exists(&path::join(it, &inside))) else {
+        return Some(bare.to_owned());
+    };
+    let guesses = [format!("{usual}/{inside}"), format!("{usual}/{inside}.md")];
+    guesses.into_iter().find(|it| tree.exists(&path::join(folder, it)))
 }
 
 pub fn name(object: &Node, refused: &[char]) -> Option<Objection> {
@@ -169,7 +180,8 @@ fn path_objection(tree: &Tree, listing: &Listing<'_>, key: &str, node: &Node) ->
         return None;
     }
     let Some(ending) = wanted_ending(key, written) else {
-        return (!is_anchored(key, written)).then(|| Objection::unanchored(node, written));
+        return (!is_anchored(key, written))
+            .then(|| Objection::unanchored(tree, node, listing.folder.as_deref(), key));
     };
     let cause = format!("{} in `{key}` is not a `{ending}` file", code(written));
     let objection = Objection::new(

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     why: "Nothing of the plugin loads if `name` is missing or has a space, `:`, `@` or `/`, if \
           `version` is not a string, or if a component is not a path that starts with `./`. \
           `agents` takes `.md` files and no folder; `hooks` and `mcpServers` take `.json` files. \
-          The fix adds `./`, or lists a folder's agents. A wrong type in `author`, `keywords` or \
+          The fix adds `./` to a path that exists, or lists a folder's agents. A wrong type in `author`, `keywords` or \
           `repository` is a warning, since only `claude plugin validate` objects.",
     silent: "The key is unknown. `version` is absent, or is any string. `skills` is `\".\"`.",
     bad: r#"-- .claude-plugin/plugin.json --

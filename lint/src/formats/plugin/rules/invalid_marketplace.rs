@@ -1,6 +1,7 @@
 use crate::engine::prelude::*;
-use crate::formats::agent::model::{Manifest, ManifestKind};
-use crate::formats::plugin::index::{Catalogue, Listing};
+use crate::files::Tree;
+use crate::formats::agent::model::ManifestKind;
+use crate::formats::plugin::index::{Catalogue, File, Listing};
 use crate::formats::plugin::shape::{self, Objection};
 
 pub static RULE: Rule = Rule {
@@ -12,7 +13,7 @@ pub static RULE: Rule = Rule {
           `plugins` list. A plugin cannot be installed if its entry lacks `name` or `source`, \
           repeats a name, has a `source` that does not start with `./`, or breaks a rule of \
           `plugin.json`. Nor does it load if the entry has `strict: false` and components while \
-          the plugin has a `plugin.json`. The fix adds `./`, or lists a folder's agents.",
+          the plugin has a `plugin.json`. The fix adds `./` to a path that exists, or lists a folder's agents.",
     silent: "`source` is `.` or an object, or is a bare name and `metadata.pluginRoot` is set.",
     bad: r#"-- .claude-plugin/marketplace.json --
 {"name": "house", "owner": {"name": "House"}, "plugins": [{"name": "press", "source": "press"}]}
@@ -34,7 +35,7 @@ pub fn check(catalogue: &Catalogue<'_>, report: &mut Report<'_>) {
         }
         let mut names = FxHashMap::default();
         for listing in marketplace.listings() {
-            for objection in entry(catalogue, manifest, &listing) {
+            for objection in entry(catalogue, marketplace, &listing) {
                 objection.report(file, NOT_INSTALLED, report);
             }
             if let Some(objection) = conflict(catalogue, &listing) {
@@ -70,7 +71,7 @@ fn whole(root: &Node) -> Vec<Objection> {
 
 fn entry(
     catalogue: &Catalogue<'_>,
-    marketplace: &Manifest,
+    marketplace: File<'_>,
     listing: &Listing<'_>,
 ) -> Vec<Objection> {
     let node = listing.node;
@@ -79,20 +80,20 @@ fn entry(
         return vec![Objection::new(node.span, format!("this entry is {}", node.describe()), help)];
     }
     let mut objections = Vec::from_iter(shape::name(node, &[' ']));
-    objections.extend(source(marketplace, node));
+    objections.extend(source(catalogue.project.tree(), marketplace, node));
     objections.extend(shape::essentials(catalogue.project.tree(), listing));
     objections.extend(shape::descriptions(node));
     objections
 }
 
-fn source(marketplace: &Manifest, entry: &Node) -> Option<Objection> {
+fn source(tree: &Tree, marketplace: File<'_>, entry: &Node) -> Option<Objection> {
     const EXAMPLE: &str = "\"./my-tools\"";
     let Some(node) = entry.get("source") else {
         return Some(Objection::lacking(entry, "source", EXAMPLE));
     };
     match node.as_str() {
-        Some(written) if marketplace.takes_source(written) => None,
-        Some(written) => Some(Objection::unanchored(node, written)),
+        Some(written) if marketplace.model.manifest.takes_source(written) => None,
+        Some(_) => Some(Objection::unanchored(tree, node, Some(marketplace.folder()), "plugins")),
         None if node.is_map() => None,
         None => Some(Objection::mistyped("source", node, EXAMPLE)),
     }
