@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import threading
 from collections.abc import Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -29,6 +30,11 @@ class MockApi(ThreadingHTTPServer):
         # The tools of each agent that started, by the number of its file.
         self.tools: dict[int, list[str]] = {}
         threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        # Claude Code hangs up on some requests without waiting for the answer.
+        if not isinstance(sys.exc_info()[1], ConnectionError):
+            super().handle_error(request, client_address)
 
     def start_agents(self, agents: list[str]) -> None:
         probe = {"description": "probe", "prompt": "probe"}

@@ -48,9 +48,12 @@ pub(crate) fn is_in_shelved_project(file: &str) -> bool {
     is_spec && samples.peek().is_some() && samples.map(path::name).all(is_shelf)
 }
 
-/// A plugin may be called `templates`, unless this holds of its folder.
-pub(crate) fn is_among_tests(folder: &str) -> bool {
-    folder.split('/').any(|it| matches!(it, "test" | "tests" | "__tests__" | "e2e"))
+/// The innermost folder whose name can make a sample of the plugin at `folder`. A plugin may be
+/// called `templates` or `archive`, unless it lies among tests or starts with `.` or `_`.
+pub(crate) fn around_plugin(folder: &str) -> &str {
+    let is_test = |name| matches!(name, "test" | "tests" | "__tests__" | "e2e");
+    let is_aside = folder.split('/').any(is_test) || path::name(folder).starts_with(['.', '_']);
+    if is_aside { folder } else { path::parent(folder) }
 }
 
 /// Whether the name of a file or folder says that it is not meant to be loaded.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::engine::{Input, Model};
 use crate::files::path;
-use crate::files::samples::{Samples, is_among_tests};
+use crate::files::samples::{Samples, around_plugin};
 use crate::formats::agent::model::{Manifest, ManifestKind, SKILL_FILE, is_about_folder};
 
 const MARKER: &str = ".claude-plugin/";
@@ -35,7 +35,7 @@ pub fn role_of(file: &str, samples: &Samples) -> Option<Role> {
         return None;
     }
     let (folder, inside) = split(file)?;
-    if samples.hide(file, if is_among_tests(folder) { folder } else { path::parent(folder) }) {
+    if samples.hide(file, around_plugin(folder)) {
         return None;
     }
     if let Some((kind, _)) = ManifestKind::of(file) {

@@ -8,7 +8,7 @@ use super::places::{self, Spot};
 use super::settings::ProjectSettings;
 use super::{CLAUDE_CODE, Origin, Plugins, SpecKind, Stray};
 use crate::engine::Project;
-use crate::files::samples::{self, Samples, is_among_tests, is_archive, is_set_aside};
+use crate::files::samples::{self, Samples, around_plugin, is_archive, is_set_aside};
 use crate::files::{FilePath, path};
 use crate::formats::agent::hosts::{self, Host, Owner};
 use crate::near;
@@ -119,10 +119,7 @@ impl Layout {
             Origin::Project | Origin::Hosted | Origin::Undiscovered(_) => {
                 path::parent(&file[..role.scope_length])
             }
-            Origin::Plugin if !is_among_tests(path::parent(&file[..role.scope_length])) => {
-                path::parent(&file[..role.scope_length])
-            }
-            Origin::Plugin => &file[..role.scope_length],
+            Origin::Plugin => around_plugin(&file[..role.scope_length]),
             Origin::Converge => path::parent(folder),
             Origin::Portable
                 if path::name(path::parent(folder)) == "skills"
