@@ -131,16 +131,26 @@ impl Steps {
 /// `text` with all but the prose of `sections` blanked, so that CommonMark cannot misread a
 /// fence and every span stays true.
 fn prose_of(text: &str, scan: &Scan, sections: &[Span]) -> String {
-    let mut prose = vec![b'\n'; text.len()];
-    for section in sections {
-        prose[section.range()].copy_from_slice(text[*section].as_bytes());
-    }
+    let mut prose = text.as_bytes().to_vec();
+    let starts = std::iter::once(0).chain(sections.iter().map(|it| it.end));
+    let ends = sections.iter().map(|it| it.start).chain([text.len()]);
+    starts.zip(ends).for_each(|(start, end)| blank(&mut prose[start..end]));
     for block in &scan.blocks {
-        prose[block.span.range()].fill(b'\n');
+        blank(&mut prose[block.span.range()]);
     }
     for comment in &scan.comments {
-        let starts_line = comment.start == 0 || text.as_bytes()[comment.start - 1] == b'\n';
-        prose[comment.range()].fill(if starts_line { b'\n' } else { b' ' });
+        if comment.start == 0 || text.as_bytes()[comment.start - 1] == b'\n' {
+            blank(&mut prose[comment.range()]);
+        } else {
+            prose[comment.range()].fill(b' ');
+        }
     }
     String::from_utf8(prose).expect("spans hold whole characters")
+}
+
+/// Makes `part` a gap between paragraphs, of few lines, since the parser pays for each.
+fn blank(part: &mut [u8]) {
+    part.fill(b'\n');
+    let inner = "\n\n".len()..part.len().saturating_sub("\n\n".len());
+    part.get_mut(inner).unwrap_or_default().fill(b' ');
 }

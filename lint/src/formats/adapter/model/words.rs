@@ -1,6 +1,8 @@
 //! The few things that are read from English.
 
-use crate::text::{is_any, tail};
+use memchr::memmem;
+
+use crate::text::{holds, is_any, tail};
 
 /// No sentence that an agent can follow is longer.
 const LONGEST_SENTENCE: usize = 1000;
@@ -66,18 +68,17 @@ pub fn objects_of_running(text: &str) -> impl Iterator<Item = &str> {
 
 pub fn states_ceiling(text: &str) -> bool {
     let text = text.to_ascii_lowercase();
-    let follows = |start: &str, is_next: fn(&str) -> bool| {
-        text.match_indices(start).any(|(at, _)| is_next(text[at + start.len()..].trim_start()))
-    };
+    let mut mosts = memmem::find_iter(text.as_bytes(), "most");
+    let mut up_tos = memmem::find_iter(text.as_bytes(), "up to");
     let is_number = |rest: &str| {
         let spelled =
             ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
         let first = words(rest).next().unwrap_or_default();
         first.starts_with(char::is_numeric) || spelled.contains(&first)
     };
-    ["iteration", "ceiling", "attempts", "rounds", "retries"].iter().any(|it| text.contains(it))
-        || follows("at", |rest| rest.starts_with("most"))
-        || follows("up to", is_number)
+    ["iteration", "ceiling", "attempts", "rounds", "retries"].iter().any(|it| holds(&text, it))
+        || mosts.any(|at| text[..at].trim_end().ends_with("at"))
+        || up_tos.any(|at| is_number(&text[at + "up to".len()..]))
 }
 
 #[cfg(test)]
