@@ -161,7 +161,7 @@ fn by_prefix<'t>(text: &'t str, word: &'t str) -> Option<Secret<'t>> {
     }
     // The `n` of a `\n` and the `-` of `${X:-…}` are no part of it.
     let is_escaped = around(text, word).0.ends_with('\\');
-    let word = word[usize::from(is_escaped)..].trim_start_matches('-');
+    let word = word.get(usize::from(is_escaped)..)?.trim_start_matches('-');
     let has = |prefixes: &[&str]| prefixes.iter().any(|it| word.starts_with(it));
     let is_random = word.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase());
     if !is_random || !has(PREFIXES) && !has(DOUBTFUL_PREFIXES) {
@@ -296,6 +296,7 @@ mod tests {
     fn a_doubtful_one_is_masked_without_an_alarm() {
         for (text, shown) in [
             (r#""DB_PASSWORD": "swordfish""#, r#""DB_PASSWORD": "*********""#),
+            (r"TOKEN=\ключ-от-двери-7", &*format!(r"TOKEN=\{}", "*".repeat(26))),
             ("postgres://ada:pw@db/x", "postgres://ada:**@db/x"),
             ("TOKEN=your-token-goes-here-123", "TOKEN=************************"),
         ] {
