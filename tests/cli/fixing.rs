@@ -26,6 +26,23 @@ fn an_unsafe_fix_needs_both_flags() {
 }
 
 #[test]
+fn text_that_would_land_in_code_and_mend_nothing_is_not_added() {
+    let phase = |n| format!(".claude/agents/specific_instructions/scout/phases/phase-{n}.md");
+    let texts = [
+        "::GATE:: id=route\nConfirm the route.\n::ENDGATE::\n",
+        "Draw the map.\n\n```sh\nplot map\n",
+        "::GATE:: id=print `a\n::GATE:: id=b`\n",
+    ];
+    let sandbox = agents();
+    for (at, text) in texts.iter().enumerate() {
+        sandbox.write(&phase(at + 1), text);
+    }
+    sandbox.run(&["--fix", "--unsafe-fixes"]).ends(1, "Fixed 2 findings");
+    assert_eq!([1, 2, 3].map(|it| sandbox.read(&phase(it))), texts);
+    assert_eq!(sandbox.read(RANGER), MENDED_TOOL);
+}
+
+#[test]
 fn a_fix_may_edit_another_file() {
     let sandbox = Sandbox::new(PLAYBOOK);
     assert_eq!(sandbox.findings(&[SURVEY, "--fix", "--unsafe-fixes"]), [""; 0]);

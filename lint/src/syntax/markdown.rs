@@ -65,6 +65,16 @@ pub fn plain_fences(text: &str, start: usize) -> Option<Vec<Span>> {
     Some(fences)
 }
 
+/// The fenced block that would take in whatever is added to `text`.
+pub fn unclosed_fence(text: &str, body: usize) -> Option<Span> {
+    let longer = format!("{text}\n\nmore");
+    let last = match plain_fences(&longer, body) {
+        Some(mut fences) => fences.pop()?,
+        None => Regions::of(&longer, body).fences.pop()?.span,
+    };
+    (last.end == longer.len()).then_some(last)
+}
+
 /// The samples that hold fenced blocks of their own, with fences no shorter than theirs. To
 /// CommonMark the first inner block ends the sample, but its writer and a model read on.
 pub fn nested_samples(text: &str, body: usize) -> Vec<Span> {

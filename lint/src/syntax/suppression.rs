@@ -140,11 +140,9 @@ impl<'a> Commented<'a> {
         Edit::insert(text.len(), format!("{gap}{comment}"))
     }
 
-    /// The fenced block that would take in whatever is added to the file.
     fn unclosed_fence(&self) -> Option<Span> {
-        let prose = self.without_own_fences().unwrap_or_else(|| self.text.to_owned()) + "\n\nmore";
-        let last = Regions::of(&prose, self.body?).fences.pop()?;
-        (last.span.end == prose.len()).then_some(last.span)
+        let prose = self.without_own_fences();
+        markdown::unclosed_fence(prose.as_deref().unwrap_or(self.text), self.body?)
     }
 
     fn in_lines(&self) -> Vec<Suppression> {

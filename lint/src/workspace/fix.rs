@@ -34,6 +34,15 @@ struct Batch<'d> {
     edits: BTreeMap<(usize, usize, usize), &'d Replacement>,
     inserted: FxHashSet<(usize, &'d str)>,
     fixes: Vec<Fingerprint>,
+    /// The findings whose fixes only add text, and so could be applied without end.
+    additions: Vec<Sighting>,
+}
+
+/// A finding, and where it starts.
+type Sighting = (Fingerprint, usize);
+
+fn sighting(diagnostic: &Diagnostic) -> Sighting {
+    (diagnostic.fingerprint(), diagnostic.location.span.start)
 }
 
 impl Workspace {
@@ -46,10 +55,20 @@ impl Workspace {
         let mut allowances: BTreeMap<FilePath, usize> = BTreeMap::new();
         let mut refused: FxHashSet<Fingerprint> = FxHashSet::default();
         let mut seen: FxHashSet<Fingerprint> = FxHashSet::default();
+        let mut added_to: FxHashSet<Sighting> = FxHashSet::default();
         for _ in 0..MOST_ROUNDS {
             self.refresh();
             let mut diagnostics = choose(self);
             diagnostics.retain(|it| !refused.contains(&it.fingerprint()));
+            // Text that mended nothing, as when it lands in a code block, must not stay.
+            let lasting = diagnostics.iter().map(sighting).filter(|it| added_to.contains(it));
+            let futile: Vec<Fingerprint> = lasting.map(|(fingerprint, _)| fingerprint).collect();
+            if !futile.is_empty() {
+                refused.extend(futile);
+                self.undo(&fixed.files);
+                (fixed, seen, added_to) = Default::default();
+                continue;
+            }
             let batches = self.plan(&diagnostics, allowed, &allowances);
             if batches.is_empty() {
                 break;
@@ -57,6 +76,7 @@ impl Workspace {
             for (path, batch) in batches {
                 let size = batch.fixes.len();
                 if self.apply(&path, &batch, &mut fixed, &mut seen).is_some() {
+                    added_to.extend(batch.additions);
                     allowances.entry(path).and_modify(|it| *it = it.saturating_add(it.div_ceil(2)));
                 } else if size > 1 {
                     allowances.insert(path, size / 2);
@@ -92,6 +112,8 @@ impl Workspace {
             let batch = batches.entry(path).or_default();
             if batch.fixes.len() < allowance && batch.take(patch) {
                 batch.fixes.push(diagnostic.fingerprint());
+                let only_adds = patch.edits.iter().all(|it| it.location.span.is_empty());
+                batch.additions.extend(only_adds.then(|| sighting(diagnostic)));
             }
         }
         batches

@@ -29,6 +29,7 @@ pub use references::{Base, Reference};
 
 use crate::engine::{Input, Model};
 use crate::span::{Span, Spanned};
+use crate::syntax::markdown;
 use crate::text::holds;
 use body::Body;
 
@@ -66,6 +67,8 @@ pub struct Content {
     pub ungated_phases: Vec<String>,
     /// The line breaks that end the file.
     pub tail: Span,
+    /// Whether a first gate, added there, would land in a code block that is never closed.
+    pub ends_in_code: bool,
 }
 
 impl Content {
@@ -74,6 +77,7 @@ impl Content {
         let (gates, stray_closers) = markers::read(&body);
         Self {
             profile: Profile::read(text),
+            ends_in_code: gates.is_empty() && markdown::unclosed_fence(text, body.start).is_some(),
             gates,
             stray_closers,
             shown_ids: markers::shown_ids(&body),

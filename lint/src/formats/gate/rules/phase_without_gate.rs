@@ -37,7 +37,7 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
             let gap = if file.tail.start == 0 { "" } else { &"\n\n"[file.tail.len().min(2)..] };
             let gate =
                 format!("{gap}{OPENER} id={id} phase={phase} kind=phase\n{PROMPT}\n{CLOSER}\n");
-            let edit = Edit::insert(file.tail.end, gate);
+            let edit = (!file.ends_in_code).then(|| Edit::insert(file.tail.end, gate));
             report
                 .add(
                     file.document.first_line(),
@@ -47,7 +47,7 @@ pub fn check(index: &Gates<'_>, report: &mut Report<'_>) {
                 )
                 .subject(phase)
                 .help("end it with a gate, or give its row in `index.md` a cell `no`")
-                .fix(Fix::new(format!("Append the gate {}", code(id)), file.document, [edit]));
+                .fix(Fix::new(format!("Append the gate {}", code(id)), file.document, edit));
         }
     }
 }
