@@ -35,7 +35,7 @@ fn text_that_would_land_in_code_and_mend_nothing_is_not_added() {
     ];
     let sandbox = agents();
     for (at, text) in texts.iter().enumerate() {
-        sandbox.write(&phase(at + 1), text);
+        sandbox.write(phase(at + 1), text);
     }
     sandbox.run(&["--fix", "--unsafe-fixes"]).ends(1, "Fixed 2 findings");
     assert_eq!([1, 2, 3].map(|it| sandbox.read(&phase(it))), texts);
