@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::document::decode;
 use crate::files::{Changes, FilePath, Source, Tree, is_within_any};
-use crate::limits;
 
 #[derive(Default)]
 pub(super) struct Derived(Mutex<FxHashMap<FilePath, Made>>);
@@ -77,10 +77,10 @@ impl Derived {
     }
 }
 
-/// A file's text as it is now, if it is within the limit and UTF-8.
+/// A file's text as it is now, unless a spec with the same bytes would be unreadable.
 pub(super) fn read(tree: &Tree, path: &str) -> Option<Source> {
-    let bytes = tree.read(path).ok().filter(|bytes| bytes.len() <= limits::FILE_BYTES)?;
-    String::from_utf8(bytes).ok().map(Source::new)
+    let (source, unreadable) = decode(path, tree.read(path));
+    unreadable.is_none().then_some(source)
 }
 
 fn digest(source: &Source) -> u64 {

@@ -228,7 +228,7 @@ impl<M> Deref for Spec<'_, M> {
 }
 
 /// The text, or as much of it as can be had and the reason why that is not all.
-fn decode(path: &str, content: io::Result<Vec<u8>>) -> (Source, Option<Fault>) {
+pub(super) fn decode(path: &str, content: io::Result<Vec<u8>>) -> (Source, Option<Fault>) {
     let unreadable = |bytes: &[u8], cause: String| {
         let glimpse = String::from_utf8_lossy(&bytes[..bytes.len().min(GLIMPSE_BYTES)]);
         (

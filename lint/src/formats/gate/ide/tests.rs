@@ -205,3 +205,15 @@ fn any_half_typed_text_gets_answers_and_fixes_that_settle() {
         assert!(left.iter().all(|it| it.fix(unsafe_too).is_none()), "{text:?}");
     }
 }
+
+#[test]
+fn an_unreadable_file_is_not_read_after_all_for_a_neighbours_gate() {
+    const BINARY: &str = ".claude/agents/notes.md";
+    let gate = "::GATE:: id=a\nConfirm.\n::ENDGATE::\n";
+    let binary = format!("#\0\n\n{gate}");
+    let files = [(".claude/agents/scout.md", gate), (BINARY, &binary)];
+    let workspace = Workspace::new(Overlay::from_iter(files), Options::default());
+    assert!(workspace.document(BINARY).unwrap().is_unreadable());
+    let outlines = workspace.ask(BINARY, |assist, file| assist.outline(file).len());
+    assert_eq!(outlines.iter().sum::<usize>(), 0);
+}
