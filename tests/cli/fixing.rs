@@ -43,6 +43,17 @@ fn text_that_would_land_in_code_and_mend_nothing_is_not_added() {
 }
 
 #[test]
+fn a_name_that_is_not_read_back_whole_is_not_written_again_and_again() {
+    let file = |name| format!(".claude/agents/specific_instructions/scout/{name}");
+    let text = "Read `specific_instructions/scout/route.m`.\n";
+    let sandbox = agents();
+    sandbox.write(file("route.m`"), "");
+    sandbox.write(file("plan.md"), text);
+    sandbox.run(&["--fix", "--unsafe-fixes"]).ends(0, "Fixed 2 findings");
+    assert_eq!(sandbox.read(&file("plan.md")), text);
+}
+
+#[test]
 fn a_fix_may_edit_another_file() {
     let sandbox = Sandbox::new(PLAYBOOK);
     assert_eq!(sandbox.findings(&[SURVEY, "--fix", "--unsafe-fixes"]), [""; 0]);

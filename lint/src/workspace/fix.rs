@@ -34,7 +34,7 @@ struct Batch<'d> {
     edits: BTreeMap<(usize, usize, usize), &'d Replacement>,
     inserted: FxHashSet<(usize, &'d str)>,
     fixes: Vec<Fingerprint>,
-    /// The findings whose fixes only add text, and so could be applied without end.
+    /// The findings whose fixes lengthen the file, and so could be applied without end.
     additions: Vec<Sighting>,
 }
 
@@ -112,8 +112,9 @@ impl Workspace {
             let batch = batches.entry(path).or_default();
             if batch.fixes.len() < allowance && batch.take(patch) {
                 batch.fixes.push(diagnostic.fingerprint());
-                let only_adds = patch.edits.iter().all(|it| it.location.span.is_empty());
-                batch.additions.extend(only_adds.then(|| sighting(diagnostic)));
+                let written: usize = patch.edits.iter().map(|it| it.text.len()).sum();
+                let removed: usize = patch.edits.iter().map(|it| it.location.span.len()).sum();
+                batch.additions.extend((written > removed).then(|| sighting(diagnostic)));
             }
         }
         batches

@@ -66,7 +66,11 @@ pub fn exercise(case: &str, cursors: usize) {
 }
 
 fn ask_about(workspace: &Workspace, name: &str, cursors: usize) {
-    let check = |place: &Place| assert!(workspace.locate(place).is_some(), "{place:?}");
+    let check = |place: &Place| {
+        // An editor can go to the start of a file that has no text, such as a cited picture.
+        let is_start = place.span == Span::empty(0) && workspace.tree().exists(&place.path);
+        assert!(is_start || workspace.locate(place).is_some(), "{place:?}");
+    };
     workspace.ask(name, |assist, file| {
         let text = file.text();
         assist.outline(file).iter().for_each(|it| check(&file.at(it.span)));
