@@ -52,15 +52,16 @@ pub fn exercise(case: &str, cursors: usize) {
         ask_about(&workspace, name, cursors);
     }
 
-    let broken = |workspace: &Workspace| {
-        files
-            .iter()
-            .filter(|(name, _)| workspace.document(name).is_some_and(|it| it.is_broken()))
-            .count()
+    let is_broken = |workspace: &Workspace, name: &str| {
+        workspace.document(name).is_some_and(|it| it.is_broken())
     };
-    let broken_before = broken(&workspace);
-    workspace.fix(Safety::Unsafe, Workspace::all_diagnostics);
-    assert!(broken(&workspace) <= broken_before, "a fix broke a file");
+    let broken_before: Vec<&str> =
+        files.iter().map(|(name, _)| *name).filter(|name| is_broken(&workspace, name)).collect();
+    // Only rewritten files count: a mended manifest may bring a damaged file to light.
+    for name in workspace.fix(Safety::Unsafe, Workspace::all_diagnostics).files.keys() {
+        let was_broken = broken_before.contains(&&**name);
+        assert!(was_broken || !is_broken(&workspace, name), "a fix broke {name}");
+    }
     let again = workspace.fix(Safety::Unsafe, Workspace::all_diagnostics);
     assert!(again.files.is_empty(), "fixes do not settle: {again:#?}");
 }
