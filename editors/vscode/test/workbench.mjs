@@ -108,7 +108,7 @@ class Workbench {
     await this.problem(rule).dblclick();
     await this.page.locator(".editor-instance .lightBulbWidget, .editor-instance [class*=gutter-lightbulb]").first().waitFor();
     const row = this.page.locator(".action-widget .monaco-list-row", { hasText: `Ignore \`${rule}\`` });
-    // VS Code's own request for the light bulb can cancel ours, which it then shows as empty.
+    // The first answer is sometimes empty, perhaps cancelled by VS Code's own request for the light bulb.
     for (let tries = 0; tries < 5; tries++) {
       await this.page.keyboard.press("Control+.");
       if (await row.waitFor({ timeout: 5000 }).then(() => true, () => false)) return;
