@@ -65,6 +65,7 @@ pub fn commands_hint(path: &Path) -> Option<String> {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Lint files and folders (the default)
     Check(CheckArgs),

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::span::Span;
-use crate::text::{Needle, around, head, runs, tail};
+use crate::text::{Needle, around, head, runs};
 
 const SHORTEST_TOKEN: usize = 20;
 const SHORTEST_PASSWORD: usize = 6;
@@ -113,25 +113,25 @@ impl Secrets {
     }
 }
 
-/// In order, an offset in each word that is not ordinary, and in a few that are. Every file that
-/// has a finding is searched, and judging each of its words would cost more than linting it.
+/// In order, an offset in each word that may give a credential away, and in a few others. Every
+/// file that has a finding is searched, and judging each word would cost more than linting it.
 fn suspects(text: &str) -> Vec<usize> {
     let (flags, text) = (FLAG.starts_in(text), text.as_bytes());
     let marks = memchr::memchr2_iter(b':', b'=', text);
-    let mut suspects =
-        marks.filter_map(|at| text[..at].iter().rposition(|it| !is_padding(*it))).collect_vec();
+    let mut suspects = marks
+        .filter_map(|at| text[..at].iter().rposition(|it| !is_padding(*it)))
+        .filter(|last| is_key(&text[..=*last]) || text[last + 1..].starts_with(b"://"))
+        .collect_vec();
     suspects.extend(flags);
     let is_bearer = |word: &[u8; 6]| word.eq_ignore_ascii_case(b"bearer");
     let starts = memchr::memchr2_iter(b'b', b'B', text);
     suspects.extend(starts.filter(|at| text[*at..].first_chunk().is_some_and(is_bearer)));
     suspects.retain(|at| is_word_byte(text[*at]));
-    // A token fills at least one of these. Most do not, so stopping early would only mispredict.
-    const HALF: usize = SHORTEST_TOKEN / 2;
-    for (at, chunk) in text.as_chunks::<HALF>().0.iter().enumerate() {
-        if chunk.iter().fold(true, |all, it| all & is_word_byte(*it)) {
-            suspects.push(at * HALF);
-        }
-    }
+    // A token fills at least one window, and few other words do. Both steps take 16 bytes at once.
+    const WINDOW: usize = 16;
+    let in_word = text.iter().map(|it| is_word_byte(*it)).collect_vec();
+    let windows = in_word.array_windows().enumerate().step_by(SHORTEST_TOKEN - WINDOW + 1);
+    suspects.extend(windows.filter(|(_, it)| **it == [true; WINDOW]).map(|(at, _)| at));
     suspects.sort_unstable();
     suspects
 }
@@ -183,14 +183,10 @@ fn under_key<'t>(text: &'t str, key: &'t str) -> Option<Secret<'t>> {
     let gap = &after[..after.bytes().take(LONGEST_GAP).position(|it| !is_gap(it))?];
     let is_flag = key.starts_with("--") || gap == " " && key.eq_ignore_ascii_case("bearer");
     let is_assigned = gap.contains([':', '=']) && !gap.contains([',', '\n']);
-    if !is_flag && !is_assigned {
+    if !is_flag && !is_assigned || !is_key(key.as_bytes()) {
         return None;
     }
-    let ends_in = |it: &&str| tail(key, it.len()).eq_ignore_ascii_case(it);
-    let is_credential = KEY_ENDINGS.iter().any(ends_in);
-    if !is_credential && !DOUBTFUL_KEY_ENDINGS.iter().any(ends_in) {
-        return None;
-    }
+    let is_credential = KEY_ENDINGS.iter().any(|it| ends_in(key.as_bytes(), it));
     let rest = &after[gap.len()..];
     let rest = SCHEMES.iter().find_map(|it| rest.strip_prefix(it)).unwrap_or(rest);
     if rest.starts_with(['$', '<', '{', '[', '%', '.', '/', '~', '*']) || rest.starts_with("--") {
@@ -200,7 +196,8 @@ fn under_key<'t>(text: &'t str, key: &'t str) -> Option<Secret<'t>> {
     let has_digit = value.contains(|c: char| c.is_ascii_digit());
     let is_mixed = has_digit && value.contains(char::is_alphabetic);
     let is_literal = is_credential && gap.ends_with(['"', '\'', '=']);
-    let is_word = is_literal && (ends_in(&"password") || value.len() >= SHORTEST_WORD);
+    let is_word =
+        is_literal && (ends_in(key.as_bytes(), "password") || value.len() >= SHORTEST_WORD);
     let is_sure = is_credential && is_mixed && is_token(value) && is_real(value);
     let is_sure = is_sure || by_prefix(text, value).is_some_and(|it| it.is_sure);
     let is_hidden = is_sure || value.len() >= SHORTEST_PASSWORD && (is_mixed || is_word);
@@ -209,6 +206,18 @@ fn under_key<'t>(text: &'t str, key: &'t str) -> Option<Secret<'t>> {
     }
     let whole = text[Span::of(value, text).start..].split(ends_value).next()?;
     Some(Secret { span: Span::of(whole, text), key: Some(key), is_sure })
+}
+
+/// Whether `text` ends as the name of a credential may.
+fn is_key(text: &[u8]) -> bool {
+    let has = |endings: &[&str]| endings.iter().any(|it| ends_in(text, it));
+    has(KEY_ENDINGS) || has(DOUBTFUL_KEY_ENDINGS)
+}
+
+/// `ending` is in lower case. From the back, since the last letter tells most words apart.
+fn ends_in(text: &[u8], ending: &str) -> bool {
+    let mut letters = text.iter().rev().map(u8::to_ascii_lowercase);
+    ending.bytes().rev().all(|it| letters.next() == Some(it))
 }
 
 /// The password of `scheme://user:password@host`.
@@ -236,19 +245,11 @@ fn is_real(token: &str) -> bool {
 }
 
 fn is_word_byte(byte: u8) -> bool {
-    static TABLE: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0_u8);
-        while byte.is_ascii() {
-            table[byte as usize] = is_word_character(byte as char);
-            byte += 1;
-        }
-        table
-    };
-    TABLE[usize::from(byte)]
+    byte.is_ascii_alphanumeric() | (byte == b'_') | (byte == b'-')
 }
 
-const fn is_word_character(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
+fn is_word_character(c: char) -> bool {
+    u8::try_from(c).is_ok_and(is_word_byte)
 }
 
 fn ends_value(c: char) -> bool {

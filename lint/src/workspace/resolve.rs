@@ -1,5 +1,6 @@
 //! From the findings of rules to the diagnostics of a file: levels, suppressions and positions.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -39,7 +40,7 @@ impl Workspace {
 
     fn each_with_findings(&self) -> impl Iterator<Item = &FilePath> {
         let may_have_any = |path: &&FilePath| {
-            self.tree().spellings(path).iter().any(|path| {
+            self.tree().each_spelling(path).any(|path| {
                 self.findings_in(path).next().is_some()
                     || self.document(path).is_some_and(|it| !it.suppressions.is_empty())
             })
@@ -89,10 +90,12 @@ impl Workspace {
         resolved.map_or_else(|| self.changed_meanwhile(file), Vec::from)
     }
 
-    fn findings_in(&self, path: &FilePath) -> impl Iterator<Item = &Finding> {
+    fn findings_in(&self, path: &str) -> impl Iterator<Item = &Finding> {
         let own = self.store.get(path).into_iter().flat_map(|parsed| &parsed.findings);
-        let claims = self.outcomes.values().map(|it| &it.coverage).filter(|it| it.has(path));
-        let apart = claims.exactly_one().ok().and_then(|it| it.apart.get(path).copied());
+        let apart = LazyCell::new(|| {
+            let claims = self.outcomes.values().map(|it| &it.coverage).filter(|it| it.has(path));
+            claims.exactly_one().ok().and_then(|it| it.apart.get(path).copied())
+        });
         let all = own.chain(self.outcomes().filter_map(|it| it.findings.get(path)).flatten());
         all.filter(move |it| {
             apart.is_none_or(|has_syntax| {
