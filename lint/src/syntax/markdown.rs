@@ -1,9 +1,12 @@
 //! CommonMark, as spans in the whole file.
 
+use memchr::memmem;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use crate::span::{self, Span};
 use crate::text::Needle;
+
+static BACKTICKS: Needle = Needle::new("```");
 
 /// The events of the Markdown that starts at `body` in `text`.
 pub fn events(text: &str, body: usize) -> impl Iterator<Item = (Event<'_>, Span)> {
@@ -34,7 +37,8 @@ fn fresh_start(text: &str, body: usize, offset: usize) -> Option<usize> {
     if brackets.any(|at| may_start_html(at) && is_prose(&at)) {
         return None;
     }
-    let paragraphs = text[body..offset].rmatch_indices("\n\n").map(|(at, _)| body + at + 2);
+    let paragraphs =
+        memmem::rfind_iter(&text.as_bytes()[body..offset], "\n\n").map(|at| body + at + 2);
     paragraphs.filter(is_prose).find(|at| !text[*at..].starts_with(char::is_whitespace))
 }
 
@@ -43,7 +47,6 @@ fn fresh_start(text: &str, body: usize, offset: usize) -> Option<usize> {
 pub fn plain_fences(text: &str, start: usize) -> Option<Vec<Span>> {
     static COMMENT: Needle = Needle::new("<!--");
     static TILDES: Needle = Needle::new("~~~");
-    static BACKTICKS: Needle = Needle::new("```");
     let markdown = &text[start..];
     if COMMENT.is_in(markdown) || TILDES.is_in(markdown) {
         return None;
@@ -79,7 +82,13 @@ pub fn unclosed_fence(text: &str, body: usize) -> Option<Span> {
 /// CommonMark the first inner block ends the sample, but its writer and a model read on.
 pub fn nested_samples(text: &str, body: usize) -> Vec<Span> {
     let (mut samples, mut open, mut is_nested) = (Vec::new(), Vec::new(), false);
-    for line in text[body..].lines().map(str::trim).filter(|it| it.starts_with("```")) {
+    let markdown = &text[body..];
+    let starts_line = |at: &usize| {
+        let before = markdown[..*at].trim_end_matches(|c: char| c.is_whitespace() && c != '\n');
+        before.is_empty() || before.ends_with('\n')
+    };
+    for at in BACKTICKS.starts_in(markdown).filter(starts_line) {
+        let line = markdown[Span::line_at(markdown, at)].trim();
         let (language, span) = (line.trim_start_matches('`'), Span::of(line, text));
         let length = line.len() - language.len();
         match open[..] {

@@ -27,8 +27,12 @@ impl Fixed {
 
     /// The section whose title, today's or the older one, starts `text`; and that title.
     pub(super) fn starting(text: &str) -> Option<(Self, &'static str)> {
-        let starts =
-            |title: &str| text.get(..title.len()).is_some_and(|it| it.eq_ignore_ascii_case(title));
+        // Every heading of every Markdown file is asked, and its initial rules out most.
+        let initial = text.as_bytes().first()?.to_ascii_uppercase();
+        let starts = |title: &str| {
+            title.as_bytes()[0] == initial
+                && text.get(..title.len()).is_some_and(|it| it.eq_ignore_ascii_case(title))
+        };
         [Self::Opening, Self::Closing].into_iter().find_map(|it| {
             let title = [it.title(), it.older_title()].into_iter().find(|title| starts(title))?;
             Some((it, title))
