@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::span::Span;
+use crate::span::{self, Span};
 use crate::text::{Needle, around, head, runs};
 
 const SHORTEST_TOKEN: usize = 20;
@@ -64,7 +64,7 @@ pub(crate) fn find(text: &str) -> Vec<Secret<'_>> {
         }
         let span = word_at(text.as_bytes(), at);
         judged = span.end;
-        if span.len() < 4 || span.start < read || is_ordinary(&text[span], &text[span.end..]) {
+        if span.len() < 4 || span.start < read {
             continue;
         }
         let word = &text[span];
@@ -100,8 +100,7 @@ impl Secrets {
             let known = parts.filter(|it| self.0.contains(head(it, TELLING_BYTES)));
             spans.extend(known.map(|it| Span::of(it, text)));
         }
-        let merge = |a: Span, b: Span| if b.start <= a.end { Ok(a.join(b)) } else { Err((a, b)) };
-        spans.into_iter().sorted().coalesce(merge).collect()
+        span::merged(spans)
     }
 
     pub fn masked(&self, text: &str) -> String {
@@ -142,14 +141,6 @@ fn word_at(text: &[u8], offset: usize) -> Span {
     Span::new(offset - before, offset + after)
 }
 
-/// Whether a word is too short for a token, and can be neither a key nor the scheme of a URL.
-fn is_ordinary(word: &str, after: &str) -> bool {
-    word.len() < SHORTEST_TOKEN
-        && !matches!(after.bytes().find(|it| !is_padding(*it)), Some(b':' | b'='))
-        && !word.starts_with("--")
-        && !word.eq_ignore_ascii_case("bearer")
-}
-
 /// What may stand between a key and its `:` or `=`.
 fn is_padding(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'"' | b'\'' | b'\\')
@@ -186,7 +177,7 @@ fn under_key<'t>(text: &'t str, key: &'t str) -> Option<Secret<'t>> {
     if !is_flag && !is_assigned || !is_key(key.as_bytes()) {
         return None;
     }
-    let is_credential = KEY_ENDINGS.iter().any(|it| ends_in(key.as_bytes(), it));
+    let is_credential = has_ending(key.as_bytes(), KEY_ENDINGS);
     let rest = &after[gap.len()..];
     let rest = SCHEMES.iter().find_map(|it| rest.strip_prefix(it)).unwrap_or(rest);
     if rest.starts_with(['$', '<', '{', '[', '%', '.', '/', '~', '*']) || rest.starts_with("--") {
@@ -197,7 +188,7 @@ fn under_key<'t>(text: &'t str, key: &'t str) -> Option<Secret<'t>> {
     let is_mixed = has_digit && value.contains(char::is_alphabetic);
     let is_literal = is_credential && gap.ends_with(['"', '\'', '=']);
     let is_word =
-        is_literal && (ends_in(key.as_bytes(), "password") || value.len() >= SHORTEST_WORD);
+        is_literal && (has_ending(key.as_bytes(), &["password"]) || value.len() >= SHORTEST_WORD);
     let is_sure = is_credential && is_mixed && is_token(value) && is_real(value);
     let is_sure = is_sure || by_prefix(text, value).is_some_and(|it| it.is_sure);
     let is_hidden = is_sure || value.len() >= SHORTEST_PASSWORD && (is_mixed || is_word);
@@ -210,14 +201,15 @@ fn under_key<'t>(text: &'t str, key: &'t str) -> Option<Secret<'t>> {
 
 /// Whether `text` ends as the name of a credential may.
 fn is_key(text: &[u8]) -> bool {
-    let has = |endings: &[&str]| endings.iter().any(|it| ends_in(text, it));
-    has(KEY_ENDINGS) || has(DOUBTFUL_KEY_ENDINGS)
+    has_ending(text, KEY_ENDINGS) || has_ending(text, DOUBTFUL_KEY_ENDINGS)
 }
 
-/// `ending` is in lower case. From the back, since the last letter tells most words apart.
-fn ends_in(text: &[u8], ending: &str) -> bool {
-    let mut letters = text.iter().rev().map(u8::to_ascii_lowercase);
-    ending.bytes().rev().all(|it| letters.next() == Some(it))
+/// `endings` are in lower case. From the back, since the last letter tells most words apart.
+fn has_ending(text: &[u8], endings: &[&str]) -> bool {
+    endings.iter().any(|ending| {
+        let mut letters = text.iter().rev().map(u8::to_ascii_lowercase);
+        ending.bytes().rev().all(|it| letters.next() == Some(it))
+    })
 }
 
 /// The password of `scheme://user:password@host`.

@@ -55,9 +55,8 @@ impl Workspace {
             return Vec::new();
         };
         let levels = self.options.levels();
-        let spellings = self.tree().spellings(path).into_iter().filter(|it| self.is_claimed(it));
-        let mut findings =
-            spellings.flat_map(|path| self.findings_in(&path).collect_vec()).collect_vec();
+        let spellings = self.tree().each_spelling(path).filter(|it| self.is_claimed(it));
+        let mut findings = spellings.flat_map(|path| self.findings_in(path)).collect_vec();
         findings.retain(|it| !file.is_unreadable() || it.rule == &unreadable_file::RULE);
         findings.sort_by_key(|it| it.place.span.start);
         unfilled_placeholder::drop_others_within(&mut findings);
