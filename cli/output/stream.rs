@@ -1,6 +1,6 @@
 //! Writing JSON as it is made, with a user's text kept inert.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use serde::{Serialize, Serializer};
 use serde_json::ser::{Formatter, PrettyFormatter};
@@ -9,8 +9,11 @@ use crate::text::inert_json;
 
 pub fn write_json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let formatter = Inert(PrettyFormatter::new());
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, formatter))?;
-    writeln!(out)
+    // Most writes are of a byte or two, which `out` would take one dynamic call at a time.
+    let mut out = BufWriter::new(out);
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, formatter))?;
+    writeln!(out)?;
+    out.flush()
 }
 
 /// An array whose items are made as they are written.

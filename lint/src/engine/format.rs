@@ -46,6 +46,12 @@ pub(crate) trait Format: Sized + Send + Sync + 'static {
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage);
 
+    /// Whether the index has nothing for its rules to judge. Most projects use few of the formats,
+    /// and only to load the code of the others' rules would be a good part of a small run.
+    fn is_empty(_index: &Self::Index<'_>) -> bool {
+        false
+    }
+
     /// Runs the rules that a project declares, as [`Check::File`] does one that is built in.
     fn check_declared_file(_file: &Document, _reports: &mut Reports<'_>) {}
 
@@ -159,7 +165,8 @@ fn check_index<'p, F: Format>(
     findings: &mut Vec<Finding>,
 ) -> Coverage {
     let index = F::index(project);
-    for check in F::CHECKS {
+    let checks = if F::is_empty(&index) { &[] } else { F::CHECKS };
+    for check in checks {
         if let Check::Index(rule, check) = check
             && is_on(&AnyRule::BuiltIn(rule))
         {

@@ -85,7 +85,8 @@ impl<'t> Respeller<'t> {
         // The listing may have been made for another file, whose findings are kept apart.
         tree.note_names_in(folder);
         let listed = self.folders.entry(folder.to_owned()).or_insert_with(|| {
-            let by_digits = tree.names_in(folder).into_iter().into_group_map_by(|it| digits(it));
+            let by_digits =
+                tree.known_names_in(folder).into_iter().into_group_map_by(|it| digits(it));
             by_digits.into_iter().map(|(digits, names)| (digits, Names::of(names))).collect()
         });
         let similar = similar(listed.get(&digits(typo))?, typo).into_iter();

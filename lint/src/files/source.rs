@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::span::Span;
 
 const BOM: &str = "\u{feff}";
-/// Columns are counted from checkpoints this far apart, so a huge line stays cheap.
+/// Positions are counted from checkpoints this far apart, so a huge line stays cheap.
 const CHECKPOINT_BYTES: usize = 1024;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -28,13 +28,9 @@ pub struct Source {
     stored: Option<String>,
     /// Offsets in `text` of the line breaks that were stored as two bytes.
     wide_breaks: Vec<usize>,
-    lines: OnceLock<Lines>,
-}
-
-#[derive(Debug)]
-struct Lines {
-    starts: Vec<usize>,
-    characters_before_checkpoint: Vec<usize>,
+    /// The line and the column at each.
+    checkpoints: OnceLock<Box<[(usize, usize)]>>,
+    line_starts: OnceLock<Box<[usize]>>,
 }
 
 impl Source {
@@ -55,7 +51,7 @@ impl Source {
             rest = after;
         }
         text.push_str(rest);
-        Self { text, stored: Some(stored), wide_breaks, lines: OnceLock::new() }
+        Self { text, stored: Some(stored), wide_breaks, ..Self::default() }
     }
 
     /// The text that spans point into.
@@ -78,7 +74,7 @@ impl Source {
 
     /// `text` with this file's line breaks.
     pub fn with_line_breaks(&self, text: &str) -> String {
-        let first_break = self.line(0).map(|line| &self.stored()[self.stored_offset(line.end)..]);
+        let first_break = self.text.find('\n').map(|at| &self.stored()[self.stored_offset(at)..]);
         match first_break {
             Some(rest) if rest.starts_with("\r\n") => text.replace('\n', "\r\n"),
             Some(rest) if rest.starts_with('\r') => text.replace('\n', "\r"),
@@ -87,14 +83,25 @@ impl Source {
     }
 
     pub fn position(&self, offset: usize) -> Position {
-        let starts = self.line_starts();
-        let line = starts.partition_point(|start| *start <= offset);
-        let column = self.characters_before(offset) - self.characters_before(starts[line - 1]) + 1;
+        let (bytes, start) = (self.text.as_bytes(), (1, 1));
+        let checkpoints = self.checkpoints.get_or_init(|| {
+            let later = bytes.chunks(CHECKPOINT_BYTES).scan(start, |place, chunk| {
+                *place = after(*place, chunk);
+                Some(*place)
+            });
+            std::iter::once(start).chain(later).collect()
+        });
+        let nearest = offset / CHECKPOINT_BYTES;
+        let rest = &bytes[nearest * CHECKPOINT_BYTES..offset];
+        let (line, column) = after(checkpoints[nearest], rest);
         Position { line, column, offset: self.stored_offset(offset) }
     }
 
     pub fn line_starts(&self) -> &[usize] {
-        &self.lines().starts
+        self.line_starts.get_or_init(|| {
+            let after_breaks = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
+            std::iter::once(0).chain(after_breaks).collect()
+        })
     }
 
     /// The line with this index, counted from 0, without its line break.
@@ -108,26 +115,13 @@ impl Source {
         let bom = if self.has_byte_order_mark() { BOM.len() } else { 0 };
         bom + offset + self.wide_breaks.partition_point(|at| *at < offset)
     }
+}
 
-    fn characters_before(&self, offset: usize) -> usize {
-        let checkpoint = offset / CHECKPOINT_BYTES;
-        let rest = &self.text.as_bytes()[checkpoint * CHECKPOINT_BYTES..offset];
-        self.lines().characters_before_checkpoint[checkpoint] + bytecount::num_chars(rest)
-    }
-
-    fn lines(&self) -> &Lines {
-        self.lines.get_or_init(|| {
-            let bytes = self.text.as_bytes();
-            let after_breaks = memchr::memchr_iter(b'\n', bytes).map(|at| at + 1);
-            let totals = bytes.chunks(CHECKPOINT_BYTES).scan(0, |total, chunk| {
-                *total += bytecount::num_chars(chunk);
-                Some(*total)
-            });
-            Lines {
-                starts: std::iter::once(0).chain(after_breaks).collect(),
-                characters_before_checkpoint: std::iter::once(0).chain(totals).collect(),
-            }
-        })
+/// The line and the column that `bytes` lead to.
+fn after((line, column): (usize, usize), bytes: &[u8]) -> (usize, usize) {
+    match memchr::memrchr(b'\n', bytes) {
+        Some(last) => (line + bytecount::count(bytes, b'\n'), bytecount::num_chars(&bytes[last..])),
+        None => (line, column + bytecount::num_chars(bytes)),
     }
 }
 
@@ -147,8 +141,14 @@ mod tests {
     }
 
     #[test]
-    fn columns_are_right_across_checkpoints() {
-        let source = Source::new(format!("x\n{}", "€".repeat(2000)));
-        assert_eq!(source.position(source.text().len()).column, 2001);
+    fn positions_are_right_across_checkpoints() {
+        let text = format!("{}{}\n", "é\n".repeat(1000), "€".repeat(2000));
+        let source = Source::new(text.clone());
+        for offset in (0..=text.len()).filter(|it| text.is_char_boundary(*it)) {
+            let before = &text[..offset];
+            let column = before.rsplit('\n').next().unwrap().chars().count() + 1;
+            let line = bytecount::count(before.as_bytes(), b'\n') + 1;
+            assert_eq!(source.position(offset), Position { line, column, offset });
+        }
     }
 }

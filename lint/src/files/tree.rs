@@ -237,19 +237,20 @@ impl Tree {
     /// The walked files and folders in `folder` itself, in path order.
     pub fn entries_in<'t>(&'t self, folder: &str) -> Vec<(&'t FilePath, &'t Entry)> {
         self.note_names_in(folder);
-        let prefix =
-            if folder.is_empty() { FilePath::default() } else { scan::below(folder).start };
-        let (mut found, mut rest) = (Vec::new(), self.scan.entries.range(prefix.clone()..));
-        while let Some((path, entry)) = rest.next().filter(|it| it.0.starts_with(&*prefix)) {
-            match path[prefix.len()..].find('/').map(|slash| &path[..prefix.len() + slash]) {
-                Some(inner) => rest = self.scan.entries.range(scan::below(inner).end..),
-                None => found.extend((!path.is_empty()).then_some((path, entry))),
-            }
-        }
-        found
+        scan::children(&self.scan.entries, folder)
     }
 
-    /// The sorted names in a folder of the project, walked or not.
+    /// Like [`Self::names_in`], but what the walk met spares a listing.
+    pub(crate) fn known_names_in(&self, folder: &str) -> Vec<String> {
+        if !self.entry(folder).is_some_and(|it| it.kind == Kind::Folder && !it.outside) {
+            return self.names_in(folder);
+        }
+        let walked = self.entries_in(folder).into_iter().map(|it| it.0);
+        let skipped = scan::children(&self.scan.skipped, folder).into_iter().map(|it| it.0);
+        walked.merge(skipped).dedup().map(|it| path::name(it).to_owned()).collect()
+    }
+
+    /// The sorted names that a folder of the project has now, walked or not.
     pub fn names_in(&self, folder: &str) -> Vec<String> {
         let real = match self.entry(folder).filter(|it| !it.outside) {
             Some(walked) => Some(walked.real.clone().unwrap_or_else(|| folder.into())),

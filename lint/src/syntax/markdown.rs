@@ -14,47 +14,74 @@ pub fn events(text: &str, body: usize) -> impl Iterator<Item = (Event<'_>, Span)
     parser.into_offset_iter().map(move |(event, range)| (event, Span::from(range).shifted(body)))
 }
 
-/// Enough of [`events`] to tell what stands `within` a span. A link by reference is known only
-/// if its definition is within too.
-pub fn events_around(
-    text: &str,
+/// Enough of [`events`] to tell what prose stands within `spans`, which are in order. A link by
+/// reference is known only if its definition is within the same span.
+pub fn events_around<'t>(
+    text: &'t str,
     body: usize,
-    within: Span,
-) -> impl Iterator<Item = (Event<'_>, Span)> {
-    // A code span may close later in its paragraph.
-    let end = text[within.end..].find("\n\n").map_or(text.len(), |at| within.end + at);
-    events(&text[..end], fresh_start(text, body, within.start).unwrap_or(body))
+    spans: &[Span],
+) -> impl Iterator<Item = (Event<'t>, Span)> + use<'t> {
+    let parts = parts_around(text, body, spans).into_iter();
+    parts.flat_map(move |part| events(&text[..part.end], part.start))
 }
 
-/// A line before `offset` at which no block is open, if that is plain to see.
-fn fresh_start(text: &str, body: usize, offset: usize) -> Option<usize> {
-    let before = &text[..Span::line_at(text, offset).end];
-    let fences = plain_fences(before, body)?;
+/// The parts of a text that can each be parsed alone, in order and apart.
+fn parts_around(text: &str, body: usize, spans: &[Span]) -> Vec<Span> {
+    let Some(last) = spans.last() else { return Vec::new() };
+    let before = &text[..Span::line_at(text, last.end).end];
+    let (fences, plain_end) = fences_while_plain(before, body);
     let is_prose = |at: &usize| !span::any_contains(&fences, *at);
-    let mut brackets = memchr::memchr_iter(b'<', &before.as_bytes()[body..]).map(|at| body + at);
-    let may_start_html =
-        |at: usize| before[..at].trim_end_matches(' ').ends_with('\n') || at <= body + 3;
-    if brackets.any(|at| may_start_html(at) && is_prose(&at)) {
-        return None;
+    let plain_end = html_starts(&text[..plain_end], body).find(is_prose).unwrap_or(plain_end);
+    // The last line between two offsets at which no block is open, if that is plain to see.
+    let fresh_start = |from: usize, to: usize| {
+        let between = text.as_bytes().get(from..to.min(plain_end))?;
+        let paragraphs = memmem::rfind_iter(between, "\n\n").map(|at| from + at + 2);
+        paragraphs.filter(is_prose).find(|at| !text[*at..].starts_with(char::is_whitespace))
+    };
+    let mut parts = vec![Span::empty(body)];
+    for span in spans {
+        let at = parts.len() - 1;
+        let is_code = span.end < plain_end
+            && span::containing(&fences, span.start, |it| *it).is_some_and(|it| span.end <= it.end);
+        if is_code || span.end < parts[at].end {
+            continue;
+        }
+        // A code span may close later in its paragraph.
+        let end = text[span.end..].find("\n\n").map_or(text.len(), |at| span.end + at);
+        match fresh_start(parts[at].end, span.start) {
+            Some(start) => parts.push(Span::new(start, end)),
+            None => parts[at].end = end,
+        }
     }
-    let paragraphs =
-        memmem::rfind_iter(&text.as_bytes()[body..offset], "\n\n").map(|at| body + at + 2);
-    paragraphs.filter(is_prose).find(|at| !text[*at..].starts_with(char::is_whitespace))
+    parts.retain(|it| !it.is_empty());
+    parts
+}
+
+/// Each `<` that may open a block of HTML, in which blank lines and fences mean nothing.
+fn html_starts(text: &str, body: usize) -> impl Iterator<Item = usize> {
+    let brackets = memchr::memchr_iter(b'<', &text.as_bytes()[body..]).map(move |at| body + at);
+    brackets.filter(move |at| text[..*at].trim_end_matches(' ').ends_with('\n') || *at <= body + 3)
 }
 
 /// The fenced blocks of a text that has no comment, and whose fences all stand at the margin.
 /// Most are such, and parsing one costs several times as much as reading it.
 pub fn plain_fences(text: &str, start: usize) -> Option<Vec<Span>> {
-    static COMMENT: Needle = Needle::new("<!--");
-    static TILDES: Needle = Needle::new("~~~");
-    let markdown = &text[start..];
-    if COMMENT.is_in(markdown) || TILDES.is_in(markdown) {
-        return None;
-    }
+    let (fences, plain_end) = fences_while_plain(text, start);
+    (plain_end == text.len()).then_some(fences)
+}
+
+/// The [`plain_fences`] of as much of a text as has them, and where that much ends.
+fn fences_while_plain(text: &str, start: usize) -> (Vec<Span>, usize) {
+    static DOUBTS: [Needle; 2] = [Needle::new("<!--"), Needle::new("~~~")];
+    let doubts = DOUBTS.iter().filter_map(|it| it.starts_in(&text[start..]).next());
+    let mut end = doubts.min().map_or(text.len(), |at| start + at);
     let (mut fences, mut open) = (Vec::new(), None);
-    for at in BACKTICKS.starts_in(markdown) {
+    for at in BACKTICKS.starts_in(&text[start..end]) {
         let line = Span::line_at(text, start + at);
-        let after = text[line].strip_prefix("```").filter(|it| !it.contains('`'))?;
+        let Some(after) = text[line].strip_prefix("```").filter(|it| !it.contains('`')) else {
+            end = start + at;
+            break;
+        };
         match open {
             None => open = Some(line.start),
             Some(_) if !after.trim().is_empty() => {}
@@ -65,7 +92,7 @@ pub fn plain_fences(text: &str, start: usize) -> Option<Vec<Span>> {
         }
     }
     fences.extend(open.map(|from| Span::new(from, text.len())));
-    Some(fences)
+    (fences, end)
 }
 
 /// The fenced block that would take in whatever is added to `text`.
@@ -227,21 +254,26 @@ mod tests {
         let (lines, mut random) =
             (LINES.split('\n').collect::<Vec<_>>(), fastrand::Rng::with_seed(3));
         let is_link = |at| {
-            move |(it, span): (Event<'_>, Span)| {
+            move |(it, span): &(Event<'_>, Span)| {
                 matches!(it, Event::Start(Tag::Link { .. })) && span.start == at
             }
         };
-        let mut shortened = 0;
-        for _ in 0..10_000 {
+        let (mut shortened, mut split) = (0, 0);
+        for _ in 0..20_000 {
             let text: String = (0..random.usize(3..14))
                 .flat_map(|_| [*random.choice(&lines).unwrap(), "\n"])
                 .collect();
-            for (at, _) in text.match_indices("[a](b)") {
-                let around = events_around(&text, 0, Span::empty(at + 2)).any(is_link(at));
-                assert_eq!(around, events(&text, 0).any(is_link(at)), "{text:?}");
-                shortened += usize::from(fresh_start(&text, 0, at).is_some());
+            let places = text.match_indices("[a](b)").map(|it| it.0).filter(|_| random.u8(..4) > 0);
+            let places: Vec<usize> = places.collect();
+            let spans: Vec<Span> = places.iter().map(|at| Span::empty(at + 2)).collect();
+            for at in places {
+                let around = events_around(&text, 0, &spans).filter(is_link(at)).count();
+                assert_eq!(around, events(&text, 0).filter(is_link(at)).count(), "{text:?}");
             }
+            let parts = parts_around(&text, 0, &spans);
+            shortened += usize::from(parts.first().is_some_and(|it| it.start > 0));
+            split += usize::from(parts.len() > 1);
         }
-        assert!(shortened > 500, "{shortened}");
+        assert!(shortened > 500 && split > 100, "{shortened} {split}");
     }
 }

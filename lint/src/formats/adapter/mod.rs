@@ -39,6 +39,10 @@ impl Format for Layout {
         index::Adapters::new(project)
     }
 
+    fn is_empty(index: &Self::Index<'_>) -> bool {
+        index.files.is_empty()
+    }
+
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
         for entry in &index.files {
             coverage.claim(entry.adapter.file, "adapter");

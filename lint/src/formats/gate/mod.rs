@@ -39,6 +39,10 @@ impl Format for Layout {
         Some(["agents", "commands", "docs"].map(|it| path::join(home, it)).into())
     }
 
+    fn is_empty(index: &Self::Index<'_>) -> bool {
+        index.roots.is_empty()
+    }
+
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
         index.cover(coverage);
     }

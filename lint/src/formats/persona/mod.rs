@@ -37,6 +37,10 @@ impl Format for Layout {
         index::Personas::new(project)
     }
 
+    fn is_empty(index: &Self::Index<'_>) -> bool {
+        index.bases.is_empty()
+    }
+
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
         index.cover(coverage);
     }

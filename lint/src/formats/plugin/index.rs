@@ -13,7 +13,7 @@ pub type File<'p> = Spec<'p, PluginFile>;
 pub struct Catalogue<'p> {
     pub project: &'p Project<'p>,
     pub plugins: Arc<Plugins>,
-    files: Vec<File<'p>>,
+    pub files: Vec<File<'p>>,
 }
 
 /// A `plugin.json`, or an entry of a marketplace.

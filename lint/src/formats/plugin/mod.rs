@@ -45,6 +45,10 @@ impl Format for Layout {
         index::Catalogue::new(project)
     }
 
+    fn is_empty(index: &Self::Index<'_>) -> bool {
+        index.files.is_empty()
+    }
+
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
         index.cover(coverage);
     }

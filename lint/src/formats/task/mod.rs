@@ -39,6 +39,10 @@ impl Format for Layout {
         index::Playbooks::new(project)
     }
 
+    fn is_empty(index: &Self::Index<'_>) -> bool {
+        index.playbooks.is_empty() && index.lone.files.is_empty()
+    }
+
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
         index.cover(coverage);
     }

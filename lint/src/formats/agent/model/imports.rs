@@ -19,11 +19,9 @@ pub fn find(text: &str, body: usize, is_wanted: fn(&str) -> bool) -> Vec<Import>
     let signs = memchr::memchr_iter(b'@', &text.as_bytes()[body..]);
     let candidates: Vec<&str> =
         signs.filter_map(|at| path_after(text, body + at)).filter(|it| is_wanted(it)).collect();
-    let Some(all) = candidates.iter().map(|it| Span::of(it, text)).reduce(Span::join) else {
-        return Vec::new();
-    };
+    let places: Vec<Span> = candidates.iter().map(|it| Span::of(it, text)).collect();
     let (mut prose, mut is_in_code) = (Vec::new(), false);
-    for (event, span) in markdown::events_around(text, body, all) {
+    for (event, span) in markdown::events_around(text, body, &places) {
         match event {
             Event::Start(Tag::CodeBlock(_)) => is_in_code = true,
             Event::End(TagEnd::CodeBlock) => is_in_code = false,

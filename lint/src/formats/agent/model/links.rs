@@ -25,10 +25,13 @@ pub struct Link {
 }
 
 pub fn find(text: &str, body: usize) -> Vec<Link> {
+    let mut places: Vec<Span> = candidates(text, body).map(Span::empty).collect();
+    let Some(last) = places.last() else { return Vec::new() };
     // A definition may be used anywhere above it.
-    let reach = |at| Span::new(if text[at..].starts_with("]:") { body } else { at }, at);
-    let Some(all) = candidates(text, body).map(reach).reduce(Span::join) else { return Vec::new() };
-    let links = markdown::events_around(text, body, all).filter_map(|(event, span)| {
+    if places.iter().any(|it| text[it.start..].starts_with("]:")) {
+        places = vec![Span::new(body, last.end)];
+    }
+    let links = markdown::events_around(text, body, &places).filter_map(|(event, span)| {
         let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else {
             return None;
         };

@@ -98,7 +98,7 @@ fn meant_path(
     for folder in &folders {
         listings
             .entry(folder.clone())
-            .or_insert_with(|| Neighbours::new(graph.tree.names_in(folder)));
+            .or_insert_with(|| Neighbours::new(graph.tree.known_names_in(folder)));
     }
     let name = path::name(&decoded);
     let (meant, _) = nearest(name, folders.iter().flat_map(|it| listings[it].candidates(name)))?;

@@ -63,7 +63,7 @@ impl<'p> Playbooks<'p> {
 
     fn shelf(&self, folder: String) -> Shelf {
         let list = |folder: &String| {
-            let names = self.project.tree().names_in(folder).into_iter();
+            let names = self.project.tree().known_names_in(folder).into_iter();
             let names = names.filter(|it| !it.starts_with('.') && !path::is_markdown(it));
             Rc::new(names.map(|name| (name.clone(), path::join(folder, &name))).collect())
         };
