@@ -31,6 +31,7 @@ pub fn run(args: &CheckArgs, terminal: Terminal) -> Result<Verdict, Failure> {
     opener.staged = Staged::of(args.staged, args.flag_for_disk())?;
     opener.will_compare = args.since.is_some();
     opener.may_be_narrow = args.write_baseline.is_none();
+    opener.is_single_run = true;
     let mut projects = open(&opener, args)?;
     check_selection(args, &projects)?;
     for Project { workspace, .. } in &mut projects {

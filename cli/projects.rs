@@ -61,6 +61,8 @@ pub struct Opener {
     pub will_compare: bool,
     /// See [`Options::may_be_narrow`].
     pub may_be_narrow: bool,
+    /// Whether the process ends once the projects are linted.
+    pub is_single_run: bool,
 }
 
 impl Opener {
@@ -74,6 +76,7 @@ impl Opener {
             staged: None,
             will_compare: false,
             may_be_narrow: false,
+            is_single_run: false,
         })
     }
 
@@ -125,6 +128,11 @@ impl Opener {
         Ok((root, inside))
     }
 
+    fn disk(&self, root: &Root) -> Disk {
+        let disk = Disk::new(&root.folder);
+        if self.is_single_run { disk.seen_from(&self.current_folder) } else { disk }
+    }
+
     fn project(&self, root: Root, named: BTreeSet<FilePath>) -> Result<Project, Failure> {
         let (files, versions) = match &self.staged {
             Some(staged) => {
@@ -132,10 +140,10 @@ impl Opener {
                 (Overlay::over(snapshot.clone()), Some(Versions::Staged(snapshot)))
             }
             None if self.will_compare => {
-                let (files, versions) = Versions::on_disk(&root.folder);
+                let (files, versions) = Versions::on_disk(self.disk(&root));
                 (files, Some(versions))
             }
-            None => (Overlay::over(Disk::new(&root.folder)), None),
+            None => (Overlay::over(self.disk(&root)), None),
         };
         let read = &|pack: &Path| {
             let near = read_near(&root, &files, pack)?;

@@ -2,7 +2,6 @@
 //! this trusts no time stamp and needs no word from git.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use gix_hash::{Kind, ObjectId};
@@ -18,11 +17,11 @@ pub enum Versions {
 }
 
 impl Versions {
-    /// The files in `folder`, and the versions that will have been read of them.
-    pub fn on_disk(folder: &Path) -> (Overlay, Self) {
+    /// The files on `disk`, and the versions that will have been read of them.
+    pub fn on_disk(disk: Disk) -> (Overlay, Self) {
         let ids = Arc::new(Mutex::new(HashMap::new()));
         let versions = Self::OnDisk(ids.clone());
-        let files = Overlay::over(Disk::new(folder)).watched_by(move |path, bytes| {
+        let files = Overlay::over(disk).watched_by(move |path, bytes| {
             let ids = || ids.lock().unwrap_or_else(PoisonError::into_inner);
             // A second read is only for showing a finding.
             let is_known = ids().contains_key(path);

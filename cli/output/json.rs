@@ -1,5 +1,6 @@
 //! The JSON that scripts rely on: see `docs/command-line.md`.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -28,7 +29,7 @@ struct Diagnostic<'a> {
     rule: &'a str,
     severity: Severity,
     #[serde(flatten)]
-    place: Place,
+    place: Place<'a>,
     message: &'a str,
     help: Option<&'a str>,
     related: Vec<Related<'a>>,
@@ -37,15 +38,15 @@ struct Diagnostic<'a> {
 }
 
 #[derive(Serialize)]
-struct Place {
-    path: String,
+struct Place<'a> {
+    path: Cow<'a, str>,
     range: Range,
 }
 
 #[derive(Serialize)]
 struct Related<'a> {
     #[serde(flatten)]
-    place: Place,
+    place: Place<'a>,
     message: &'a str,
 }
 
@@ -59,7 +60,7 @@ struct Fix<'a> {
 #[derive(Serialize)]
 struct Edit<'a> {
     #[serde(flatten)]
-    place: Place,
+    place: Place<'a>,
     text: &'a str,
 }
 
@@ -73,7 +74,10 @@ pub fn write(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
 fn diagnostic<'a>(found: &'a Found<'_>, results: &Results<'_>) -> Diagnostic<'a> {
     let it = &found.diagnostic;
     let place = |location: &Location| Place {
-        path: found.project.shown(&location.path),
+        path: match location.path == it.location.path {
+            true => found.path.as_str().into(),
+            false => found.project.shown(&location.path).into(),
+        },
         range: location.range,
     };
     let related = it

@@ -17,6 +17,7 @@ pub(crate) fn is_near_miss(word: &str, known: &str) -> bool {
     };
     (are_alike(word.bytes().next(), known.bytes().next())
         || word.bytes().next_back() == known.bytes().next_back())
+        && !are_apart_in_length(word, known, 1)
         && word != known
         && (same_but_for_case(word, known)
             || (within_edits(word, known, 1) && known.chars().count() >= 4))
@@ -75,7 +76,7 @@ fn shared_letters(mut left: [u16; 64], word: &str) -> usize {
 /// A swap of neighbours counts as one edit.
 pub(crate) fn within_edits(a: &str, b: &str, edits: usize) -> bool {
     // Most pairs are told apart here, before the quadratic part.
-    if a.len().abs_diff(b.len()) > edits && a.is_ascii() && b.is_ascii() {
+    if are_apart_in_length(a, b, edits) {
         return false;
     }
     let (a, b) = without_shared_ends(a, b);
@@ -86,6 +87,10 @@ pub(crate) fn within_edits(a: &str, b: &str, edits: usize) -> bool {
         && a.chars().count().abs_diff(b.chars().count()) <= edits
         && !missing_from(a, b)
         && strsim::osa_distance(a, b) <= edits
+}
+
+fn are_apart_in_length(a: &str, b: &str, edits: usize) -> bool {
+    a.len().abs_diff(b.len()) > edits && a.is_ascii() && b.is_ascii()
 }
 
 fn without_shared_ends<'a>(a: &'a str, b: &'a str) -> (&'a str, &'a str) {

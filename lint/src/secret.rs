@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::span::{self, Span};
-use crate::text::{Needle, around, head, runs};
+use crate::text::{Needle, around, head, runs, tail};
 
 const SHORTEST_TOKEN: usize = 20;
 const SHORTEST_PASSWORD: usize = 6;
@@ -43,7 +43,17 @@ const DOUBTFUL_KEY_ENDINGS: &[&str] =
 const SCHEMES: [&str; 4] = ["Bearer ", "Basic ", "Token ", "token "];
 const PLACEHOLDERS: [&str; 5] = ["your", "example", "test", "here", "xxxx"];
 
-static FLAG: Needle = Needle::new("--");
+/// Each of the endings above has one of these.
+static KEY_SIGNS: [Needle; 7] = [
+    Needle::new("token"),
+    Needle::new("secret"),
+    Needle::new("pass"),
+    Needle::new("key"),
+    Needle::new("authorization"),
+    Needle::new("bearer"),
+    Needle::new("_pat"),
+];
+static SCHEME_END: Needle = Needle::new("://");
 
 #[derive(Debug)]
 pub(crate) struct Secret<'t> {
@@ -115,17 +125,10 @@ impl Secrets {
 /// In order, an offset in each word that may give a credential away, and in a few others. Every
 /// file that has a finding is searched, and judging each word would cost more than linting it.
 fn suspects(text: &str) -> Vec<usize> {
-    let (flags, text) = (FLAG.starts_in(text), text.as_bytes());
-    let marks = memchr::memchr2_iter(b':', b'=', text);
-    let mut suspects = marks
-        .filter_map(|at| text[..at].iter().rposition(|it| !is_padding(*it)))
-        .filter(|last| is_key(&text[..=*last]) || text[last + 1..].starts_with(b"://"))
-        .collect_vec();
-    suspects.extend(flags);
-    let is_bearer = |word: &[u8; 6]| word.eq_ignore_ascii_case(b"bearer");
-    let starts = memchr::memchr2_iter(b'b', b'B', text);
-    suspects.extend(starts.filter(|at| text[*at..].first_chunk().is_some_and(is_bearer)));
-    suspects.retain(|at| is_word_byte(text[*at]));
+    let (lower, text) = (text.to_ascii_lowercase(), text.as_bytes());
+    let mut suspects = KEY_SIGNS.iter().flat_map(|it| it.starts_in(&lower)).collect_vec();
+    let schemes = SCHEME_END.starts_in(&lower).filter_map(|at| at.checked_sub(1));
+    suspects.extend(schemes.filter(|at| is_word_byte(text[*at])));
     // A token fills at least one window, and few other words do. Both steps take 16 bytes at once.
     const WINDOW: usize = 16;
     let in_word = text.iter().map(|it| is_word_byte(*it)).collect_vec();
@@ -139,11 +142,6 @@ fn word_at(text: &[u8], offset: usize) -> Span {
     let before = text[..offset].iter().rev().take_while(|it| is_word_byte(**it)).count();
     let after = text[offset..].iter().take_while(|it| is_word_byte(**it)).count();
     Span::new(offset - before, offset + after)
-}
-
-/// What may stand between a key and its `:` or `=`.
-fn is_padding(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\r' | b'"' | b'\'' | b'\\')
 }
 
 fn by_prefix<'t>(text: &'t str, word: &'t str) -> Option<Secret<'t>> {
@@ -174,10 +172,13 @@ fn under_key<'t>(text: &'t str, key: &'t str) -> Option<Secret<'t>> {
     let gap = &after[..after.bytes().take(LONGEST_GAP).position(|it| !is_gap(it))?];
     let is_flag = key.starts_with("--") || gap == " " && key.eq_ignore_ascii_case("bearer");
     let is_assigned = gap.contains([':', '=']) && !gap.contains([',', '\n']);
-    if !is_flag && !is_assigned || !is_key(key.as_bytes()) {
+    if !is_flag && !is_assigned {
         return None;
     }
-    let is_credential = has_ending(key.as_bytes(), KEY_ENDINGS);
+    let is_credential = has_ending(key, KEY_ENDINGS);
+    if !is_credential && !has_ending(key, DOUBTFUL_KEY_ENDINGS) {
+        return None;
+    }
     let rest = &after[gap.len()..];
     let rest = SCHEMES.iter().find_map(|it| rest.strip_prefix(it)).unwrap_or(rest);
     if rest.starts_with(['$', '<', '{', '[', '%', '.', '/', '~', '*']) || rest.starts_with("--") {
@@ -187,8 +188,7 @@ fn under_key<'t>(text: &'t str, key: &'t str) -> Option<Secret<'t>> {
     let has_digit = value.contains(|c: char| c.is_ascii_digit());
     let is_mixed = has_digit && value.contains(char::is_alphabetic);
     let is_literal = is_credential && gap.ends_with(['"', '\'', '=']);
-    let is_word =
-        is_literal && (has_ending(key.as_bytes(), &["password"]) || value.len() >= SHORTEST_WORD);
+    let is_word = is_literal && (has_ending(key, &["password"]) || value.len() >= SHORTEST_WORD);
     let is_sure = is_credential && is_mixed && is_token(value) && is_real(value);
     let is_sure = is_sure || by_prefix(text, value).is_some_and(|it| it.is_sure);
     let is_hidden = is_sure || value.len() >= SHORTEST_PASSWORD && (is_mixed || is_word);
@@ -199,17 +199,9 @@ fn under_key<'t>(text: &'t str, key: &'t str) -> Option<Secret<'t>> {
     Some(Secret { span: Span::of(whole, text), key: Some(key), is_sure })
 }
 
-/// Whether `text` ends as the name of a credential may.
-fn is_key(text: &[u8]) -> bool {
-    has_ending(text, KEY_ENDINGS) || has_ending(text, DOUBTFUL_KEY_ENDINGS)
-}
-
-/// `endings` are in lower case. From the back, since the last letter tells most words apart.
-fn has_ending(text: &[u8], endings: &[&str]) -> bool {
-    endings.iter().any(|ending| {
-        let mut letters = text.iter().rev().map(u8::to_ascii_lowercase);
-        ending.bytes().rev().all(|it| letters.next() == Some(it))
-    })
+/// `endings` are in lower case.
+fn has_ending(key: &str, endings: &[&str]) -> bool {
+    endings.iter().any(|it| tail(key, it.len()).eq_ignore_ascii_case(it))
 }
 
 /// The password of `scheme://user:password@host`.
@@ -282,6 +274,14 @@ mod tests {
                 let text = format!("{}{lead}{secret}", " ".repeat(offset));
                 assert_eq!(masked(&text), text.replace(secret, &"*".repeat(secret.len())));
             }
+        }
+    }
+
+    #[test]
+    fn every_ending_of_a_key_is_sought() {
+        for ending in KEY_ENDINGS.iter().chain(DOUBTFUL_KEY_ENDINGS) {
+            let key = format!("A{}", ending.to_uppercase());
+            assert_eq!(masked(&format!("{key}=abc123")), format!("{key}=******"));
         }
     }
 

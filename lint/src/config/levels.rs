@@ -27,8 +27,12 @@ impl Selection {
         self.select.iter().any(|it| it.names(rule))
     }
 
-    /// An id overrules a group, and at equal precision `--ignore` wins.
     fn allows(&self, rule: &AnyRule) -> bool {
+        self.select.is_empty() && self.ignore.is_empty() || self.picks(rule)
+    }
+
+    /// An id overrules a group, and at equal precision `--ignore` wins.
+    fn picks(&self, rule: &AnyRule) -> bool {
         let any = |selectors: &[Selector]| selectors.iter().any(|it| it.matches(rule));
         let is_selected = self.select.is_empty() || any(&self.select);
         !self.ignore.iter().any(|it| it.names(rule))

@@ -278,8 +278,7 @@ impl Store {
 
     fn load<'s>(&self, path: &FilePath, slot: &'s Slot) -> Option<&'s Parsed> {
         let parse = |content: io::Result<Vec<u8>>| {
-            let real = self.tree.real(path);
-            let real = if real == &**path { path.clone() } else { real.into() };
+            let real = self.tree.real_path(path);
             let mut document = Document::parse(path, real, content, &slot.roles, self)?;
             let is_reported = self.focus.as_ref().is_none_or(|it| it.contains(path));
             let findings = if is_reported { (self.check_file)(&document) } else { Vec::new() };

@@ -18,12 +18,24 @@ pub struct Disk {
     /// As the system spells it. On Windows only a short path has another spelling, so a long path
     /// would seem to lie outside `root`.
     real_root: PathBuf,
+    /// The root as files and folders are opened from it.
+    start: PathBuf,
 }
 
 impl Disk {
     pub fn new(root: &Path) -> Self {
         let real_root = fs::canonicalize(root).unwrap_or_else(|_| root.to_owned());
-        Self { root: dunce::simplified(&real_root).to_owned(), real_root }
+        let root = dunce::simplified(&real_root).to_owned();
+        Self { start: root.clone(), root, real_root }
+    }
+
+    /// Opens files from the current folder, which spares the system the way down to it each time.
+    /// Not for a process that may outlive that folder.
+    pub fn seen_from(self, current_folder: &Path) -> Self {
+        match self.root.strip_prefix(current_folder) {
+            Ok(way) => Self { start: Path::new(".").join(way), ..self },
+            Err(_) => self,
+        }
     }
 
     /// By this process so far, for showing progress.
@@ -39,7 +51,7 @@ impl Disk {
 
 impl Files for Disk {
     fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>> {
-        let entries = fs::read_dir(self.root.join(folder))?.flatten();
+        let entries = fs::read_dir(self.start.join(folder))?.flatten();
         let named = entries.filter_map(|entry| {
             let kind = kind_of(entry.file_type().ok()?);
             Some((entry.file_name().to_string_lossy().into_owned(), kind))
@@ -49,7 +61,7 @@ impl Files for Disk {
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         FILES_READ.fetch_add(1, Ordering::Relaxed);
-        let file = File::open(self.root.join(path))?;
+        let file = File::open(self.start.join(path))?;
         let limited = file.take(limits::FILE_BYTES as u64 + 1);
         let mut reader = BufReader::with_capacity(USUAL_FILE_BYTES, limited);
         // By itself, `read_to_end` would start with a smaller read.

@@ -89,17 +89,17 @@ pub fn is_markdown(path: &str) -> bool {
     path.as_bytes().last_chunk::<3>().is_some_and(|end| end.eq_ignore_ascii_case(b".md"))
 }
 
-/// Whether the name of a folder on the way starts with a dot, as those of runtimes do. Most paths
-/// have none, and this is quicker to tell than which one it is.
+/// Whether the name of a folder on the way starts with a dot, as those of runtimes do.
 pub(crate) fn has_dot_folder(path: &str) -> bool {
-    let folder = parent(path).as_bytes();
-    memchr::memchr_iter(b'.', folder).any(|at| at == 0 || folder[at - 1] == b'/')
+    dot_folders(path).next().is_some()
 }
 
 /// The folders that hold `path` and whose names start with a dot, nearest first.
 pub(crate) fn dot_folders(path: &str) -> impl Iterator<Item = &str> {
-    let path = if has_dot_folder(path) { path } else { "" };
-    ancestors(path).filter(|it| name(it).starts_with('.'))
+    let folder = parent(path);
+    let dots = memchr::memrchr_iter(b'.', folder.as_bytes());
+    let starts = dots.filter(move |at| *at == 0 || folder[..*at].ends_with('/'));
+    starts.map(move |at| folder[at..].find('/').map_or(folder, |length| &folder[..at + length]))
 }
 
 /// The folders that hold `path`, nearest first, ending with the root.

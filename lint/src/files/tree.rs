@@ -392,6 +392,12 @@ impl Tree {
         self.entry(path).and_then(|entry| entry.real.as_deref()).unwrap_or(path)
     }
 
+    /// Like [`Self::real`], for keeping.
+    pub(crate) fn real_path(&self, path: &FilePath) -> FilePath {
+        let real = self.real(path);
+        if real == &**path { path.clone() } else { real.into() }
+    }
+
     /// Every path of the file at `path`: the real one, then links to it.
     pub fn spellings(&self, path: &str) -> Vec<FilePath> {
         self.each_spelling(path).map(FilePath::from).collect()
@@ -414,9 +420,7 @@ impl Tree {
         &self,
         paths: impl IntoIterator<Item = &'a FilePath>,
     ) -> BTreeSet<FilePath> {
-        let real = |path: &str| self.entry(path).and_then(|it| it.real.as_ref());
-        let mut all: BTreeSet<FilePath> =
-            paths.into_iter().map(|path| real(path).unwrap_or(path).clone()).collect();
+        let mut all: BTreeSet<FilePath> = paths.into_iter().map(|it| self.real_path(it)).collect();
         let links = all.iter().filter_map(|it| self.scan.aliases.get(it)).flatten().collect_vec();
         all.extend(links.into_iter().cloned());
         all

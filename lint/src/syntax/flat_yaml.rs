@@ -17,12 +17,15 @@ pub(super) fn parse(text: &str, offset: usize) -> Option<Node> {
         let span = Span::of(written, text).shifted(offset);
         Node { value: Value::Scalar(kind, value.into()), span, style }
     };
-    let mut entries = Vec::new();
-    for line in text.split_terminator('\n') {
-        let (key, rest) = line.split_once(':')?;
-        let written = rest.strip_prefix(' ')?.trim_matches(' ');
-        let (value, style) =
-            scalar(written).filter(|_| is_key(key) && entries.len() < MOST_ENTRIES)?;
+    let lines = bytecount::count(text.as_bytes(), b'\n');
+    let mut entries = Vec::with_capacity(Some(lines).filter(|it| *it < MOST_ENTRIES)?);
+    let mut rest = text;
+    while !rest.is_empty() {
+        let line = &rest[Span::line_at(rest, 0)];
+        rest = rest.get(line.len() + 1..).unwrap_or_default();
+        let (key, after) = line.split_at(line.bytes().position(|it| it == b':')?);
+        let written = after.strip_prefix(": ")?.trim_matches(' ');
+        let (value, style) = scalar(written).filter(|_| is_key(key))?;
         entries
             .push(Entry { key: node(key, key, Style::Plain), value: node(written, &value, style) });
     }
@@ -51,7 +54,8 @@ fn scalar(written: &str) -> Option<(Cow<'_, str>, Style)> {
         first => {
             let may_end_early =
                 written.contains('#') || written.ends_with(':') || NEXT_KEY.is_in(written);
-            (first.is_alphanumeric() && !may_end_early).then_some((written.into(), Style::Plain))?
+            let is_plain = first.is_alphanumeric() || first == '<';
+            (is_plain && !may_end_early).then_some((written.into(), Style::Plain))?
         }
     };
     is_printable(written).then_some(scalar)
@@ -74,7 +78,7 @@ mod tests {
     #[test]
     fn what_it_reads_the_parser_reads_the_same() {
         let keys = ["name", "a-b_1", "true", "null", "-a", "a b", " a", "? a", "#a", ""];
-        let pieces = "a|word|Yes|null|true|1|0x1f|1.5|1e3|é|語|—| | |\"|'|:|,|-|[|]|{|}|#|\\|\\n|\\\"|\\\\|\\/|\\b|\\f|\\t|\\r|\\u00e9|\\x41|&|*|!|%|~|.|>|\t|\u{85}|\u{a0}|\u{2028}|\u{feff}|\u{7f}";
+        let pieces = "a|word|Yes|null|true|1|0x1f|1.5|1e3|é|語|—| | |\"|'|:|,|-|[|]|{|}|#|\\|\\n|\\\"|\\\\|\\/|\\b|\\f|\\t|\\r|\\u00e9|\\x41|&|*|!|%|~|.|<|>|\t|\u{85}|\u{a0}|\u{2028}|\u{feff}|\u{7f}";
         let (pieces, mut random) =
             (pieces.split('|').collect::<Vec<_>>(), fastrand::Rng::with_seed(7));
         let mut flat = 0;

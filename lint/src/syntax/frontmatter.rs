@@ -2,6 +2,7 @@
 
 use super::{Fault, FaultKind};
 use crate::span::Span;
+use crate::text::Needle;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Frontmatter {
@@ -20,8 +21,8 @@ pub fn find(text: &str) -> Result<Option<Frontmatter>, Fault> {
     if !is_fence(&text[opening]) {
         return Ok(None);
     }
-    let candidates = memchr::memmem::find_iter(text.as_bytes(), "\n---");
-    let mut lines = candidates.map(|at| Span::line_at(text, at + 1));
+    static CLOSING: Needle = Needle::new("\n---");
+    let mut lines = CLOSING.starts_in(text).map(|at| Span::line_at(text, at + 1));
     match lines.find(|line| is_fence(&text[*line])) {
         Some(closing) => Ok(Some(Frontmatter {
             inner: Span::new(opening.end + 1, closing.start),

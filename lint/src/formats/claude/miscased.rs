@@ -116,12 +116,11 @@ fn meant(project: &Project<'_>, file: &str) -> Option<String> {
 }
 
 fn among_rules(file: &str) -> Option<(&str, String)> {
-    if !path::has_dot_folder(file) {
-        return None;
-    }
-    let (folder, owner) =
-        path::ancestors(file).find_map(|it| Some((it, miscased_below(it, RULES)?)))?;
-    let meant = path::join(&path::join(owner, RULES), path::below(file, folder)?);
+    let (owner, rest) = path::dot_folders(file).find_map(|claude| {
+        let (_, rest) = path::below(file, claude)?.split_once('/')?;
+        Some((miscased_below(file.strip_suffix(rest)?.strip_suffix('/')?, RULES)?, rest))
+    })?;
+    let meant = path::join(&path::join(owner, RULES), rest);
     path::is_markdown(file).then_some((owner, meant))
 }
 

@@ -71,11 +71,11 @@ pub struct Host {
     pub folder: String,
     pub clients: Vec<Client>,
 
-    agent: Option<Loader>,
-    plugin_agent: Option<Loader>,
-    skill: Option<Loader>,
-    command: Option<Loader>,
-    rule: Option<Loader>,
+    agent: Option<Box<Loader>>,
+    plugin_agent: Option<Box<Loader>>,
+    skill: Option<Box<Loader>>,
+    command: Option<Box<Loader>>,
+    rule: Option<Box<Loader>>,
 
     pub(crate) model_aliases: Vec<String>,
     pub(crate) skill_model_aliases: Vec<String>,
@@ -175,7 +175,7 @@ impl Host {
             SpecKind::Command => &self.command,
             SpecKind::Rule => &self.rule,
         };
-        Some(Owner { host: self, kind, loader: loader.as_ref()? })
+        Some(Owner { host: self, kind, loader: loader.as_deref()? })
     }
 
     pub(crate) fn owner_in_plugin(&'static self, kind: SpecKind) -> Option<Owner> {

@@ -3,6 +3,7 @@
 use crate::span::Span;
 use crate::syntax::Fault;
 use crate::syntax::frontmatter::{self, Frontmatter};
+use crate::text::Needle;
 
 pub(super) enum Fences {
     None,
@@ -53,7 +54,8 @@ pub(super) fn closed_at(text: &str, offset: usize) -> Frontmatter {
 }
 
 pub(super) fn first_dashes(text: &str, within: Span) -> Option<Span> {
-    let at = within.start + memchr::memmem::find(text[within].as_bytes(), b"---")?;
+    static DASHES: Needle = Needle::new("---");
+    let at = within.start + DASHES.starts_in(&text[within]).next()?;
     Some(Span::new(at, at + 3))
 }
 

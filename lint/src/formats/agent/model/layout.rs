@@ -143,10 +143,14 @@ impl Layout {
         if is_skill && self.holds_converge_skills(path::parent(path::parent(file))) {
             return Some(Role::new(SpecKind::Skill, Origin::Converge));
         }
-        if path::dot_folders(file).any(|folder| path::name(folder) == ".converge") {
-            return None;
+        let mut claude = None;
+        for folder in path::dot_folders(file) {
+            match path::name(folder) {
+                ".converge" => return None,
+                ".claude" => claude = claude.or(Some(folder)),
+                _ => {}
+            }
         }
-        let claude = path::dot_folders(file).find(|folder| path::name(folder) == ".claude");
         let loaded = claude.and_then(|claude| in_project(file, claude));
         let shipped = self.in_plugin(file);
         let plugin_length = shipped.as_ref().map(|it| it.scope_length);

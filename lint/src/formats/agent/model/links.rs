@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::cell::LazyCell;
 
+use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, Tag};
 
 use crate::files::path;
 use crate::span::{self, Span};
 use crate::syntax::markdown;
-use crate::text::head;
+use crate::text::{Needle, head};
 
 /// No file system takes a longer path.
 const LONGEST_TARGET: usize = 1024;
@@ -53,10 +54,10 @@ pub fn find(text: &str, body: usize) -> Vec<Link> {
 /// Each `](target` or `]: target` that could be such a link. Most bodies have none, and are
 /// never parsed.
 pub fn candidates(text: &str, body: usize) -> impl Iterator<Item = usize> {
-    let brackets = memchr::memchr_iter(b']', &text.as_bytes()[body..]);
-    brackets.map(move |at| body + at).filter(|at| {
-        let Some(rest) = text[at + 1..].strip_prefix(['(', ':']) else { return false };
-        let rest = head(rest, LONGEST_TARGET).trim_start();
+    static SIGNS: [Needle; 2] = [Needle::new("]("), Needle::new("]:")];
+    let [inline, defined] = SIGNS.each_ref().map(|it| it.starts_in(&text[body..]));
+    inline.merge(defined).map(move |at| body + at).filter(|at| {
+        let rest = head(&text[at + 2..], LONGEST_TARGET).trim_start();
         if rest.starts_with('#') || rest.starts_with("https:") {
             return false;
         }

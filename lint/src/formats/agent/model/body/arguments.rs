@@ -90,9 +90,8 @@ fn is_passed_on(after: &str) -> bool {
 
 /// Whether `before` ends within single quotes that were opened after `command`.
 fn is_in_program(before: &str, command: &str) -> bool {
-    let Some((_, words)) = tail(before, LONGEST_PROGRAM).rsplit_once(command) else {
-        return false;
-    };
+    let near = Some(tail(before, LONGEST_PROGRAM)).filter(|it| it.contains(command));
+    let Some((_, words)) = near.and_then(|it| it.rsplit_once(command)) else { return false };
     // A program that began on the line of its command is still open.
     let is_open = |text: &str| text.matches('\'').count() % 2 == 1;
     let first_line = words.lines().next().unwrap_or_default();
