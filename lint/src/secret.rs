@@ -132,8 +132,8 @@ fn suspects(text: &str) -> Vec<usize> {
     // A token fills at least one window, and few other words do. Both steps take 16 bytes at once.
     const WINDOW: usize = 16;
     let in_word = text.iter().map(|it| is_word_byte(*it)).collect_vec();
-    let windows = in_word.array_windows().enumerate().step_by(SHORTEST_TOKEN - WINDOW + 1);
-    suspects.extend(windows.filter(|(_, it)| **it == [true; WINDOW]).map(|(at, _)| at));
+    let starts = (0..text.len()).step_by(SHORTEST_TOKEN - WINDOW + 1);
+    suspects.extend(starts.filter(|at| in_word[*at..].first_chunk() == Some(&[true; WINDOW])));
     suspects.sort_unstable();
     suspects
 }

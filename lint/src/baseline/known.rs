@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use super::sample::Sample;
 use super::{Covered, renames};
@@ -225,7 +225,7 @@ fn context(diagnostic: &Diagnostic, source: &Source, lines_before: usize) -> u64
     let start = first.start.max(span.start.saturating_sub(CONTEXT_BYTES));
     let lead = source.text().as_bytes().get(start..span.start).unwrap_or_default();
     let words = format!("{} {} {}", diagnostic.rule.id(), diagnostic.severity, diagnostic.message);
-    xxh3_64(&[words.as_bytes(), lead].concat())
+    XxHash3_64::oneshot(&[words.as_bytes(), lead].concat())
 }
 
 pub(super) fn by_file(all: &[Diagnostic]) -> impl Iterator<Item = (&FilePath, &[Diagnostic])> {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 const DIGITS: usize = 4;
 
@@ -16,7 +16,13 @@ impl Sample {
     pub fn of(text: &str) -> Self {
         let is_telling = |line: &&str| line.contains(char::is_alphanumeric) && !line.ends_with(':');
         let lines = text.lines().map(str::trim).filter(is_telling);
-        Self(lines.map(|line| xxh3_64(line.as_bytes()) as u16).sorted_unstable().dedup().collect())
+        Self(
+            lines
+                .map(|line| XxHash3_64::oneshot(line.as_bytes()) as u16)
+                .sorted_unstable()
+                .dedup()
+                .collect(),
+        )
     }
 
     /// At most `most` lines, which few edits change.

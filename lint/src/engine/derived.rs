@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use super::document::decode;
 use crate::files::{Changes, FilePath, Source, Tree, is_within_any};
@@ -84,5 +84,5 @@ pub(super) fn read(tree: &Tree, path: &str) -> Option<Source> {
 }
 
 fn digest(source: &Source) -> u64 {
-    xxh3_64(source.stored().as_bytes())
+    XxHash3_64::oneshot(source.stored().as_bytes())
 }

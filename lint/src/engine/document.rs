@@ -5,7 +5,7 @@ use std::io;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use super::format::Roles;
 use super::{FormatId, Store};
@@ -163,7 +163,7 @@ impl Document {
     pub(crate) fn release_text(&mut self) {
         let needed = self.models.iter().map(|it| it.text_needed()).max().unwrap_or(0);
         if needed < self.text().len() && !self.is_unreadable {
-            self.digest = Some(xxh3_64(self.source.stored().as_bytes()));
+            self.digest = Some(XxHash3_64::oneshot(self.source.stored().as_bytes()));
             // With its line break, which shows a fix how the file ends its lines.
             let needed = self.text().len().min(Span::line_at(self.text(), needed).end + 1);
             self.source = Arc::new(self.source.head(needed));
@@ -255,13 +255,13 @@ pub(super) fn decode(path: &str, content: io::Result<Vec<u8>>) -> (Source, Optio
     {
         return unreadable(&[], "it is UTF-16 or binary, not UTF-8".into());
     }
-    match String::from_utf8(bytes) {
-        Ok(text) => (Source::new(text), None),
+    match simdutf8::compat::from_utf8(&bytes) {
+        Ok(text) => (Source::new(text.to_owned()), None),
         Err(error) => {
-            let (good, bad) = error.as_bytes().split_at(error.utf8_error().valid_up_to());
+            let (good, bad) = bytes.split_at(error.valid_up_to());
             let line = bytecount::count(good, b'\n') + 1;
             let cause = format!("it is not UTF-8 (byte 0x{:02X} on line {line})", bad[0]);
-            unreadable(error.as_bytes(), cause)
+            unreadable(&bytes, cause)
         }
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use crate::deferred::Deferred;
 use crate::near;
@@ -160,7 +160,7 @@ fn variants(name: &str, edits: usize) -> Vec<u64> {
 }
 
 fn add_variants(name: &mut String, from: usize, edits: usize, hashes: &mut Vec<u64>) {
-    hashes.push(xxh3_64(name.as_bytes()));
+    hashes.push(XxHash3_64::oneshot(name.as_bytes()));
     let mut at = from;
     while edits > 0 && at < name.len() {
         let letter = name.remove(at);

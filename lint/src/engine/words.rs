@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use crate::files::{FilePath, Kind, Source, Tree, path};
 use crate::parallel;
@@ -116,5 +116,5 @@ fn hashes(text: &str) -> impl Iterator<Item = u32> {
 }
 
 fn hash(word: &[u8]) -> u32 {
-    xxh3_64(word) as u32
+    XxHash3_64::oneshot(word) as u32
 }

@@ -1,7 +1,7 @@
 //! A project on disk.
 
 use std::fs::{self, File, FileType};
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -62,12 +62,8 @@ impl Files for Disk {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         FILES_READ.fetch_add(1, Ordering::Relaxed);
         let file = File::open(self.start.join(path))?;
-        let limited = file.take(limits::FILE_BYTES as u64 + 1);
-        let mut reader = BufReader::with_capacity(USUAL_FILE_BYTES, limited);
-        // By itself, `read_to_end` would start with a smaller read.
-        let mut bytes = Vec::with_capacity(reader.fill_buf()?.len());
-        reader.read_to_end(&mut bytes)?;
-        bytes.shrink_to_fit();
+        let mut bytes = Vec::with_capacity(USUAL_FILE_BYTES);
+        file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

@@ -300,9 +300,9 @@ impl Tree {
     /// Whether the walk would have found `path`, so that the disk need not be asked. Some file
     /// systems spell a name that is not ASCII in more than one way.
     fn is_known_to_lack(&self, path: &str) -> bool {
-        let in_walked_folder = upwards(path).find(|it| self.entry(path::parent(it)).is_some());
-        in_walked_folder.is_some_and(|it| {
-            self.entry(it).is_none()
+        let is_walked = |it: &str| self.scan.entries.contains_key(it);
+        upwards(path).find(|it| is_walked(path::parent(it))).is_some_and(|it| {
+            !is_walked(it)
                 && it.is_ascii()
                 && !matches!(path::name(it), "" | "." | "..")
                 && !self.scan.skipped.contains_key(it)
@@ -346,10 +346,10 @@ impl Tree {
 
     /// Whether the walk would leave out `path`, which need not exist, unless git tracks it.
     pub fn is_out_of_reach(&self, path: &str) -> bool {
-        let mut zone = self.entry("").map_or(Zone::Ordinary, |root| root.zone);
+        let mut zone = self.scan.entries.get("").map_or(Zone::Ordinary, |root| root.zone);
         for (prefix, matches) in self.patterns_along(path) {
             let (name, is_ignored) = (path::name(prefix), matches || zone.is_ignored());
-            zone = match self.entry(prefix) {
+            zone = match self.scan.entries.get(prefix) {
                 Some(entry) => entry.zone,
                 None if NEVER_WALKED.contains(&name) || is_ignored && !zone.loads(name) => {
                     return true;

@@ -206,6 +206,7 @@ impl Node {
             self.descendants().filter(|it| it.entries().len() > 1 && it.style != Style::Borrowed);
         for map in maps {
             let mut seen: FxHashMap<&str, &Entry> = FxHashMap::default();
+            seen.reserve(map.entries().len());
             for entry @ Entry { key, .. } in map.entries() {
                 let Some(name) = key.as_text().filter(|name| *name != "<<") else { continue };
                 let first = *seen.entry(name).or_insert(entry);

@@ -6,7 +6,7 @@ use std::num::ParseIntError;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use crate::engine::{AnyRule, Safety, Severity};
 use crate::files::{FilePath, Position};
@@ -135,7 +135,7 @@ pub struct Fingerprint(pub u64);
 
 impl Fingerprint {
     pub(super) fn of(parts: &[&str]) -> Self {
-        Self(xxh3_64(parts.join("\0").as_bytes()))
+        Self(XxHash3_64::oneshot(parts.join("\0").as_bytes()))
     }
 
     pub fn in_file(self, path: &str) -> Self {

@@ -19,7 +19,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use itertools::{EitherOrBoth, Itertools};
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 pub use diagnostic::{
     Diagnostic, Fingerprint, Location, Omitted, Patch, Range, Related, Replacement,
@@ -213,7 +213,7 @@ impl Workspace {
                 let source = self.store.read(path)?;
                 let digest = file.and_then(|file| file.digest);
                 digest
-                    .is_none_or(|it| it == xxh3_64(source.stored().as_bytes()))
+                    .is_none_or(|it| it == XxHash3_64::oneshot(source.stored().as_bytes()))
                     .then(|| source.into())
             }
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use crate::engine::{Input, Model, Project};
 use crate::files::path;
@@ -127,7 +127,7 @@ pub fn parse(input: &mut Input<'_>, role: Role) -> Option<MemoryFile> {
 }
 
 fn digest(text: &str) -> u64 {
-    xxh3_64(text.trim().as_bytes())
+    XxHash3_64::oneshot(text.trim().as_bytes())
 }
 
 /// A rule's frontmatter, and where its body starts.

@@ -86,9 +86,11 @@ fn file_target(destination: &str) -> Option<Cow<'_, str>> {
         return None;
     }
     let target = percent_decode_str(written).decode_utf8().ok()?;
-    let is_placeholder = target.contains(['{', '}', '<', '>', '$', '*', '[', '…'])
-        || target.contains("...")
-        || target.contains("path/to/");
+    let is_placeholder = || {
+        target.contains(['{', '}', '<', '>', '$', '*', '[', '…'])
+            || target.contains("...")
+            || target.contains("path/to/")
+    };
     let is_installed = match first {
         ".." => !path::is_markdown(&target),
         _ => first.starts_with('.'),
@@ -96,7 +98,7 @@ fn file_target(destination: &str) -> Option<Cow<'_, str>> {
     let extension = path::extension(&target);
     let has_extension =
         extension.contains(char::is_alphabetic) && extension.chars().all(char::is_alphanumeric);
-    (has_extension && !is_placeholder && !is_installed).then_some(target)
+    (has_extension && !is_installed && !is_placeholder()).then_some(target)
 }
 
 /// Whether a URL was written without its scheme.

@@ -1,4 +1,4 @@
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use crate::engine::prelude::*;
 use crate::formats::agent::model::{Manifest, ManifestKind, component_paths, is_about_folder};
@@ -64,7 +64,7 @@ struct Digest(u64);
 
 impl Digest {
     fn of(text: &str) -> Self {
-        Self(xxh3_64(text.as_bytes()))
+        Self(XxHash3_64::oneshot(text.as_bytes()))
     }
 }
 

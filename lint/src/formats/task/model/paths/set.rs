@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use super::affixes::{Affixes, End};
 use super::glob::WILDCARDS;
@@ -129,5 +129,7 @@ impl Middles {
 
 fn fixed_segments(glob: &Glob) -> impl Iterator<Item = (usize, Option<u64>)> {
     let segments = glob.segments().take_while(|it| *it != "**");
-    segments.map(|it| (!it.contains(WILDCARDS)).then(|| xxh3_64(it.as_bytes()))).enumerate()
+    segments
+        .map(|it| (!it.contains(WILDCARDS)).then(|| XxHash3_64::oneshot(it.as_bytes())))
+        .enumerate()
 }
