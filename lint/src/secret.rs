@@ -131,7 +131,7 @@ fn suspects(text: &str) -> Vec<usize> {
     suspects.extend(schemes.filter(|at| is_word_byte(text[*at])));
     // A token fills at least one window, and few other words do. Both steps take 16 bytes at once.
     const WINDOW: usize = 16;
-    let in_word = text.iter().map(|it| is_word_byte(*it)).collect_vec();
+    let in_word = lower.into_bytes().into_iter().map(is_word_byte).collect_vec();
     let starts = (0..text.len()).step_by(SHORTEST_TOKEN - WINDOW + 1);
     suspects.extend(starts.filter(|at| in_word[*at..].first_chunk() == Some(&[true; WINDOW])));
     suspects.sort_unstable();

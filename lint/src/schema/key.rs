@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 use percent_encoding::percent_decode_str;
-use serde_json::{Map, Value as Json};
+use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
 
 use crate::near;
 use crate::prose::markdown_text;
@@ -24,7 +25,7 @@ pub struct Key {
     /// Stands for every key that is not in `keys`.
     other: Option<Box<Key>>,
     /// The keywords that the fields above do not cover.
-    pub(super) keywords: Map<String, Json>,
+    pub(super) keywords: FxHashMap<String, Json>,
 }
 
 impl Key {
@@ -50,11 +51,11 @@ impl Key {
                     "type" => key.types.extend(strings(value).map(str::to_owned)),
                     "enum" => key.values.extend(strings(value).map(Self::named)),
                     "const" => key.values.extend(value.as_str().map(|name| Self {
-                        keywords: branch.as_object().cloned().unwrap_or_default(),
+                        keywords: branch.as_object().cloned().into_iter().flatten().collect(),
                         ..Self::named(name)
                     })),
                     "$defs" | "definitions" => {}
-                    _ => _ = key.keywords.entry(keyword).or_insert_with(|| value.clone()),
+                    _ => _ = key.keywords.entry(keyword.clone()).or_insert_with(|| value.clone()),
                 }
             }
         }

@@ -34,11 +34,11 @@ impl Workspace {
     fn analyse_for(&mut self, paths: &BTreeSet<FilePath>) {
         let spellings = self.tree().all_spellings(paths);
         let files = self.store.each(spellings.iter()).collect_vec();
-        let missing = formats::ALL.iter().filter(|format| {
-            !self.outcomes.contains_key(&format.id)
+        let missing = formats::ALL.iter().enumerate().filter(|(at, format)| {
+            !self.outcomes.contains_key(at)
                 && files.iter().any(|it| (format.concerns)(&it.document))
         });
-        let outcomes = missing.map(|format| (format.id, self.analyse(format))).collect_vec();
+        let outcomes = missing.map(|(at, format)| (at, self.analyse(format))).collect_vec();
         self.outcomes.extend(outcomes);
     }
 

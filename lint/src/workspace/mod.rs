@@ -58,7 +58,8 @@ impl Options {
 pub struct Workspace {
     store: Store,
     options: Arc<Options>,
-    outcomes: BTreeMap<FormatId, Outcome>,
+    /// By the position of each format among all.
+    outcomes: BTreeMap<usize, Outcome>,
     /// Since the last refresh.
     touched: Touched,
     /// The files with a new text, where what depends on that is not marked stale yet.
@@ -138,35 +139,30 @@ impl Workspace {
             let parsed = self.store.each(touched.keys());
             with_new_models.extend(parsed.flat_map(|it| it.document.formats()));
         }
-        for format in self.formats_in_play() {
+        for (at, format) in self.formats_in_play() {
             let is_current =
                 |old: &Outcome| !old.is_stale && old.reads.formats.is_disjoint(&with_new_models);
-            if !self.outcomes.get(&format.id).is_some_and(is_current) {
+            if !self.outcomes.get(&at).is_some_and(is_current) {
                 let new = self.analyse(format);
-                let old = self.outcomes.remove(&format.id).unwrap_or_default();
+                let old = self.outcomes.remove(&at).unwrap_or_default();
                 changed.extend(new.differences(&old, |path| touched.contains_key(path)).cloned());
-                self.outcomes.insert(format.id, new);
+                self.outcomes.insert(at, new);
             }
         }
         self.tree().all_spellings(&changed)
     }
 
     /// With named paths, a format that none of them belongs to is never even read.
-    fn formats_in_play(&self) -> Vec<&'static AnyFormat> {
+    fn formats_in_play(&self) -> Vec<(usize, &'static AnyFormat)> {
+        let all = formats::ALL.iter().enumerate();
         if self.reports_on_all() {
-            return formats::ALL.iter().collect();
+            return all.collect();
         }
         let files = self.store.all_at(|path| self.is_named(path)).collect_vec();
-        let is_in_play = |format: &&AnyFormat| {
-            self.outcomes.contains_key(&format.id)
-                || files.iter().any(|it| (format.concerns)(&it.document))
+        let is_in_play = |(at, format): &(usize, &AnyFormat)| {
+            self.outcomes.contains_key(at) || files.iter().any(|it| (format.concerns)(&it.document))
         };
-        formats::ALL.iter().filter(is_in_play).collect()
-    }
-
-    /// In the order of the formats, which is not that of their ids.
-    fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
-        formats::ALL.iter().filter_map(|format| self.outcomes.get(&format.id))
+        all.filter(is_in_play).collect()
     }
 
     fn analyse(&self, format: &AnyFormat) -> Outcome {
@@ -234,7 +230,7 @@ impl Workspace {
 
     /// Where rules stayed off although their files are there, with the remedy.
     pub fn notes(&self) -> Vec<String> {
-        let notes = self.outcomes().flat_map(|outcome| &outcome.coverage.notes);
+        let notes = self.outcomes.values().flat_map(|outcome| &outcome.coverage.notes);
         let skipped = notes.filter_map(|note| {
             let files = note.files.iter().filter(|path| self.reports_on(path)).count();
             (files > 0).then(|| format!("{}: {}", prose::count(files, note.noun), note.remark))
@@ -250,8 +246,11 @@ impl Workspace {
         let unlisted = by_cause.into_iter().map(|(cause, paths)| {
             format!("nothing was checked at {}: {cause}", prose::all_of(paths))
         });
-        let remarks =
-            self.outcomes().filter(|_| self.reports_on_all()).flat_map(|it| &it.coverage.remarks);
+        let remarks = self
+            .outcomes
+            .values()
+            .filter(|_| self.reports_on_all())
+            .flat_map(|it| &it.coverage.remarks);
         skipped.chain(unlisted).chain(remarks.cloned()).collect()
     }
 

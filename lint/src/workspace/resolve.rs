@@ -95,7 +95,8 @@ impl Workspace {
             let claims = self.outcomes.values().map(|it| &it.coverage).filter(|it| it.has(path));
             claims.exactly_one().ok().and_then(|it| it.apart.get(path).copied())
         });
-        let all = own.chain(self.outcomes().filter_map(|it| it.findings.get(path)).flatten());
+        let all =
+            own.chain(self.outcomes.values().filter_map(|it| it.findings.get(path)).flatten());
         all.filter(move |it| {
             apart.is_none_or(|has_syntax| {
                 matches!(it.rule, AnyRule::Declared(_))
