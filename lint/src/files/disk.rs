@@ -47,21 +47,28 @@ impl Disk {
     pub fn read_inside(&self, path: &str) -> io::Result<Vec<u8>> {
         super::read_inside(self, path)
     }
+
+    fn way_to(&self, path: &str) -> PathBuf {
+        let mut way = PathBuf::with_capacity(self.start.as_os_str().len() + 1 + path.len());
+        way.extend([&*self.start, Path::new(path)]);
+        way
+    }
 }
 
 impl Files for Disk {
     fn list(&self, folder: &str) -> io::Result<Vec<(String, Kind)>> {
-        let entries = fs::read_dir(self.start.join(folder))?.flatten();
+        let entries = fs::read_dir(self.way_to(folder))?.flatten();
         let named = entries.filter_map(|entry| {
             let kind = kind_of(entry.file_type().ok()?);
-            Some((entry.file_name().to_string_lossy().into_owned(), kind))
+            let name = entry.file_name().into_string();
+            Some((name.unwrap_or_else(|it| it.to_string_lossy().into()), kind))
         });
         Ok(named.collect())
     }
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         FILES_READ.fetch_add(1, Ordering::Relaxed);
-        let file = File::open(self.start.join(path))?;
+        let file = File::open(self.way_to(path))?;
         let mut bytes = Vec::with_capacity(USUAL_FILE_BYTES);
         file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)

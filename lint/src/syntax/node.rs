@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 use super::{Fault, FaultKind};
 use crate::span::{Span, Spanned};
 
+const FEW_KEYS: usize = 12;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
     pub value: Value,
@@ -202,12 +204,9 @@ impl Node {
     /// One fault for each key that repeats within a mapping.
     pub(crate) fn duplicate_keys(&self) -> Vec<Fault> {
         let mut faults = Vec::new();
-        let maps =
-            self.descendants().filter(|it| it.entries().len() > 1 && it.style != Style::Borrowed);
-        for map in maps {
+        if self.style != Style::Borrowed && self.may_repeat_a_key() {
             let mut seen: FxHashMap<&str, &Entry> = FxHashMap::default();
-            seen.reserve(map.entries().len());
-            for entry @ Entry { key, .. } in map.entries() {
+            for entry @ Entry { key, .. } in self.entries() {
                 let Some(name) = key.as_text().filter(|name| *name != "<<") else { continue };
                 let first = *seen.entry(name).or_insert(entry);
                 if first.key.span != key.span {
@@ -217,7 +216,16 @@ impl Node {
                 }
             }
         }
+        let inner = self.entries().iter().flat_map(|it| [&it.key, &it.value]).chain(self.items());
+        inner.for_each(|it| faults.append(&mut it.duplicate_keys()));
         faults
+    }
+
+    /// Most maps are so small that comparing their keys is quicker than hashing them.
+    pub(crate) fn may_repeat_a_key(&self) -> bool {
+        let names = self.entries().iter().map(Entry::name);
+        let is_repeated = |(at, name)| names.clone().take(at).any(|it| it == name);
+        names.len() > FEW_KEYS || names.clone().enumerate().any(is_repeated)
     }
 
     /// The value without its spans.

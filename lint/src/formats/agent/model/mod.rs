@@ -24,7 +24,7 @@ pub mod tiers;
 mod tools;
 mod words;
 
-use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 pub(crate) use super::hosts::CLAUDE_CODE;
 pub use super::hosts::SpecKind;
@@ -189,7 +189,9 @@ impl AgentFile {
 
     /// The top-level entries that take effect: of a repeated key, the last.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.header.root.entries().iter().rev().unique_by(|entry| entry.name())
+        let (root, mut seen) = (&self.header.root, FxHashSet::default());
+        let may_repeat = root.may_repeat_a_key();
+        root.entries().iter().rev().filter(move |entry| !may_repeat || seen.insert(entry.name()))
     }
 
     /// The advice for a value that is wrong only because the second parse took in its comment.

@@ -33,7 +33,9 @@ description: 'Use when: a chapter is done.'
 };
 
 pub fn check(file: &Document, report: &mut Report<'_>) {
-    let Some(spec) = file.spec::<AgentFile>() else { return };
+    let Some(spec) = file.spec::<AgentFile>().filter(|it| !it.header.repairs.is_empty()) else {
+        return;
+    };
     if !spec.has_known_syntax() || spec.other_host().is_some_and(|it| it.reader == Reader::Lines) {
         return;
     }
