@@ -27,5 +27,10 @@ pub fn current_folder() -> Result<PathBuf, Failure> {
 }
 
 pub fn shown(path: &Path, current_folder: &Path) -> String {
-    path::slashed(&pathdiff::diff_paths(path, current_folder).unwrap_or_else(|| path.to_owned()))
+    match path.strip_prefix(current_folder) {
+        Ok(inside) => path::slashed(inside),
+        Err(_) => {
+            path::slashed(pathdiff::diff_paths(path, current_folder).as_deref().unwrap_or(path))
+        }
+    }
 }

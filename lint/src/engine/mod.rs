@@ -38,7 +38,7 @@ pub(crate) use reads::Reads;
 pub use rule::{AnyRule, DeclaredRule, Fixes, Rule};
 pub(crate) use skeleton::NewFile;
 pub use skeleton::Skeleton;
-pub(crate) use store::{Store, Touched};
+pub(crate) use store::{Parsed, Store, Touched};
 pub(crate) use words::TextFile;
 
 /// What most rule files need.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use twox_hash::XxHash3_64;
 
 use crate::deferred::Deferred;
@@ -25,7 +26,7 @@ const MOST_CANDIDATES: usize = 200;
 const FEW: usize = 24;
 
 pub struct Names<'p, T> {
-    items: FxHashMap<Cow<'p, str>, Vec<T>>,
+    items: FxHashMap<Cow<'p, str>, SmallVec<[T; 1]>>,
     /// For one edit, and for two.
     variants: [Deferred<Variants<'p>>; 2],
 }
@@ -55,19 +56,19 @@ impl<'p, N: Into<Cow<'p, str>>, T> FromIterator<(N, T)> for Names<'p, T> {
 
 impl<'p> Names<'p, ()> {
     pub fn of(names: impl IntoIterator<Item = impl Into<Cow<'p, str>>>) -> Self {
-        let items = names.into_iter().map(|name| (name.into(), vec![()]));
+        let items = names.into_iter().map(|name| (name.into(), [()].into()));
         Self { items: items.collect(), ..Self::default() }
     }
 }
 
 impl<'p, T> Names<'p, T> {
     pub fn add(&mut self, name: impl Into<Cow<'p, str>>, item: T) {
-        self.items.entry(name.into()).or_insert_with(|| Vec::with_capacity(1)).push(item);
+        self.items.entry(name.into()).or_default().push(item);
     }
 
     /// In the order in which they were added.
     pub fn get(&self, name: &str) -> &[T] {
-        self.items.get(name).map_or(&[], Vec::as_slice)
+        self.items.get(name).map_or(&[], SmallVec::as_slice)
     }
 
     /// The groups of items that share a name, sorted by it.

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::{FilePath, Files, IsTracked, Kind, Target, git};
 use crate::limits;
 
-/// Holds most spec files whole, so that reading one needs no look-up of its size.
+/// Holds most spec files whole, so that the buffer need not grow.
 const USUAL_FILE_BYTES: usize = 32 << 10;
 
 static FILES_READ: AtomicUsize = AtomicUsize::new(0);

@@ -74,8 +74,8 @@ impl Source {
 
     /// `text` with this file's line breaks.
     pub fn with_line_breaks(&self, text: &str) -> String {
-        let first_break = self.text.find('\n').map(|at| &self.stored()[self.stored_offset(at)..]);
-        match first_break {
+        let stored = self.stored.as_ref();
+        match stored.and_then(|it| Some(&it[self.stored_offset(self.line(0)?.end)..])) {
             Some(rest) if rest.starts_with("\r\n") => text.replace('\n', "\r\n"),
             Some(rest) if rest.starts_with('\r') => text.replace('\n', "\r"),
             _ => text.to_owned(),

@@ -133,7 +133,7 @@ impl Workspace {
 
     fn analyse_changes(&mut self) -> BTreeSet<FilePath> {
         let touched = std::mem::take(&mut self.touched);
-        let mut changed: BTreeSet<FilePath> = touched.keys().cloned().collect();
+        let mut changed = touched.keys().cloned().collect_vec();
         let mut with_new_models: BTreeSet<FormatId> = touched.values().flatten().copied().collect();
         if self.outcomes.values().any(|it| !it.is_stale) {
             let parsed = self.store.each(touched.keys());

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::guard::Guard;
 use super::ignore::takes_no_comment;
 use super::{Diagnostic, Fingerprint, Location, Patch, Range, Related, Replacement, Workspace};
-use crate::engine::{AnyRule, Document, Finding, Fix, Report, Safety, Severity};
+use crate::engine::{AnyRule, Document, Finding, Fix, Parsed, Report, Safety, Severity};
 use crate::files::{FilePath, Place, Source};
 use crate::parallel;
 use crate::rules::syntax::{self, unfilled_placeholder, unreadable_file};
@@ -41,8 +41,10 @@ impl Workspace {
     fn each_with_findings(&self) -> impl Iterator<Item = &FilePath> {
         let may_have_any = |path: &&FilePath| {
             self.tree().each_spelling(path).any(|path| {
-                self.findings_in(path).next().is_some()
-                    || self.document(path).is_some_and(|it| !it.suppressions.is_empty())
+                let has_own =
+                    |it: &Parsed| !it.findings.is_empty() || !it.document.suppressions.is_empty();
+                self.store.get(path).is_some_and(has_own)
+                    || self.outcomes.values().any(|it| it.findings.contains_key(path))
             })
         };
         self.specs().into_iter().map(|(path, _)| path).filter(may_have_any)

@@ -74,8 +74,7 @@ impl Expected {
                 || path::parent(file).ends_with(".claude/agents") && !may_be_sample(file);
             path::is_markdown(file)
                 && path::has_dot_folder(file)
-                && file.contains(".claude/")
-                && (is_agent() || is_in_shelved_project(file))
+                && (is_agent() || file.contains("/.claude/") && is_in_shelved_project(file))
                 && !is_about_folder(file)
         });
         let (shelved, agents) = files.cloned().partition(|it| may_be_sample(it));

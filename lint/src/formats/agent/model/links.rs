@@ -78,7 +78,7 @@ pub fn candidates(text: &str, body: usize) -> impl Iterator<Item = usize> {
 /// The path that `destination` names, unless it is a URL, a placeholder, or likely to be meant for
 /// the project in which the skill is installed.
 fn file_target(destination: &str) -> Option<Cow<'_, str>> {
-    let written = destination.split(['#', '?']).next()?;
+    let written = destination.split(['#', '?']).next().filter(|it| it.contains(['.', '%']))?;
     let first = written.trim_start_matches("./").split('/').next()?;
     let is_elsewhere =
         written.starts_with(['/', '~']) || first.contains([':', '@']) || is_host_name(first);
