@@ -10,7 +10,7 @@ system() {
   getconf GNU_LIBC_VERSION || true
   cat /etc/os-release || true
 }
-sources() { find Cargo.toml Cargo.lock cli lint lsp schemas -type f | LC_ALL=C sort | xargs cat; }
+sources() { find Cargo.toml Cargo.lock build.rs cli lint lsp schemas -type f | LC_ALL=C sort | xargs cat; }
 # A container may have no git.
 checksum() { if command -v sha256sum > /dev/null; then sha256sum; else shasum -a 256; fi; }
 

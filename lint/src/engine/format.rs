@@ -21,6 +21,8 @@ pub(crate) trait Format: Sized + Send + Sync + 'static {
     const CHECKS: &[Check<Self>];
     /// Its runtime still runs an excluded file, without which the others would seem broken.
     const READS_EXCLUDED: bool = false;
+    /// Without a file of its own it has nothing to say, so its index is not even built.
+    const NEEDS_OWN_FILES: bool = false;
     /// The names that only a spec has, so that a folder with one is a mistake worth naming.
     const FILE_NAMES: &[&str] = &[];
 
@@ -46,8 +48,8 @@ pub(crate) trait Format: Sized + Send + Sync + 'static {
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage);
 
-    /// Whether the index has nothing for its rules to judge. Most projects use few of the formats,
-    /// and only to load the code of the others' rules would be a good part of a small run.
+    /// Whether the index has nothing for its rules to judge. Just to load the code of idle rules is
+    /// a good part of a small run.
     fn is_empty(_index: &Self::Index<'_>) -> bool {
         false
     }
@@ -164,6 +166,9 @@ fn check_index<'p, F: Format>(
     is_on: IsOn<'_>,
     findings: &mut Vec<Finding>,
 ) -> Coverage {
+    if F::NEEDS_OWN_FILES && !project.has_any(TypeId::of::<F::Model>()) {
+        return Coverage::default();
+    }
     let index = F::index(project);
     let checks = if F::is_empty(&index) { &[] } else { F::CHECKS };
     for check in checks {

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Document, Model, Reads, Report, Spec, Store, TextFile};
+use super::{Document, FormatId, Model, Reads, Report, Spec, Store, TextFile};
 use crate::files::Tree;
 use crate::parallel;
 use crate::settings::Settings;
@@ -41,6 +41,12 @@ impl<'w> Project<'w> {
     pub fn all<M: Model>(&self) -> Vec<Spec<'w, M>> {
         self.reads().formats.insert(TypeId::of::<M>());
         self.store.all(TypeId::of::<M>()).filter_map(|parsed| parsed.document.spec()).collect()
+    }
+
+    /// Whether [`Self::all`] would give any.
+    pub(super) fn has_any(&self, format: FormatId) -> bool {
+        self.reads().formats.insert(format);
+        self.store.all(format).any(|it| it.document.formats().any(|it| it == format))
     }
 
     /// Those of [`Self::all`] that are wanted. It depends only on the paths that `may_be_wanted`.

@@ -75,9 +75,15 @@ impl Files for Disk {
     }
 
     fn resolve(&self, path: &str) -> Option<Target> {
-        let path = self.root.join(path);
-        let kind = kind_of(fs::metadata(&path).ok()?.file_type());
-        Some(Target { kind, path: FilePath::under(&self.real_root, &fs::canonicalize(path).ok()?) })
+        let whole = self.root.join(path);
+        let kind = kind_of(fs::metadata(&whole).ok()?.file_type());
+        if path.is_empty() {
+            return Some(Target { kind, path: Some(FilePath::default()) });
+        }
+        Some(Target {
+            kind,
+            path: FilePath::under(&self.real_root, &fs::canonicalize(whole).ok()?),
+        })
     }
 
     #[cfg(unix)]

@@ -16,6 +16,7 @@ impl Format for Layout {
     type Index<'p> = index::Adapters<'p>;
 
     const CHECKS: &[Check<Self>] = rules::CHECKS;
+    const NEEDS_OWN_FILES: bool = true;
 
     fn survey(_project: &Project<'_>) -> Self {
         Self
@@ -37,10 +38,6 @@ impl Format for Layout {
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
         index::Adapters::new(project)
-    }
-
-    fn is_empty(index: &Self::Index<'_>) -> bool {
-        index.files.is_empty()
     }
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {

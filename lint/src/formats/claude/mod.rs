@@ -44,6 +44,13 @@ impl Format for Layout {
         index::scope::of(project, file)
     }
 
+    fn is_empty(index: &Self::Index<'_>) -> bool {
+        index.files.is_empty()
+            && index.hooks.is_empty()
+            && index.servers.is_empty()
+            && index.agents.items.iter().all(|it| it.entry("allowed-tools").is_none())
+    }
+
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {
         index.cover(coverage);
     }

@@ -18,6 +18,7 @@ impl Format for Layout {
     type Index<'p> = index::Memory<'p>;
 
     const CHECKS: &[Check<Self>] = rules::CHECKS;
+    const NEEDS_OWN_FILES: bool = true;
 
     fn survey(project: &Project<'_>) -> Self {
         Self::of(project)

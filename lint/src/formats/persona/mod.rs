@@ -16,6 +16,7 @@ impl Format for Layout {
     type Index<'p> = index::Personas<'p>;
 
     const CHECKS: &[Check<Self>] = rules::CHECKS;
+    const NEEDS_OWN_FILES: bool = true;
 
     fn survey(_project: &Project<'_>) -> Self {
         Self
@@ -35,10 +36,6 @@ impl Format for Layout {
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
         index::Personas::new(project)
-    }
-
-    fn is_empty(index: &Self::Index<'_>) -> bool {
-        index.bases.is_empty()
     }
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {

@@ -13,7 +13,7 @@ pub type File<'p> = Spec<'p, PluginFile>;
 pub struct Catalogue<'p> {
     pub project: &'p Project<'p>,
     pub plugins: Arc<Plugins>,
-    pub files: Vec<File<'p>>,
+    files: Vec<File<'p>>,
 }
 
 /// A `plugin.json`, or an entry of a marketplace.

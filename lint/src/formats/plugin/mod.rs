@@ -24,6 +24,7 @@ impl Format for Layout {
     type Index<'p> = index::Catalogue<'p>;
 
     const CHECKS: &[Check<Self>] = rules::CHECKS;
+    const NEEDS_OWN_FILES: bool = true;
 
     fn survey(project: &Project<'_>) -> Self {
         Self(Plugins::samples(project))
@@ -43,10 +44,6 @@ impl Format for Layout {
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
         index::Catalogue::new(project)
-    }
-
-    fn is_empty(index: &Self::Index<'_>) -> bool {
-        index.files.is_empty()
     }
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {

@@ -16,6 +16,7 @@ impl Format for Layout {
     type Index<'p> = index::Playbooks<'p>;
 
     const CHECKS: &[Check<Self>] = rules::CHECKS;
+    const NEEDS_OWN_FILES: bool = true;
     const READS_EXCLUDED: bool = true;
     const FILE_NAMES: &[&str] = &[model::TASK_FILE];
 
@@ -37,10 +38,6 @@ impl Format for Layout {
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
         index::Playbooks::new(project)
-    }
-
-    fn is_empty(index: &Self::Index<'_>) -> bool {
-        index.playbooks.is_empty() && index.lone.files.is_empty()
     }
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {

@@ -33,12 +33,19 @@ impl SpecKind {
     }
 }
 
-pub static CLAUDE_CODE: LazyLock<Host> = LazyLock::new(|| parse(include_str!("claude.toml")));
-pub(super) static COPILOT: LazyLock<Host> = LazyLock::new(|| parse(include_str!("copilot.toml")));
-static GEMINI: LazyLock<Host> = LazyLock::new(|| parse(include_str!("gemini.toml")));
-static OPENCODE: LazyLock<Host> = LazyLock::new(|| parse(include_str!("opencode.toml")));
-static CODEX: LazyLock<Host> = LazyLock::new(|| parse(include_str!("codex.toml")));
-static CURSOR: LazyLock<Host> = LazyLock::new(|| parse(include_str!("cursor.toml")));
+/// The host in the TOML file of this name, which `build.rs` has turned into JSON.
+macro_rules! host {
+    ($name:literal) => {
+        LazyLock::new(|| parse(include_str!(concat!(env!("OUT_DIR"), "/", $name, ".json"))))
+    };
+}
+
+pub static CLAUDE_CODE: LazyLock<Host> = host!("claude");
+pub(super) static COPILOT: LazyLock<Host> = host!("copilot");
+static GEMINI: LazyLock<Host> = host!("gemini");
+static OPENCODE: LazyLock<Host> = host!("opencode");
+static CODEX: LazyLock<Host> = host!("codex");
+static CURSOR: LazyLock<Host> = host!("cursor");
 
 /// Each host, after what shows in a path that its file is needed. The first sign is its folder.
 static HOSTS: [(&[Sign], &LazyLock<Host>); 6] = [
@@ -133,7 +140,7 @@ pub(crate) struct Registry {
 }
 
 fn parse(text: &str) -> Host {
-    toml::from_str(text).expect("a host's file is valid")
+    serde_json::from_str(text).expect("a host's file is valid")
 }
 
 /// This parses every host's file.

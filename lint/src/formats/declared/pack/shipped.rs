@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Pack, Written};
 use crate::settings::Settings;
-use crate::syntax::{Node, toml};
+use crate::syntax::toml;
 
 pub static SHIPPED: [Shipped; 4] = [
     Shipped::new("kiro", include_str!("../packs/kiro.toml")),
@@ -33,10 +33,10 @@ impl Shipped {
     /// The paths of which any one turns it on.
     pub fn detect(&self) -> &[String] {
         self.detect.get_or_init(|| {
-            let above_tables = self.text.split("\n[").next().unwrap_or_default();
-            let root = toml::parse(above_tables).expect("shipped packs are TOML");
-            let paths = root.get("detect").into_iter().flat_map(Node::items);
-            paths.filter_map(Node::as_str).map(str::to_owned).collect()
+            // Such a list is JSON too, so a run that reads no TOML need not load its parser.
+            let mut lines = self.text.lines().take_while(|it| !it.starts_with('['));
+            let list = lines.find_map(|it| it.strip_prefix("detect = ")).unwrap_or("[]");
+            serde_json::from_str(list).expect("a shipped pack has its `detect` on one line")
         })
     }
 
@@ -90,5 +90,20 @@ impl Packs {
         });
         let named = self.named.iter().filter(|it| is_on(&it.name));
         named.chain(detected.map(Shipped::pack)).cloned().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::Node;
+
+    #[test]
+    fn detect_is_what_the_toml_says() {
+        for shipped in &SHIPPED {
+            let root = toml::parse(shipped.text).unwrap();
+            let paths = root.get("detect").into_iter().flat_map(Node::items);
+            assert_eq!(shipped.detect(), paths.filter_map(Node::as_str).collect::<Vec<_>>());
+        }
     }
 }
