@@ -100,6 +100,9 @@ pub(super) fn folded(word: &str) -> Cow<'_, str> {
     if word.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit()) {
         return word.into();
     }
+    if word.bytes().all(|it| it.is_ascii_alphanumeric()) {
+        return word.to_ascii_lowercase().into();
+    }
     word.chars().filter(|c| !APOSTROPHES.contains(c)).flat_map(char::to_lowercase).nfc().collect()
 }
 

@@ -22,6 +22,8 @@ const FEWEST_STEMS_TO_JUDGE: usize = 5;
 const PARAPHRASE_KEEPS_ONE_IN: usize = 3;
 /// Words that recur in more sections than this belong to none of them.
 const MOST_SECTIONS_VISITED: usize = 16;
+/// With its space, and on the short side.
+const USUAL_WORD_BYTES: usize = 4;
 
 pub struct Research {
     text: String,
@@ -44,7 +46,8 @@ pub enum Match {
 impl Research {
     pub fn parse(text: &str) -> Self {
         let body = frontmatter::body_start(text);
-        let mut words: Vec<&str> = quote::spoken_words(&text[..body]).collect();
+        let mut words: Vec<&str> = Vec::with_capacity(text.len() / USUAL_WORD_BYTES);
+        words.extend(quote::spoken_words(&text[..body]));
         let mut headings = Vec::new();
         let mut open: Option<Heading> = None;
         for (event, span) in markdown::events(&with_intended_headings(text), body) {
