@@ -1,4 +1,4 @@
-//! Turns each host's file into JSON, which takes a third of the time to read. Most runs read one.
+//! Turns each host's file into JSON, which is quicker to read than TOML. Most runs read one.
 
 use std::error::Error;
 use std::path::Path;
