@@ -19,10 +19,9 @@ mod worker;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use tower_lsp_server::{LspService, Server};
+use tower_lsp_server::LspService;
 
 use backend::Backend;
-use transport::{InOrder, Output};
 
 const NAME: &str = "spec-lint";
 
@@ -36,10 +35,9 @@ pub fn serve(client_process: Option<u32>) -> bool {
     runtime.block_on(async {
         let (service, socket) =
             LspService::new(|client| Backend::new(client, is_shut_down.clone()));
-        let server = Server::new(transport::input(), Output, socket);
         tokio::select! {
             () = client_process::end(client_process) => {}
-            () = server.serve(InOrder(service)) => {}
+            () = transport::serve(service, socket) => {}
         }
     });
     runtime.shutdown_background();

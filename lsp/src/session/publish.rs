@@ -8,7 +8,7 @@ use tower_lsp_server::ls_types::{Diagnostic, PublishDiagnosticsParams, Uri};
 
 use super::Session;
 use crate::features::{View, diagnostics};
-use crate::transport::Output;
+use crate::transport::output;
 use crate::uri::uri_of;
 
 #[derive(Default)]
@@ -57,7 +57,7 @@ impl Session {
             let mut version = buffer.map(|it| it.version);
             version.take_if(|_| !self.editor.abilities.diagnostic_versions);
             let params = PublishDiagnosticsParams::new(uri.clone(), new.clone(), version);
-            Output::notify::<PublishDiagnostics>(params);
+            output::notify::<PublishDiagnostics>(params);
         }
         if !new.is_empty() {
             self.outbox.published.insert(file, (uri, new));

@@ -1,41 +1,56 @@
 //! From a body to a message that tower-lsp-server will take.
 
+use percent_encoding::percent_encode_byte;
 use regex::{Captures, Regex};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tower_lsp_server::jsonrpc::{Id, Request, Response};
+use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
 
 use super::initialize;
 
-/// The methods of the requests that stand in for malformed messages.
-pub const NOT_JSON: &str = "$/spec-lint/notJson";
-pub const NOT_A_MESSAGE: &str = "$/spec-lint/notAMessage";
-
-pub fn decode(body: Vec<u8>) -> Value {
-    let stand_in = |method: &str, id: Id| json!({"jsonrpc": "2.0", "method": method, "id": id});
-    let parsed =
-        serde_json::from_slice(&body).or_else(|_| serde_json::from_str(&as_unicode(&body)));
-    let Ok(mut message): Result<Value, _> = parsed else { return stand_in(NOT_JSON, Id::Null) };
-    let is_request = message["method"].is_string() && Request::deserialize(&message).is_ok();
-    let Some(fields) = message.as_object_mut() else { return stand_in(NOT_A_MESSAGE, Id::Null) };
-    if is_request {
-        // Clients write "no parameters" in every way, and the library takes one for each method.
-        let takes_none = matches!(fields["method"].as_str(), Some("shutdown" | "exit"));
-        fields.retain(|key, value| key != "params" || !(takes_none || value.is_null()));
-        escape_uris(&mut message);
-        match message["method"].as_str() {
-            Some("initialize") => message["params"] = initialize::essentials(&message["params"]),
-            Some("initialized") => message["params"] = json!({}),
-            _ => {}
-        }
-    } else if Response::deserialize(&message).is_err() {
-        return stand_in(NOT_A_MESSAGE, Id::deserialize(&message["id"]).unwrap_or_default());
-    }
-    message
+pub enum Message {
+    /// A request or a notification.
+    Call(Request),
+    Reply(Response),
+    /// With the error that answers it.
+    Refused(Response),
 }
 
-pub fn exit() -> Value {
-    json!({"jsonrpc": "2.0", "method": "exit"})
+pub fn decode(body: &[u8]) -> Message {
+    let refused = |id: Id, error: Error| Message::Refused(Response::from_error(id, error));
+    let parsed = serde_json::from_slice(body).or_else(|_| serde_json::from_str(&as_unicode(body)));
+    let Ok(mut message): Result<Value, _> = parsed else {
+        return refused(Id::Null, Error::parse_error());
+    };
+    let id = Id::deserialize(&message["id"]).unwrap_or_default();
+    let decoded = if message["method"].is_string() {
+        mend_params(&mut message);
+        serde_json::from_value(message).map(Message::Call)
+    } else {
+        serde_json::from_value(message).map(Message::Reply)
+    };
+    match decoded {
+        // The library would leave these unanswered.
+        Ok(Message::Call(it)) if it.method().starts_with("$/") && it.id().is_some() => {
+            refused(id, Error::method_not_found())
+        }
+        Ok(message) => message,
+        Err(_) => refused(id, Error::invalid_request()),
+    }
+}
+
+fn mend_params(call: &mut Value) {
+    // Clients write "no parameters" in every way, and the library takes one for each method.
+    let takes_none = matches!(call["method"].as_str(), Some("shutdown" | "exit"));
+    if let Some(fields) = call.as_object_mut() {
+        fields.retain(|key, value| key != "params" || !(takes_none || value.is_null()));
+    }
+    escape_uris(call);
+    match call["method"].as_str() {
+        Some("initialize") => call["params"] = initialize::essentials(&call["params"]),
+        Some("initialized") => call["params"] = json!({}),
+        _ => {}
+    }
 }
 
 /// Editors send stray bytes and halves of surrogate pairs as they find them in a buffer. Each
@@ -68,7 +83,8 @@ fn escape_uris(value: &mut Value) {
 }
 
 fn escaped(uri: &str) -> String {
-    let spelled = uri.bytes().enumerate().map(|(at, byte)| {
+    let mut spelled = String::with_capacity(uri.len());
+    for (at, byte) in uri.bytes().enumerate() {
         let is_kept = match byte {
             b'%' => uri
                 .get(at + 1..at + 3)
@@ -77,9 +93,9 @@ fn escaped(uri: &str) -> String {
             _ => byte.is_ascii_graphic() && !br#""<>[\]^`{|}"#.contains(&byte),
         };
         match is_kept {
-            true => char::from(byte).to_string(),
-            false => format!("%{byte:02X}"),
+            true => spelled.push(byte.into()),
+            false => spelled.push_str(percent_encode_byte(byte)),
         }
-    });
-    spelled.collect()
+    }
+    spelled
 }

@@ -1,32 +1,36 @@
-//! What stands between the client and tower-lsp-server, which stops at the first message that it
-//! cannot decode and may run handlers out of order.
+//! What stands between the client and tower-lsp-server, whose own loop stops at the first message
+//! that it cannot decode and may run handlers out of order.
 
 mod frames;
-mod in_order;
 mod initialize;
+mod input;
 mod message;
-mod output;
+pub mod output;
 
-use std::io;
 use std::thread;
 
-use tokio::io::{AsyncRead, AsyncWriteExt};
+use futures::channel::mpsc;
+use futures::{StreamExt, future};
 use tokio::runtime::Handle;
+use tower_lsp_server::{ClientSocket, LspService};
 
-pub use in_order::InOrder;
-pub use output::Output;
+use crate::backend::Backend;
 
-/// Standard input, with only well-formed messages in it, and `exit` at its end.
-pub fn input() -> impl AsyncRead + Unpin {
+/// Serves standard input until it ends or says `exit`, and every request has its answer.
+pub async fn serve(service: LspService<Backend>, client: ClientSocket) {
+    let (requests, replies) = client.split();
     // Unbounded, or a client that writes before it reads would wait for us while we wait for it.
-    let (reader, mut writer) = tokio::io::duplex(usize::MAX);
+    let (sender, answers) = mpsc::unbounded();
     let runtime = Handle::current();
     thread::spawn(move || {
-        let mut stdin = io::stdin().lock();
-        let messages = std::iter::from_fn(|| frames::read(&mut stdin)).map(message::decode);
-        messages.chain([message::exit()]).try_for_each(|message| {
-            runtime.block_on(writer.write_all(frames::framed(&message.to_string()).as_bytes()))
-        })
+        let _inside = runtime.enter();
+        input::read(service, replies, &sender);
     });
-    reader
+    let answers = answers.buffer_unordered(usize::MAX).filter_map(future::ready);
+    tokio::select! {
+        // The answer to `initialize` must come before any request of ours.
+        biased;
+        () = answers.for_each(async |it| output::send(&it)) => {}
+        () = requests.chain(futures::stream::pending()).for_each(async |it| output::send(&it)) => {}
+    }
 }
