@@ -140,6 +140,11 @@ impl Search<'_> {
         }
     }
 
+    /// Whether a symbol of this name may be the one that is wanted.
+    pub fn admits(self, name: &str) -> bool {
+        !matches!(self, Self::Of(symbol) if symbol.name != name)
+    }
+
     /// Whether references to this kind of symbol are wanted.
     pub fn wants(self, kind: &SymbolKind) -> bool {
         match self {

@@ -6,12 +6,14 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use twox_hash::XxHash3_64;
 
-use crate::files::{FilePath, Kind, Source, Tree, path};
+use crate::files::{Entry, FilePath, Kind, Source, Tree, path};
 use crate::parallel;
 use crate::text::is_any;
 
 /// With more to look for, testing each would cost more than reading every file.
 const MOST_SOUGHT: usize = 64;
+/// Keeps a build that writes and deletes files all day from filling memory.
+const MOST_CHANGED: usize = 1000;
 const BINARY: [&str; 14] = [
     "png", "jpg", "jpeg", "gif", "webp", "pdf", "zip", "gz", "mp3", "mp4", "woff2", "ttf", "wasm",
     "jar",
@@ -41,52 +43,62 @@ impl TextFile {
 
 /// The hashes of each file's words, made at the first search and kept until the file changes.
 #[derive(Default)]
-pub(super) struct Words(Mutex<FxHashMap<FilePath, Filter>>);
+pub(super) struct Words(Mutex<Known>);
+
+#[derive(Default)]
+struct Known {
+    filters: FxHashMap<FilePath, Filter>,
+    /// The only paths that may lack a filter. `None` if any may.
+    changed: Option<FxHashSet<FilePath>>,
+}
 
 /// Sorted.
 struct Filter(Box<[u32]>);
 
 impl Words {
     /// The real files that may hold one of `names`, in path order.
-    pub fn files_with<'t>(&self, tree: &'t Tree, names: &[&str]) -> Vec<&'t FilePath> {
-        let real = tree.entries().filter(|(_, it)| it.kind == Kind::File && it.real.is_none());
-        let files = real.map(|(path, _)| path);
+    pub fn files_with(&self, tree: &Tree, names: &[&str]) -> Vec<FilePath> {
+        let is_real = |it: &Entry| it.kind == Kind::File && it.real.is_none();
+        let all = || tree.entries().filter(|(_, it)| is_real(it)).map(|(path, _)| path.clone());
         if names.len() > MOST_SOUGHT {
-            return files.collect();
+            return all().collect();
         }
-        let sought = names.iter().map(|it| hashes(it).collect_vec()).collect_vec();
-        let has_one = |filter: &Filter| sought.iter().any(|name| filter.may_hold(name));
-        let (mut found, mut unread) = (Vec::new(), Vec::new());
-        let mut filters = self.filters();
-        for file in files {
-            match filters.get(file) {
-                Some(filter) if has_one(filter) => found.push(file),
-                Some(_) => {}
-                None => unread.push(file),
-            }
-        }
+        let is_real_at = |path: &FilePath| tree.entry(path).is_some_and(is_real);
+        let mut known = self.known();
+        let unread = match known.changed.take() {
+            Some(changed) => changed.into_iter().filter(is_real_at).collect_vec(),
+            None => all().filter(|it| !known.filters.contains_key(it)).collect(),
+        };
         let made = parallel::map(&unread, |file| {
             Filter::of(TextFile::read(tree, file).as_ref().map_or("", TextFile::text))
         });
-        for (file, filter) in unread.into_iter().zip(made) {
-            if has_one(&filter) {
-                found.push(file);
-            }
-            filters.insert(file.clone(), filter);
-        }
-        found.sort();
-        found
+        known.filters.extend(unread.into_iter().zip(made));
+        known.changed = Some(FxHashSet::default());
+
+        let sought = names.iter().map(|it| hashes(it).collect_vec()).collect_vec();
+        let found =
+            known.filters.iter().filter(|(_, it)| sought.iter().any(|name| it.may_hold(name)));
+        found.map(|(path, _)| path.clone()).filter(is_real_at).sorted().collect()
     }
 
+    /// The file at `path` came, went or has another text.
     pub fn forget(&self, path: &str) {
-        self.filters().remove(path);
+        let mut known = self.known();
+        known.filters.remove(path);
+        if let Some(changed) = &mut known.changed {
+            changed.insert(path.into());
+        }
+        known.changed.take_if(|it| it.len() > MOST_CHANGED);
     }
 
+    /// Any file may have come or gone.
     pub fn forget_unwalked(&self, tree: &Tree) {
-        self.filters().retain(|path, _| tree.entry(path).is_some());
+        let mut known = self.known();
+        known.filters.retain(|path, _| tree.entry(path).is_some());
+        known.changed = None;
     }
 
-    fn filters(&self) -> MutexGuard<'_, FxHashMap<FilePath, Filter>> {
+    fn known(&self) -> MutexGuard<'_, Known> {
         self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 }

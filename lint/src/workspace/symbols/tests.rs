@@ -72,6 +72,30 @@ cd .claude/skills && python «juggle→toss»/count.py > "$ROOT/.claude/skills/�
 }
 
 #[test]
+fn a_second_rename_sees_the_files_that_came_or_changed_since_the_first() {
+    let mut editor = open(&[SKILL, "-- old.txt --\nNothing yet.\n"].concat());
+    let edited = |editor: &Editor| {
+        let edits = editor.rename("toss").unwrap().edits;
+        edits
+            .into_iter()
+            .map(|(path, _)| path.to_string())
+            .filter(|it| it.ends_with(".txt"))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(edited(&editor), [""; 0]);
+    for path in ["new.txt", "old.txt"] {
+        editor
+            .workspace
+            .set_buffer(&path.into(), Some("See .claude/skills/juggle/count.py".into()));
+    }
+    editor.workspace.refresh();
+    assert_eq!(edited(&editor), ["new.txt", "old.txt"]);
+    editor.workspace.set_buffer(&"new.txt".into(), None);
+    editor.workspace.refresh();
+    assert_eq!(edited(&editor), ["old.txt"]);
+}
+
+#[test]
 fn a_path_that_may_be_anothers_is_left_and_told() {
     let uses = "-- README.md --\nhttps://x.example/.claude/skills/juggle ~/.claude/skills/juggle\n";
     assert!(renamed(&[SKILL, uses], "toss").contains("Check the paths in `README.md`"));

@@ -14,13 +14,15 @@ pub(super) fn in_playbook<'p>(
     playbook: &Playbook<'p>,
     search: Search<'_>,
 ) -> Vec<Mention<'p>> {
-    let mut scan = Scan { index, playbook, found: Vec::new() };
+    let mut scan = Scan { index, playbook, search, found: Vec::new() };
     for task in &playbook.tasks {
         let mut files = task.parts().map(|it| it.file).chain(task.params.map(|(file, _)| file));
         if !files.any(|it| search.covers(&it.path)) {
             continue;
         }
-        scan.definition(task);
+        if search.admits(task.name) {
+            scan.definition(task);
+        }
         if search.wants(&TASK) || search.wants(&TAG) {
             scan.edges(task);
         }
@@ -51,6 +53,7 @@ pub(super) fn in_playbook<'p>(
 struct Scan<'s, 'p> {
     index: &'s Playbooks<'p>,
     playbook: &'s Playbook<'p>,
+    search: Search<'s>,
     found: Vec<Mention<'p>>,
 }
 
@@ -97,6 +100,9 @@ impl<'p> Scan<'_, 'p> {
 
     fn task(&mut self, id: TaskId, file: &Document, excerpt: Excerpt<'p>, role: MentionRole) {
         let task = &self.index[id];
+        if !self.search.admits(task.name) {
+            return;
+        }
         let mut mention = Mention::in_scalar(symbol_of(task), &file.path, excerpt);
         if excerpt.text != task.name {
             // Where the number was left out, it stays out.

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::disk::FilesOnDisk;
 use super::task::PortKey;
@@ -46,12 +47,13 @@ impl MisspelledPath<'_> {
 type Slot<'p> = (&'p str, &'p str);
 
 /// The distinct words that paths have in each slot, each with the first place that has it.
-pub(super) struct Slots<'p, T>(FxHashMap<Slot<'p>, Vec<(&'p str, T)>>);
+pub(super) struct Slots<'p, T>(FxHashMap<Slot<'p>, Words<'p, T>>);
+type Words<'p, T> = SmallVec<[(&'p str, T); 1]>;
 
 impl<'p, T: Copy> Slots<'p, T> {
     pub fn new(paths: impl Iterator<Item = (&'p str, T)>) -> Self {
-        let mut slots: FxHashMap<Slot<'p>, Vec<_>> = FxHashMap::default();
-        for (path, value) in paths.unique_by(|(path, _)| *path) {
+        let mut slots: FxHashMap<Slot<'p>, Words<'p, T>> = FxHashMap::default();
+        for (path, value) in paths.unique_by_with_hasher(|(path, _)| *path, FxBuildHasher) {
             for word in path_words(path) {
                 slots.entry(around(path, word)).or_default().push((word, value));
             }
