@@ -68,20 +68,11 @@ impl Entries {
 
     /// The names in `folder`, without a look at what lies deeper.
     pub fn list(&self, folder: &str) -> Vec<(String, Kind)> {
-        let (prefix, mut names) = (prefix_of(folder), Vec::new());
-        let mut onwards = self.0.range::<str, _>((Included(&*prefix), Unbounded));
-        while let Some((path, entry)) = onwards.next()
-            && let Some(rest) = path::below(path, folder)
-        {
-            let Some((name, _)) = rest.split_once('/') else {
-                names.push((rest.to_owned(), entry.mode.kind()));
-                continue;
-            };
-            names.push((name.to_owned(), Kind::Folder));
-            // `0` is the character after `/`.
-            onwards = self.0.range([&prefix, name, "0"].concat()..);
-        }
-        names
+        let named = path::nearest_below(&self.0, folder).map(|(name, path, entry)| {
+            let is_own = path::below(path, folder) == Some(name);
+            (name.to_owned(), if is_own { entry.mode.kind() } else { Kind::Folder })
+        });
+        named.collect()
     }
 
     /// The submodules below `folder`, with their commits.

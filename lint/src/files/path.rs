@@ -1,7 +1,9 @@
 //! Paths inside a project: relative to its root, with `/`, ordered by their bytes.
 
 use std::borrow::Borrow;
+use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Bound::{Included, Unbounded};
 use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
@@ -130,6 +132,25 @@ pub fn join(folder: &str, rest: &str) -> String {
 /// `path` as seen from `folder`, if it lies below it.
 pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// Each name in `folder` with the path there, and again with the first path below it, if `map` has
+/// them. The cost does not grow with what lies deeper.
+pub fn nearest_below<'m, K: Borrow<str> + Ord, V>(
+    map: &'m BTreeMap<K, V>,
+    folder: &str,
+) -> impl Iterator<Item = (&'m str, &'m K, &'m V)> {
+    let from = |start: &str| map.range::<str, _>((Included(start), Unbounded));
+    // No name sorts before this one, and the root itself does.
+    let mut rest = from(&join(folder, "\0"));
+    std::iter::from_fn(move || {
+        let (path, value) = rest.next()?;
+        let inside = below(path.borrow(), folder)?;
+        let Some((name, _)) = inside.split_once('/') else { return Some((inside, path, value)) };
+        // `0` is the character after `/`.
+        rest = from(&(join(folder, name) + "0"));
+        Some((name, path, value))
+    })
 }
 
 /// Whether `path` is `folder` or lies below it.

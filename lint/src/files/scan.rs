@@ -310,20 +310,14 @@ pub(crate) fn below(folder: &str) -> Range<FilePath> {
     format!("{folder}/").into()..format!("{folder}0").into()
 }
 
-/// What is in `folder` itself, at a cost that does not grow with what lies deeper.
+/// What is in `folder` itself.
 pub(super) fn children<'m, V>(
     map: &'m BTreeMap<FilePath, V>,
     folder: &str,
 ) -> Vec<(&'m FilePath, &'m V)> {
-    let prefix = if folder.is_empty() { FilePath::default() } else { below(folder).start };
-    let (mut found, mut rest) = (Vec::new(), map.range(prefix.clone()..));
-    while let Some((path, value)) = rest.next().filter(|it| it.0.starts_with(&*prefix)) {
-        match path[prefix.len()..].find('/').map(|slash| &path[..prefix.len() + slash]) {
-            Some(inner) => rest = map.range(below(inner).end..),
-            None => found.extend((!path.is_empty()).then_some((path, value))),
-        }
-    }
-    found
+    let own = path::nearest_below(map, folder)
+        .filter(|(name, path, _)| path::below(path, folder) == Some(name));
+    own.map(|(_, path, value)| (path, value)).collect()
 }
 
 fn within<'m, V>(
