@@ -38,21 +38,17 @@ impl Cli {
     /// default command there would be ignored.
     pub fn read() -> Self {
         let mut command = Self::command();
-        let matches = command.get_matches_mut();
+        let mut matches = command.get_matches_mut();
         let is_given = |arg: &&Arg| {
             matches.ids().any(|id| id == arg.get_id())
                 && matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
         };
         let stray = command.get_arguments().filter(is_given).find(|arg| !arg.is_global_set());
-        if let Some((name, stray)) = matches.subcommand_name().zip(stray.map(Arg::to_string)) {
-            command
-                .error(
-                    ErrorKind::ArgumentConflict,
-                    format!("'{stray}' cannot come before '{name}'"),
-                )
-                .exit();
+        if let Some((name, stray)) = matches.subcommand_name().zip(stray) {
+            let message = format!("'{stray}' cannot come before '{name}'");
+            command.error(ErrorKind::ArgumentConflict, message).exit();
         }
-        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+        Self::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit())
     }
 }
 

@@ -22,6 +22,7 @@ const VERSION: u32 = 1;
 const WIDEST_COLUMN: usize = 60;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Report {
     /// List each declared item with its place and the links that reach it
     Items(Scope),
