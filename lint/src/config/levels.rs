@@ -27,10 +27,6 @@ impl Selection {
         self.select.iter().any(|it| it.names(rule))
     }
 
-    fn is_empty(&self) -> bool {
-        self.select.is_empty() && self.ignore.is_empty()
-    }
-
     /// An id overrules a group, and at equal precision `--ignore` wins.
     fn allows(&self, rule: &AnyRule) -> bool {
         let any = |selectors: &[Selector]| selectors.iter().any(|it| it.matches(rule));
@@ -49,10 +45,6 @@ pub struct Levels<'a> {
 impl Levels<'_> {
     /// Whether the rule is on for any file.
     pub fn runs(self, rule: &AnyRule) -> bool {
-        // This is asked of each rule for each file.
-        if rule.severity().is_some() && self.selection.is_empty() && self.config.rules.is_empty() {
-            return true;
-        }
         let by_override =
             |levels: &RuleLevels| level_in(levels, rule).is_some_and(|it| it != Level::Off);
         self.selection.allows(rule)

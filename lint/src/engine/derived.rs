@@ -4,7 +4,6 @@ use std::any::{Any, TypeId};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
-use twox_hash::XxHash3_64;
 
 use super::document::decode;
 use crate::files::{Changes, FilePath, Source, Tree, is_within_any};
@@ -35,7 +34,7 @@ impl Derived {
         let value = source.as_ref().map(|it| Arc::new(parse(it.text())));
         let mut files = self.files();
         let made = files.entry(path.into()).or_insert_with(|| Made {
-            digest: source.as_ref().map(digest),
+            digest: source.as_ref().map(Source::digest),
             values: FxHashMap::default(),
         });
         made.values.insert(TypeId::of::<T>(), value.clone()?);
@@ -45,7 +44,7 @@ impl Derived {
     /// What was made from `path` already, if it had this very text.
     pub fn known<T: Send + Sync + 'static>(&self, path: &str, source: &Source) -> Option<Arc<T>> {
         let files = self.files();
-        let made = files.get(path).filter(|it| it.digest == Some(digest(source)))?;
+        let made = files.get(path).filter(|it| it.digest == Some(source.digest()))?;
         made.values.get(&TypeId::of::<T>())?.clone().downcast().ok()
     }
 
@@ -67,7 +66,8 @@ impl Derived {
     pub fn outdated(&self, tree: &Tree) -> Vec<FilePath> {
         let files = self.files();
         let outdated = files.iter().filter(|(path, made)| {
-            tree.entry(path).is_none() && read(tree, path).as_ref().map(digest) != made.digest
+            tree.entry(path).is_none()
+                && read(tree, path).as_ref().map(Source::digest) != made.digest
         });
         outdated.map(|(path, _)| path.clone()).collect()
     }
@@ -81,8 +81,4 @@ impl Derived {
 pub(super) fn read(tree: &Tree, path: &str) -> Option<Source> {
     let (source, unreadable) = decode(path, tree.read(path));
     unreadable.is_none().then_some(source)
-}
-
-fn digest(source: &Source) -> u64 {
-    XxHash3_64::oneshot(source.stored().as_bytes())
 }

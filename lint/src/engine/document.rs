@@ -5,8 +5,6 @@ use std::io;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use twox_hash::XxHash3_64;
-
 use super::format::Roles;
 use super::{FormatId, Store};
 use crate::files::{FilePath, Place, Source, path};
@@ -163,7 +161,7 @@ impl Document {
     pub(crate) fn release_text(&mut self) {
         let needed = self.models.iter().map(|it| it.text_needed()).max().unwrap_or(0);
         if needed < self.text().len() && !self.is_unreadable {
-            self.digest = Some(XxHash3_64::oneshot(self.source.stored().as_bytes()));
+            self.digest = Some(self.source.digest());
             // With its line break, which shows a fix how the file ends its lines.
             let needed = self.text().len().min(Span::line_at(self.text(), needed).end + 1);
             self.source = Arc::new(self.source.head(needed));

@@ -21,8 +21,6 @@ pub(crate) trait Format: Sized + Send + Sync + 'static {
     const CHECKS: &[Check<Self>];
     /// Its runtime still runs an excluded file, without which the others would seem broken.
     const READS_EXCLUDED: bool = false;
-    /// Without a file of its own it has nothing to say, so its index is not even built.
-    const NEEDS_OWN_FILES: bool = false;
     /// The names that only a spec has, so that a folder with one is a mistake worth naming.
     const FILE_NAMES: &[&str] = &[];
 
@@ -46,13 +44,13 @@ pub(crate) trait Format: Sized + Send + Sync + 'static {
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p>;
 
-    fn cover(index: &Self::Index<'_>, coverage: &mut Coverage);
-
-    /// Whether the index has nothing for its rules to judge. Just to load the code of idle rules is
+    /// The index, unless it has nothing to judge or to claim. Just to load the code of idle rules is
     /// a good part of a small run.
-    fn is_empty(_index: &Self::Index<'_>) -> bool {
-        false
+    fn active_index<'p>(project: &'p Project<'p>) -> Option<Self::Index<'p>> {
+        Some(Self::index(project))
     }
+
+    fn cover(index: &Self::Index<'_>, coverage: &mut Coverage);
 
     /// Runs the rules that a project declares, as [`Check::File`] does one that is built in.
     fn check_declared_file(_file: &Document, _reports: &mut Reports<'_>) {}
@@ -122,7 +120,8 @@ pub(crate) struct AnyFormat {
     pub rules: fn() -> Vec<&'static Rule>,
     pub concerns: fn(&Document) -> bool,
     pub scope: fn(&Project<'_>, &Document) -> Option<Vec<String>>,
-    pub check_file: fn(&Document, IsOn<'_>, &mut Vec<Finding>),
+    pub file_checks: fn() -> Vec<(&'static Rule, FileCheck)>,
+    pub check_declared_file: fn(&Document, IsOn<'_>, &mut Vec<Finding>),
     pub check_index: for<'p> fn(&'p Project<'p>, IsOn<'_>, &mut Vec<Finding>) -> Coverage,
     pub assist: for<'p> fn(&'p Project<'p>) -> Box<dyn Assist + 'p>,
     survey: fn(&Project<'_>) -> Box<dyn AnyLayout>,
@@ -139,7 +138,10 @@ impl AnyFormat {
             },
             concerns: F::concerns,
             scope: F::scope,
-            check_file: check_file::<F>,
+            file_checks: file_checks::<F>,
+            check_declared_file: |file, is_on, findings| {
+                F::check_declared_file(file, &mut Reports { is_on, findings });
+            },
             check_index: check_index::<F>,
             assist: |project| Box::new(F::index(project)),
             survey: |project| Box::new(F::survey(project)),
@@ -147,18 +149,12 @@ impl AnyFormat {
     }
 }
 
-fn check_file<F: Format>(file: &Document, is_on: IsOn<'_>, findings: &mut Vec<Finding>) {
-    if !F::concerns(file) {
-        return;
-    }
-    for check in F::CHECKS {
-        if let Check::File(rule, check) = check
-            && is_on(&AnyRule::BuiltIn(rule))
-        {
-            check(file, &mut Report::new(*rule, findings));
-        }
-    }
-    F::check_declared_file(file, &mut Reports { is_on, findings });
+fn file_checks<F: Format>() -> Vec<(&'static Rule, FileCheck)> {
+    let checks = F::CHECKS.iter().filter_map(|it| match it {
+        Check::File(rule, check) => Some((*rule, *check)),
+        Check::Index(..) => None,
+    });
+    checks.collect()
 }
 
 fn check_index<'p, F: Format>(
@@ -166,12 +162,8 @@ fn check_index<'p, F: Format>(
     is_on: IsOn<'_>,
     findings: &mut Vec<Finding>,
 ) -> Coverage {
-    if F::NEEDS_OWN_FILES && !project.has_any(TypeId::of::<F::Model>()) {
-        return Coverage::default();
-    }
-    let index = F::index(project);
-    let checks = if F::is_empty(&index) { &[] } else { F::CHECKS };
-    for check in checks {
+    let Some(index) = F::active_index(project) else { return Coverage::default() };
+    for check in F::CHECKS {
         if let Check::Index(rule, check) = check
             && is_on(&AnyRule::BuiltIn(rule))
         {

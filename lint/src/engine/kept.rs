@@ -9,39 +9,48 @@ use rustc_hash::FxHashMap;
 use super::reads::{Reads, is_too_much};
 use crate::files::{Changes, FilePath};
 
-type Values = FxHashMap<(TypeId, String), (Arc<dyn Any + Send + Sync>, Arc<Reads>)>;
+type Values = FxHashMap<(TypeId, String), Value>;
+
+#[derive(Clone)]
+struct Value {
+    made: Arc<dyn Any + Send + Sync>,
+    reads: Arc<Reads>,
+    stamp: u64,
+}
 
 #[derive(Default)]
 pub(super) struct Kept(Mutex<Values>);
 
 impl Kept {
+    /// One that was made with another `stamp` is replaced.
     pub fn get<T: Send + Sync + 'static>(
         &self,
         name: String,
+        stamp: u64,
         make: impl FnOnce() -> (T, Reads),
     ) -> (Arc<T>, Arc<Reads>) {
         let key = (TypeId::of::<T>(), name);
-        let known = self.values().get(&key).cloned();
-        if let Some(known) = known.and_then(|(it, reads)| Some((it.downcast().ok()?, reads))) {
+        let known = self.values().get(&key).filter(|it| it.stamp == stamp).cloned();
+        if let Some(known) = known.and_then(|it| Some((it.made.downcast().ok()?, it.reads))) {
             return known;
         }
-        let (value, reads) = make();
-        let (value, reads) = (Arc::new(value), Arc::new(reads));
-        self.values().insert(key, (value.clone(), reads.clone()));
-        (value, reads)
+        let (made, reads) = make();
+        let (made, reads) = (Arc::new(made), Arc::new(reads));
+        self.values().insert(key, Value { made: made.clone(), reads: reads.clone(), stamp });
+        (made, reads)
     }
 
     pub fn forget(&mut self, changes: &Changes, texts: &BTreeSet<FilePath>) {
         let mut values = self.values();
         // Those without a name are few, and the layouts rely on them.
         let drops_parts = is_too_much(values.len(), changes, texts);
-        values.retain(|(_, name), (_, reads)| {
-            (name.is_empty() || !drops_parts) && !reads.is_changed_by(changes, texts)
+        values.retain(|(_, name), it| {
+            (name.is_empty() || !drops_parts) && !it.reads.is_changed_by(changes, texts)
         });
     }
 
     pub fn reads(&self) -> Vec<Arc<Reads>> {
-        self.values().values().map(|(_, reads)| reads.clone()).collect()
+        self.values().values().map(|it| it.reads.clone()).collect()
     }
 
     fn values(&self) -> MutexGuard<'_, Values> {

@@ -27,7 +27,7 @@ pub(crate) use coverage::Coverage;
 pub(crate) use document::Input;
 pub use document::{Document, Model, Spec};
 pub use finding::{Finding, Fix, Report, Safety, Severity};
-pub(crate) use format::{AnyFormat, Check, FileCheck, Format, FormatId, IsOn, Reports};
+pub(crate) use format::{AnyFormat, Check, FileCheck, Format, FormatId, Reports};
 pub use mention::{Mention, MentionRole, Rename, Search, Symbol, SymbolKind};
 pub use moves::Moves;
 pub(crate) use moves::located;

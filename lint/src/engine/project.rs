@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Document, FormatId, Model, Reads, Report, Spec, Store, TextFile};
+use super::{Document, Model, Reads, Report, Spec, Store, TextFile};
 use crate::files::Tree;
 use crate::parallel;
 use crate::settings::Settings;
@@ -40,13 +40,17 @@ impl<'w> Project<'w> {
     /// files are read, those in the scopes.
     pub fn all<M: Model>(&self) -> Vec<Spec<'w, M>> {
         self.reads().formats.insert(TypeId::of::<M>());
-        self.store.all(TypeId::of::<M>()).filter_map(|parsed| parsed.document.spec()).collect()
+        let all = self.store.all(TypeId::of::<M>());
+        let mut specs = Vec::with_capacity(all.size_hint().1.unwrap_or(0));
+        specs.extend(all.filter_map(|parsed| parsed.document.spec()));
+        specs
     }
 
     /// Whether [`Self::all`] would give any.
-    pub(super) fn has_any(&self, format: FormatId) -> bool {
+    pub(crate) fn has_any<M: Model>(&self) -> bool {
+        let format = TypeId::of::<M>();
         self.reads().formats.insert(format);
-        self.store.all(format).any(|it| it.document.formats().any(|it| it == format))
+        self.store.all(format).any(|it| it.document.spec::<M>().is_some())
     }
 
     /// Those of [`Self::all`] that are wanted. It depends only on the paths that `may_be_wanted`.
@@ -89,7 +93,7 @@ impl<'w> Project<'w> {
     /// What `build` makes of the tree and of derived files, for any layout or index that asks. It
     /// is kept, by its type, until something that it read changes. It must not read models.
     pub(crate) fn shared<T: Send + Sync + 'static>(&self, build: fn(&Project<'_>) -> T) -> Arc<T> {
-        let (value, reads) = self.store.kept.get(String::new(), || {
+        let (value, reads) = self.store.kept.get(String::new(), 0, || {
             let project = Project::new(self.store);
             (build(&project), project.take_reads())
         });
@@ -105,10 +109,21 @@ impl<'w> Project<'w> {
         name: impl FnOnce() -> String,
         make: impl FnOnce() -> T,
     ) -> Arc<T> {
+        self.kept_as_of(name, || 0, make)
+    }
+
+    /// The same, where `make` also reads what `stamp` sums up, such as the names in all files. An
+    /// edit that leaves the stamp as it was then costs nothing.
+    pub(crate) fn kept_as_of<T: Send + Sync + 'static>(
+        &self,
+        name: impl FnOnce() -> String,
+        stamp: impl FnOnce() -> u64,
+        make: impl FnOnce() -> T,
+    ) -> Arc<T> {
         if !self.store.keeps_parts() {
             return make().into();
         }
-        let (value, reads) = self.store.kept.get(name(), || {
+        let (value, reads) = self.store.kept.get(name(), stamp(), || {
             let outer = self.take_reads();
             (make(), self.swap_reads(outer))
         });
@@ -124,6 +139,17 @@ impl<'w> Project<'w> {
         report: &mut Report<'_>,
         check: impl FnOnce(&mut Report<'_>),
     ) {
+        self.check_once_as_of(files, || 0, report, check);
+    }
+
+    /// See [`Self::kept_as_of`].
+    pub(crate) fn check_once_as_of(
+        &self,
+        files: &[&Document],
+        stamp: impl FnOnce() -> u64,
+        report: &mut Report<'_>,
+        check: impl FnOnce(&mut Report<'_>),
+    ) {
         if !files.iter().any(|it| self.reports_within(&it.path)) {
             return;
         }
@@ -133,7 +159,7 @@ impl<'w> Project<'w> {
         let rule = &report.rule;
         let name =
             || files.iter().map(|it| &*it.path).chain([rule.id()]).collect::<Vec<_>>().join("\0");
-        let findings = self.kept(name, || {
+        let findings = self.kept_as_of(name, stamp, || {
             files.iter().for_each(|it| self.note_text(&it.path));
             let mut findings = Vec::new();
             check(&mut Report::new(rule.clone(), &mut findings));

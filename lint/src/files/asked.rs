@@ -89,6 +89,6 @@ impl Asked {
     }
 }
 
-pub(super) fn hash(value: impl Hash) -> u64 {
+pub(crate) fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }

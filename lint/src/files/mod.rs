@@ -19,7 +19,7 @@ pub(crate) mod zone;
 
 use std::io;
 
-pub(crate) use asked::{Asked, Changes, Filter};
+pub(crate) use asked::{Asked, Changes, Filter, hash};
 pub use disk::Disk;
 pub use git::git_index;
 pub use ignores::gitignore;

@@ -63,6 +63,11 @@ impl Source {
         self.stored.as_deref().unwrap_or(&self.text)
     }
 
+    /// Tells whether a second read gave the same bytes.
+    pub(crate) fn digest(&self) -> u64 {
+        twox_hash::XxHash3_64::oneshot(self.stored().as_bytes())
+    }
+
     pub(crate) fn has_byte_order_mark(&self) -> bool {
         self.stored().starts_with(BOM)
     }

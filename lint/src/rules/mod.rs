@@ -11,7 +11,7 @@ pub use catalog::{Catalog, UnknownRule};
 pub use explain::{files_of, reference};
 pub use selector::Selector;
 
-use crate::engine::{AnyRule, Document, Finding, IsOn, Report, Rule};
+use crate::engine::{AnyRule, Document, FileCheck, Finding, Report, Rule};
 use crate::formats;
 
 /// The built-in rules: by group, in the order of the formats and with the shared group last, then by id.
@@ -32,13 +32,28 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
     ALL.iter().copied()
 }
 
-pub(crate) fn check_file(file: &Document, is_on: IsOn<'_>) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for format in formats::ALL {
-        (format.check_file)(file, is_on, &mut findings);
+/// What runs the rules that read one file. Which built-in ones are on is asked only once.
+pub(crate) fn file_checker(
+    is_on: impl Fn(&AnyRule) -> bool + Send + Sync,
+) -> impl Fn(&Document) -> Vec<Finding> + Send + Sync {
+    let those_on = |mut checks: Vec<(&'static Rule, FileCheck)>| {
+        checks.retain(|(rule, _)| is_on(&AnyRule::BuiltIn(rule)));
+        checks
+    };
+    let by_format: Vec<_> = formats::ALL.iter().map(|it| those_on((it.file_checks)())).collect();
+    let shared = those_on(syntax::CHECKS.to_vec());
+    move |file| {
+        let run = |checks: &[(&'static Rule, FileCheck)], findings: &mut Vec<Finding>| {
+            checks.iter().for_each(|(rule, check)| check(file, &mut Report::new(*rule, findings)));
+        };
+        let mut findings = Vec::new();
+        for (format, checks) in formats::ALL.iter().zip(&by_format) {
+            if (format.concerns)(file) {
+                run(checks, &mut findings);
+                (format.check_declared_file)(file, &is_on, &mut findings);
+            }
+        }
+        run(&shared, &mut findings);
+        findings
     }
-    for (rule, check) in syntax::CHECKS.iter().filter(|(rule, _)| is_on(&AnyRule::BuiltIn(rule))) {
-        check(file, &mut Report::new(*rule, &mut findings));
-    }
-    findings
 }

@@ -19,7 +19,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use itertools::{EitherOrBoth, Itertools};
-use twox_hash::XxHash3_64;
 
 pub use diagnostic::{
     Diagnostic, Fingerprint, Location, Omitted, Patch, Range, Related, Replacement,
@@ -83,10 +82,10 @@ impl Workspace {
         let settings = options.config.settings_for(&options.selection);
         let exclude = options.config.exclude.clone();
         let options = Arc::new(options);
-        let check_file = Box::new({
+        let check_file = Box::new(rules::file_checker({
             let options = options.clone();
-            move |file: &Document| rules::check_file(file, &|rule| options.levels().runs(rule))
-        });
+            move |rule| options.levels().runs(rule)
+        }));
         Self {
             store: Store::new(tree, formats::ALL, settings, exclude, check_file),
             options,
@@ -208,9 +207,7 @@ impl Workspace {
             file => {
                 let source = self.store.read(path)?;
                 let digest = file.and_then(|file| file.digest);
-                digest
-                    .is_none_or(|it| it == XxHash3_64::oneshot(source.stored().as_bytes()))
-                    .then(|| source.into())
+                digest.is_none_or(|it| it == source.digest()).then(|| source.into())
             }
         }
     }

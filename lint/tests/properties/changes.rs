@@ -149,6 +149,29 @@ fn saving_an_open_file_walks_nothing_and_still_sees_into_ignored_folders() {
     assert!(!disk.take_log().iter().any(|it| it.starts_with("list")));
 }
 
+#[test]
+fn findings_about_names_follow_each_edit_of_another_file() {
+    let agent = |fields: &str| format!("---\n{fields}\n---\nScout.\n");
+    let disk = Logged::with([
+        (".claude/agents/a.md", &*agent("name: archivist\ndescription: Files.")),
+        (".claude/agents/b.md", &*agent("name: other\ndescription: Scouts.")),
+        (".claude/commands/go.md", "Start an agent with `subagent_type: \"ranger\"`.\n"),
+    ]);
+    let mut workspace = disk.open(Options::default());
+    let mut after = |fields: &str| {
+        workspace.set_buffer(&".claude/agents/b.md".into(), Some(agent(fields).into()));
+        rules(&mut workspace).join(" ")
+    };
+    for _ in 0..2 {
+        assert_eq!(after("name: ranger\ndescription: Scouts."), "");
+        assert_eq!(after("name: rangers\ndescription: Scouts."), "agent/unknown-agent");
+        assert_eq!(after("name: rangers\ndescription: Roams."), "agent/unknown-agent");
+        assert_eq!(after("name: archivist"), "agent/missing-field");
+        let both = "agent/duplicate-name agent/duplicate-name";
+        assert_eq!(after("name: archivist\ndescription: Scouts."), both);
+    }
+}
+
 /// Makes one change to the files of a case, and returns the paths that a watch would report.
 fn change(disk: &Logged, files: &[(&str, &str)], rng: &mut Rng) -> Vec<String> {
     let place = |rng: &mut Rng| {

@@ -44,11 +44,8 @@ impl Format for Layout {
         index::scope::of(project, file)
     }
 
-    fn is_empty(index: &Self::Index<'_>) -> bool {
-        index.files.is_empty()
-            && index.hooks.is_empty()
-            && index.servers.is_empty()
-            && index.agents.items.iter().all(|it| it.entry("allowed-tools").is_none())
+    fn active_index<'p>(project: &'p Project<'p>) -> Option<Self::Index<'p>> {
+        Some(Self::index(project)).filter(|it| !it.is_empty())
     }
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {

@@ -39,8 +39,8 @@ impl Format for Layout {
         Some(["agents", "commands", "docs"].map(|it| path::join(home, it)).into())
     }
 
-    fn is_empty(index: &Self::Index<'_>) -> bool {
-        index.roots.is_empty()
+    fn active_index<'p>(project: &'p Project<'p>) -> Option<Self::Index<'p>> {
+        Some(Self::index(project)).filter(|it| !it.roots.is_empty())
     }
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {

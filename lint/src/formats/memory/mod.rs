@@ -18,7 +18,6 @@ impl Format for Layout {
     type Index<'p> = index::Memory<'p>;
 
     const CHECKS: &[Check<Self>] = rules::CHECKS;
-    const NEEDS_OWN_FILES: bool = true;
 
     fn survey(project: &Project<'_>) -> Self {
         Self::of(project)
@@ -38,6 +37,10 @@ impl Format for Layout {
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
         index::Memory::new(project)
+    }
+
+    fn active_index<'p>(project: &'p Project<'p>) -> Option<Self::Index<'p>> {
+        project.has_any::<Self::Model>().then(|| Self::index(project))
     }
 
     fn scope(project: &Project<'_>, file: &Document) -> Option<Vec<String>> {

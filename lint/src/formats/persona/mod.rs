@@ -16,7 +16,6 @@ impl Format for Layout {
     type Index<'p> = index::Personas<'p>;
 
     const CHECKS: &[Check<Self>] = rules::CHECKS;
-    const NEEDS_OWN_FILES: bool = true;
 
     fn survey(_project: &Project<'_>) -> Self {
         Self
@@ -36,6 +35,10 @@ impl Format for Layout {
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
         index::Personas::new(project)
+    }
+
+    fn active_index<'p>(project: &'p Project<'p>) -> Option<Self::Index<'p>> {
+        project.has_any::<Self::Model>().then(|| Self::index(project))
     }
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {

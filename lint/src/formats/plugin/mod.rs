@@ -24,7 +24,6 @@ impl Format for Layout {
     type Index<'p> = index::Catalogue<'p>;
 
     const CHECKS: &[Check<Self>] = rules::CHECKS;
-    const NEEDS_OWN_FILES: bool = true;
 
     fn survey(project: &Project<'_>) -> Self {
         Self(Plugins::samples(project))
@@ -44,6 +43,10 @@ impl Format for Layout {
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
         index::Catalogue::new(project)
+    }
+
+    fn active_index<'p>(project: &'p Project<'p>) -> Option<Self::Index<'p>> {
+        project.has_any::<Self::Model>().then(|| Self::index(project))
     }
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {

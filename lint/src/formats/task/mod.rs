@@ -16,7 +16,6 @@ impl Format for Layout {
     type Index<'p> = index::Playbooks<'p>;
 
     const CHECKS: &[Check<Self>] = rules::CHECKS;
-    const NEEDS_OWN_FILES: bool = true;
     const READS_EXCLUDED: bool = true;
     const FILE_NAMES: &[&str] = &[model::TASK_FILE];
 
@@ -38,6 +37,10 @@ impl Format for Layout {
 
     fn index<'p>(project: &'p Project<'p>) -> Self::Index<'p> {
         index::Playbooks::new(project)
+    }
+
+    fn active_index<'p>(project: &'p Project<'p>) -> Option<Self::Index<'p>> {
+        project.has_any::<Self::Model>().then(|| Self::index(project))
     }
 
     fn cover(index: &Self::Index<'_>, coverage: &mut Coverage) {

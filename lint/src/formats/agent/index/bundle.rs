@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 use super::{Agents, Item, Lookup};
 use crate::files::path;
@@ -51,9 +52,13 @@ impl<'p> Agents<'p> {
                     .any(|it| inside.contains(it))
             })
         };
-        let targets = skill.model.links.iter().map(|it| &it.target).unique();
+        let targets =
+            skill.model.links.iter().map(|it| &it.target).unique_with_hasher(FxBuildHasher);
         let files = targets.filter_map(|it| path::resolve(folder, it)).filter(is_guide);
-        files.filter_map(|it| Page::at(self.project, &it)).unique_by(|it| &it.file.path).collect()
+        files
+            .filter_map(|it| Page::at(self.project, &it))
+            .unique_by_with_hasher(|it| &it.file.path, FxBuildHasher)
+            .collect()
     }
 
     /// The files that a link in a `page` of `skill` may mean, likeliest first; none if it leaves

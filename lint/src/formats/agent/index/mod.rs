@@ -20,7 +20,7 @@ pub use lookup::Lookup;
 
 use crate::engine::{Coverage, Names, Project, Spec};
 use crate::files::samples::{is_in_shelved_project, may_be_sample};
-use crate::files::{FilePath, path};
+use crate::files::{FilePath, hash, path};
 use crate::formats::agent::hosts::{Host, Owner};
 use crate::formats::agent::model::{
     AgentFile, Fields, Origin, SpecKind, Spot, Stray, is_about_folder,
@@ -35,6 +35,7 @@ pub struct Agents<'p> {
     pub items: Vec<Item<'p>>,
     /// Made when first needed: most projects have no reference to look up.
     directory: OnceLock<Directory<'p>>,
+    names_stamp: OnceLock<u64>,
 }
 
 #[derive(Default)]
@@ -86,7 +87,13 @@ impl<'p> Agents<'p> {
     pub fn new(project: &'p Project<'p>) -> Self {
         let mut items = project.all();
         library::keep_agents(&mut items);
-        Self { project, items, directory: OnceLock::new() }
+        Self { project, items, directory: OnceLock::new(), names_stamp: OnceLock::new() }
+    }
+
+    /// Stays the same for as long as each name leads to the same place among the items.
+    pub(crate) fn names_stamp(&self) -> u64 {
+        let stamps = || self.items.iter().map(|it| it.names_stamp()).collect_vec();
+        *self.names_stamp.get_or_init(|| hash(stamps()))
     }
 
     fn directory(&self) -> &Directory<'p> {
@@ -114,21 +121,37 @@ impl<'p> Agents<'p> {
         hosted.filter_map(|&item| Some((item, item.fields()?)))
     }
 
-    /// The groups of two or more real files that have one name in one scope. `name_of` leaves a
-    /// file out with `None`.
+    /// The groups of two or more real agents, or skills, that have one name in one scope.
     pub fn namesakes(
         &self,
-        name_of: impl Fn(Item<'p>) -> Option<Cow<'p, str>>,
+        kind: SpecKind,
+        counts: impl Fn(Item<'p>) -> bool,
     ) -> Vec<Vec<Item<'p>>> {
-        let mut scopes: BTreeMap<_, Names<'p, Item<'p>>> = BTreeMap::new();
-        for item in self.read_by_claude_code().chain(self.in_other_hosts().map(|it| it.0)) {
-            let Some((scope, name)) = item.scope().zip(name_of(item)) else { continue };
-            scopes.entry((scope, item.model.plugin())).or_default().add(name, item);
-        }
-        let groups = scopes.values().flat_map(Names::duplicates);
-        let distinct =
-            groups.map(|group| group.iter().copied().unique_by(|it| &it.file.real).collect_vec());
+        let name = || format!("{kind:?} namesakes");
+        let groups = self.project.kept_as_of(name, || self.names_stamp(), || self.repeated(kind));
+        let is_read = |it: Item<'p>| {
+            it.is_read_by_claude_code() || it.origin == Origin::Hosted && it.fields().is_some()
+        };
+        let distinct = groups.iter().map(|group| {
+            let counted =
+                group.iter().map(|at| self.items[*at]).filter(|it| is_read(*it) && counts(*it));
+            counted.unique_by(|it| &it.file.real).collect_vec()
+        });
         distinct.filter(|group| group.len() > 1).collect()
+    }
+
+    /// The positions among the items of those that share a name. A skill's `name` comes before its folder's.
+    fn repeated(&self, kind: SpecKind) -> Vec<Vec<usize>> {
+        let mut scopes: BTreeMap<_, Names<'p, usize>> = BTreeMap::new();
+        for (at, &item) in self.items.iter().enumerate().filter(|(_, it)| it.kind == kind) {
+            let Some(scope) = item.scope() else { continue };
+            let name = match kind {
+                SpecKind::Skill => item.model.string("name").unwrap_or(item.name()).into(),
+                _ => item.local_name(),
+            };
+            scopes.entry((scope, item.model.plugin())).or_default().add(name, at);
+        }
+        scopes.values().flat_map(Names::duplicates).map(<[usize]>::to_vec).collect()
     }
 
     /// Whether no other agent in the scope of `agent` has `name`, or would take it from its file.
@@ -262,6 +285,15 @@ impl<'p> Item<'p> {
     pub fn identity(self) -> String {
         let name = self.local_name();
         self.plugin().map_or_else(|| name.to_string(), |plugin| format!("{plugin}:{name}"))
+    }
+
+    /// It must cover all that [`Scope::add`] and [`Self::identity`] read.
+    fn names_stamp(self) -> u64 {
+        *self.model.names_stamp.get_or_init(|| {
+            let place = (&self.file.path, self.scope(), self.subfolder(), self.model.plugin());
+            let host = self.owner().map(|it| &it.host.folder);
+            hash((place, host, self.kind, self.origin, self.is_silenced(), self.declared_name()))
+        })
     }
 
     /// Its `name`, also while the frontmatter is broken, so that references to it stay quiet.

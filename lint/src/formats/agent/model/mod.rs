@@ -24,6 +24,8 @@ pub mod tiers;
 mod tools;
 mod words;
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashSet;
 
 pub(crate) use super::hosts::CLAUDE_CODE;
@@ -59,7 +61,7 @@ pub(crate) const COLON_ADVICE: &str = "write each key with a plain `:` and a spa
 pub(crate) const COMMENT_ADVICE: &str = "another line is not valid YAML, so Claude Code takes this comment for a part of the value: mend that line, or move the comment";
 
 /// Where the file was found, which tells who reads it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
     /// Claude Code, from a `.claude` folder.
     Project,
@@ -80,7 +82,7 @@ pub enum Origin {
     Undiscovered(Stray),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stray {
     TooDeep,
     Miscased,
@@ -106,6 +108,8 @@ pub struct AgentFile {
     pub(crate) tmp_marker: Option<Span>,
     /// A library agent that shows no sign of Claude Code: it is one only among others that do.
     pub(crate) needs_neighbours: bool,
+    /// Of all that decides by which names it is known.
+    pub(super) names_stamp: OnceLock<u64>,
     role: Role,
 }
 

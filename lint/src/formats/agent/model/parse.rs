@@ -45,6 +45,7 @@ pub(crate) fn parse(input: &mut Input<'_>, role: &Role) -> Option<AgentFile> {
         model_doubt,
         tmp_marker,
         needs_neighbours,
+        names_stamp: Default::default(),
         role: role.clone(),
     };
     if file.has_known_syntax() {

@@ -19,7 +19,7 @@ use crate::engine::{Coverage, Document, Project, Respeller, Spec};
 use crate::files::path;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{Origin, Plugins, ProjectSettings, SpecKind};
-use crate::syntax::Node;
+use crate::syntax::{Entry, Node};
 
 pub struct Wiring<'p> {
     pub project: &'p Project<'p>,
@@ -30,6 +30,8 @@ pub struct Wiring<'p> {
     pub hooks: Vec<(Site<'p>, Arc<Hooks>)>,
     pub servers: Vec<(Site<'p>, Arc<Servers>)>,
     pub scripts: Vec<Script<'p>>,
+    /// The skills and commands that grant permissions, each with its list of them.
+    pub grants: Vec<(Item<'p>, &'p Entry)>,
     /// For those of `servers` that a manifest holds, by position, the name of its plugin.
     declared_by: FxHashMap<usize, Arc<str>>,
     /// An agent, skill or command of each scope, from which to look up names.
@@ -93,7 +95,7 @@ impl<'p> Wiring<'p> {
         let files: Vec<Spec<'p, ClaudeFile>> = project.all();
         let has_plugins = files.iter().any(|it| Site::of_file(*it).plugin.is_some());
         let plugins = if has_plugins { Plugins::of(project) } else { Arc::default() };
-        let (hooks, servers, scripts, declared_by, viewpoints) = Default::default();
+        let (hooks, servers, scripts, grants, declared_by, viewpoints) = Default::default();
         let agents = Agents::new(project);
         let mut wiring = Self {
             project,
@@ -103,6 +105,7 @@ impl<'p> Wiring<'p> {
             hooks,
             servers,
             scripts,
+            grants,
             declared_by,
             viewpoints,
             respeller: Respeller::new(project.tree()).into(),
@@ -114,7 +117,17 @@ impl<'p> Wiring<'p> {
         wiring.add_manifests();
         wiring.add_frontmatter();
         wiring.scripts = scripts::find(&wiring);
+        if project.tree().is_narrow() {
+            wiring.look_past_scopes();
+        }
         wiring
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+            && self.hooks.is_empty()
+            && self.servers.is_empty()
+            && self.grants.is_empty()
     }
 
     fn add_manifests(&mut self) {
@@ -146,12 +159,15 @@ impl<'p> Wiring<'p> {
             if (item.kind, item.origin) == (SpecKind::Agent, Origin::Plugin) {
                 continue;
             }
-            let (site, text, root) = (Site::of_item(item), item.file.text(), &item.header.root);
+            let (site, text, root) = (|| Site::of_item(item), item.file.text(), &item.header.root);
             if Hooks::may_be_in(root) {
-                self.hooks.push((site, Hooks::in_document(text, root).into()));
+                self.hooks.push((site(), Hooks::in_document(text, root).into()));
             }
             if let Some(listed) = root.get("mcpServers").filter(|_| item.kind == SpecKind::Agent) {
-                self.servers.push((site, Servers::in_maps(text, listed.items()).into()));
+                self.servers.push((site(), Servers::in_maps(text, listed.items()).into()));
+            }
+            if item.kind != SpecKind::Agent {
+                self.grants.extend(item.model.entry("allowed-tools").map(|it| (item, it)));
             }
         }
     }
@@ -197,9 +213,6 @@ impl<'p> Wiring<'p> {
     }
 
     pub fn cover(&self, coverage: &mut Coverage) {
-        if self.project.tree().is_narrow() {
-            self.look_past_scopes();
-        }
         let run: FxHashSet<&str> = self.scripts.iter().filter_map(Script::found).collect();
         for spec in &self.files {
             let kind = match spec.role {

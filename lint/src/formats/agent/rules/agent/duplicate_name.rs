@@ -40,9 +40,7 @@ pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
             it.origin == Origin::Plugin || it.string("name").and(it.string("description")).is_some()
         }
     };
-    for group in agents
-        .namesakes(|it| (it.kind == SpecKind::Agent && is_loaded(it)).then(|| it.local_name()))
-    {
+    for group in agents.namesakes(SpecKind::Agent, is_loaded) {
         let by_data =
             group[0].other_host().and_then(|it| Some(it.outcome(it.costs().duplicate.as_ref()?)));
         let outcome = by_data.as_deref().unwrap_or("Claude Code loads only one of them");

@@ -32,10 +32,17 @@ Start an agent with `subagent_type: \"archivist\"`.
 
 pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
     report_mistaken_agents(agents, SpecKind::Agent, report);
-    for &item in &agents.items {
-        for name in &item.model.body.dispatches {
-            check_dispatch(agents, item, name, report);
-        }
+    for &item in agents.items.iter().filter(|it| !it.body.dispatches.is_empty()) {
+        agents.project.check_once_as_of(
+            &[item.file],
+            || agents.names_stamp(),
+            report,
+            |report| {
+                for name in &item.model.body.dispatches {
+                    check_dispatch(agents, item, name, report);
+                }
+            },
+        );
     }
 }
 

@@ -27,9 +27,7 @@ Proofread the chapter.
 };
 
 pub fn check(agents: &Agents<'_>, report: &mut Report<'_>) {
-    for group in agents.namesakes(|it| {
-        (it.kind == SpecKind::Skill).then(|| it.model.string("name").unwrap_or(it.name()).into())
-    }) {
+    for group in agents.namesakes(SpecKind::Skill, |_| true) {
         let name = group[0].string("name").unwrap_or(group[0].name());
         let message = format!(
             "{} are named {}, and that name reaches only one of them",

@@ -1,5 +1,5 @@
 use crate::engine::prelude::*;
-use crate::formats::agent::model::SpecKind;
+use crate::formats::agent::model::WordList;
 use crate::formats::claude::index::{Site, Wiring};
 use crate::formats::claude::model::{List, Objection, Permission, ToolRule, dead_specifier};
 use crate::formats::claude::rules::{known_tools, respell, rewrite};
@@ -30,9 +30,9 @@ pub fn check(wiring: &Wiring<'_>, report: &mut Report<'_>) {
     for (site, settings) in wiring.settings() {
         check_settings(wiring, site, &settings.root, report);
     }
-    for skill in wiring.agents.read_by_claude_code().filter(|it| it.kind != SpecKind::Agent) {
+    for &(skill, granted) in &wiring.grants {
         let (site, file) = (Site::of_item(skill), skill.file);
-        let Some(list) = skill.list("allowed-tools") else { continue };
+        let list = WordList::new(file.text(), granted);
         let listed: FxHashSet<&str> = list.words.iter().map(|it| it.text).collect();
         for word in list.words.iter().filter(|it| it.is_balanced()) {
             // Reading the project needs no permission, so nothing is lost with these.
