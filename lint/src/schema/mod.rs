@@ -11,7 +11,7 @@ mod violation;
 
 use std::sync::OnceLock;
 
-use jsonschema::{Draft, Validator};
+use jsonschema::Validator;
 use serde_json::Value as Json;
 
 pub use key::Key;
@@ -39,11 +39,7 @@ impl Schema {
     }
 
     fn validator(&self) -> &Validator {
-        // `draft7::new` would link a second copy of the compiler, whose tables each start loads.
-        let compile = || {
-            let options = jsonschema::options().with_draft(Draft::Draft7);
-            options.build(&self.json()).expect("schemas are valid draft 7")
-        };
+        let compile = || jsonschema::draft7::new(&self.json()).expect("schemas are valid draft 7");
         self.validator.get_or_init(compile)
     }
 
