@@ -23,14 +23,26 @@ impl Candidate {
     }
 }
 
-/// The folder of the playbook that `wanted` names, lies in, or holds.
-pub fn playbook(opener: &Opener, wanted: Option<&Path>) -> Result<PathBuf, Failure> {
+/// The folder of the playbook that `wanted` names, lies in, or holds, and its project. That is
+/// opened by the folder, so that it has the findings of all the playbook's files.
+pub fn playbook(opener: &Opener, wanted: Option<&Path>) -> Result<(PathBuf, Project), Failure> {
+    let (folder, searched) = find(opener, wanted)?;
+    let project = opener.open(std::slice::from_ref(&folder))?.swap_remove(0);
+    if let Some(same) = searched.iter().find(|it| it.root == project.root) {
+        project.workspace.share_parses(&same.workspace, |_| true);
+    }
+    Ok((folder, project))
+}
+
+/// With the projects in which it was found.
+fn find(opener: &Opener, wanted: Option<&Path>) -> Result<(PathBuf, Vec<Project>), Failure> {
     let could_be_name = |it: &&Path| !it.exists() || it.file_name() == Some(it.as_os_str());
     if let Some(name) = wanted.filter(could_be_name) {
-        let known = candidates(&opener.open(&[])?);
+        let projects = opener.open(&[])?;
+        let known = candidates(&projects);
         let called = known.iter().filter(|it| it.is_called(name)).collect_vec();
         if !called.is_empty() {
-            return only(&called);
+            return Ok((only(&called)?, projects));
         } else if !name.exists() {
             let failure =
                 Failure::new(format!("there is no playbook or path {}", code(path::slashed(name))));
@@ -45,7 +57,7 @@ pub fn playbook(opener: &Opener, wanted: Option<&Path>) -> Result<PathBuf, Failu
     if let Some(around) =
         known.iter().filter(|it| place.starts_with(&it.folder)).max_by_key(|it| &it.folder)
     {
-        return Ok(around.folder.clone());
+        return Ok((around.folder.clone(), projects));
     }
     let mut choices = known.iter().filter(|it| it.folder.starts_with(&place)).collect_vec();
     if choices.is_empty() && wanted.is_none() {
@@ -60,7 +72,8 @@ pub fn playbook(opener: &Opener, wanted: Option<&Path>) -> Result<PathBuf, Failu
         ));
     }
     let default = choices.iter().filter(|it| it.is_called(Path::new("default"))).exactly_one();
-    default.map_or_else(|_| only(&choices), |it| Ok(it.folder.clone()))
+    let folder = default.map_or_else(|_| only(&choices), |it| Ok(it.folder.clone()))?;
+    Ok((folder, projects))
 }
 
 fn only(choices: &[&Candidate]) -> Result<PathBuf, Failure> {

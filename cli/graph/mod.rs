@@ -10,6 +10,7 @@ mod picture;
 mod ranks;
 mod svg;
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
@@ -66,10 +67,10 @@ const TRY_DOT: &str = "`--format dot` takes more, and Graphviz can lay it out";
 
 pub fn run(args: &GraphArgs, terminal: Terminal) -> Result<(), Failure> {
     let opener = Opener::new(args.config.as_deref(), Selection::default())?;
-    let folder = choose::playbook(&opener, args.playbook.as_deref())?;
-    // Opened again by its folder, so that it has the findings of all its files.
-    let mut project = opener.open(std::slice::from_ref(&folder))?.swap_remove(0);
+    let (folder, mut project) = choose::playbook(&opener, args.playbook.as_deref())?;
     project.workspace.refresh();
+    // The process is about to end, and freeing a large project takes as long as walking it.
+    let project = ManuallyDrop::new(project);
     let view = project.workspace.project();
     let playbooks = Playbooks::new(&view);
     let playbook =

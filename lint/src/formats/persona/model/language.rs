@@ -1,5 +1,9 @@
 //! Whether words are English, which is all that sources are judged in.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use crate::text::{is_any, runs};
 
 const ENGLISH: &str = "the and of to with for is are on when they their that from it";
@@ -13,11 +17,13 @@ const OTHER_SOURCES: &str = "entrevist entretien intervist intervju haastattel w
     informe relatorio onderzoek bericht";
 
 fn is_foreign(word: &str) -> bool {
+    static OTHER_WORDS: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| OTHER.split_whitespace().collect());
     let is_unaccented_script = |c: char| c.is_alphabetic() && c > '\u{24f}';
     // A capital may start a name, and names keep their accents in English.
     word.contains(is_unaccented_script)
         || (word.starts_with(char::is_lowercase)
-            && (!word.is_ascii() || OTHER.split_whitespace().any(|it| it == word)))
+            && (!word.is_ascii() || OTHER_WORDS.contains(word)))
 }
 
 /// Whether a whole text is English, or too short to tell.

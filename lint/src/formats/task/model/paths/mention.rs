@@ -31,9 +31,12 @@ pub struct ProsePath {
 pub fn mentions(text: &str, voice: Voice) -> impl Iterator<Item = ProsePath> {
     let could_name = move |word: &&str| {
         let is_bare_name = voice == Voice::Command && word.starts_with(char::is_alphanumeric);
-        (is_bare_name || word.contains(['.', '/'])) && word.len() <= LONGEST_WORD
+        (is_bare_name || has_path_sign(word)) && word.len() <= LONGEST_WORD
     };
-    words(text).filter(could_name).unique().map(move |word| {
+    // Most words of prose are told apart before they are cut and trimmed.
+    let runs = runs(text, is_word_character)
+        .filter(move |it| voice == Voice::Command || has_path_sign(it));
+    runs.flat_map(words_in).filter(could_name).unique().map(move |word| {
         let first = word.split('/').find(|it| *it != ".").unwrap_or_default();
         let is_rooted = (voice == Voice::Command || word.contains('/')) && !is_open(first);
         let path = is_rooted.then(|| PathPattern::parse(word));
@@ -44,7 +47,8 @@ pub fn mentions(text: &str, voice: Voice) -> impl Iterator<Item = ProsePath> {
 /// The word around `offset`.
 pub fn word_at(text: &str, offset: usize) -> Option<Span> {
     let run = Span::word_at(text, offset, is_word_character);
-    words(&text[run]).map(|it| Span::of(it, text)).filter(|it| it.touches(offset)).last()
+    let words = runs(&text[run], is_word_character).flat_map(words_in);
+    words.map(|it| Span::of(it, text)).filter(|it| it.touches(offset)).last()
 }
 
 /// Where `text` has `path` from its start, `./` aside. Unless it ends in `/`, it must end there too.
@@ -65,10 +69,12 @@ pub fn needs_no_quotes(path: &str) -> bool {
     !path.starts_with('-') && path.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c))
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    runs(text, is_word_character)
-        .flat_map(|run| std::iter::once(run).chain(unspaced_parts(run)))
-        .map(undecorated)
+fn words_in(run: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(run).chain(unspaced_parts(run)).map(undecorated)
+}
+
+fn has_path_sign(word: &str) -> bool {
+    word.bytes().any(|it| matches!(it, b'.' | b'/'))
 }
 
 fn is_word_character(c: char) -> bool {
