@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use spec_lint_core::files::Disk;
 use spec_lint_core::prose::count;
 
@@ -29,12 +29,12 @@ pub fn start() {
             _ = write!(io::stderr(), "{CLEAR_LINE}");
         }
     });
-    *TICKER.lock().unwrap_or_else(PoisonError::into_inner) = Some((stop, ticker));
+    *TICKER.lock() = Some((stop, ticker));
 }
 
 /// Takes the line away for good, before anything else is printed.
 pub fn stop() {
-    if let Some((stop, ticker)) = TICKER.lock().unwrap_or_else(PoisonError::into_inner).take() {
+    if let Some((stop, ticker)) = TICKER.lock().take() {
         drop(stop);
         _ = ticker.join();
     }

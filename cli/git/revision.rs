@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use gix_hash::ObjectId;
 use itertools::Itertools;
+use parking_lot::Mutex;
 use spec_lint_core::files::{CONFIG_FILE, path};
 use spec_lint_core::prose::code;
 
@@ -103,7 +104,7 @@ impl Revision {
 
     /// Fails if a read has, since the findings of the revision are then unknown.
     pub(super) fn check_complete(&self) -> Result<(), Failure> {
-        let reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        let reader = self.reader.lock();
         let mut missing = reader.missing.iter().map(|it| format!("{it}\0")).join("");
         // A file that has since been deleted outside a sparse checkout has no findings today.
         if !missing.is_empty() && self.name.is_some() && self.repository.is_sparse()? {
@@ -141,7 +142,7 @@ impl Revision {
     /// Up to `most` bytes of a file.
     pub fn read(&self, path: &str, most: u64) -> io::Result<Vec<u8>> {
         let entry = self.entries.0.get(path).ok_or(io::ErrorKind::NotFound)?;
-        let reader = || self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        let reader = || self.reader.lock();
         // Most files are unchanged, and reading and hashing one costs a third of asking git for it.
         if entry.mode == Mode::File
             && let Some(bytes) = self.read_from_disk(path, most)
@@ -192,7 +193,7 @@ impl Revision {
 
     /// Ends the git process that reads, if there is one.
     pub(super) fn close(&self) {
-        self.reader.lock().unwrap_or_else(PoisonError::into_inner).blobs = None;
+        self.reader.lock().blobs = None;
     }
 
     pub fn is_ignored(&self, path: &str) -> bool {

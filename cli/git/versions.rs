@@ -2,9 +2,10 @@
 //! this trusts no time stamp and needs no word from git.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use gix_hash::{Kind, ObjectId};
+use parking_lot::Mutex;
 use spec_lint_core::files::{Disk, Overlay, Root};
 
 use super::Snapshot;
@@ -22,7 +23,7 @@ impl Versions {
         let ids = Arc::new(Mutex::new(HashMap::new()));
         let versions = Self::OnDisk(ids.clone());
         let files = Overlay::over(disk).watched_by(move |path, bytes| {
-            let ids = || ids.lock().unwrap_or_else(PoisonError::into_inner);
+            let ids = || ids.lock();
             // A second read is only for showing a finding.
             let is_known = ids().contains_key(path);
             if !is_known && let Some(id) = blob_id(Kind::Sha1, bytes) {
@@ -38,9 +39,7 @@ impl Versions {
             return matches!(self, Self::OnDisk(_)) && earlier.is_read_from_disk(path);
         };
         let now = match self {
-            Self::OnDisk(ids) => {
-                ids.lock().unwrap_or_else(PoisonError::into_inner).get(path).copied()
-            }
+            Self::OnDisk(ids) => ids.lock().get(path).copied(),
             Self::Staged(staged) => staged.id(path),
         };
         now == Some(then)

@@ -2,8 +2,9 @@
 
 use std::any::{Any, TypeId};
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::reads::{Reads, is_too_much};
@@ -30,18 +31,18 @@ impl Kept {
         make: impl FnOnce() -> (T, Reads),
     ) -> (Arc<T>, Arc<Reads>) {
         let key = (TypeId::of::<T>(), name);
-        let known = self.values().get(&key).filter(|it| it.stamp == stamp).cloned();
+        let known = self.0.lock().get(&key).filter(|it| it.stamp == stamp).cloned();
         if let Some(known) = known.and_then(|it| Some((it.made.downcast().ok()?, it.reads))) {
             return known;
         }
         let (made, reads) = make();
         let (made, reads) = (Arc::new(made), Arc::new(reads));
-        self.values().insert(key, Value { made: made.clone(), reads: reads.clone(), stamp });
+        self.0.lock().insert(key, Value { made: made.clone(), reads: reads.clone(), stamp });
         (made, reads)
     }
 
     pub fn forget(&mut self, changes: &Changes, texts: &BTreeSet<FilePath>) {
-        let mut values = self.values();
+        let mut values = self.0.lock();
         // Those without a name are few, and the layouts rely on them.
         let drops_parts = is_too_much(values.len(), changes, texts);
         values.retain(|(_, name), it| {
@@ -50,10 +51,6 @@ impl Kept {
     }
 
     pub fn reads(&self) -> Vec<Arc<Reads>> {
-        self.values().values().map(|it| it.reads.clone()).collect()
-    }
-
-    fn values(&self) -> MutexGuard<'_, Values> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().values().map(|it| it.reads.clone()).collect()
     }
 }

@@ -1,7 +1,9 @@
 //! The view of a project that layouts and indexes are built from. It notes what each one looks at.
 
 use std::any::TypeId;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::{Document, Model, Reads, Report, Spec, Store, TextFile};
 use crate::files::Tree;
@@ -25,7 +27,7 @@ impl<'w> Project<'w> {
 
     fn swap_reads(&self, mut reads: Reads) -> Reads {
         let asked = self.tree.swap_asked(std::mem::take(&mut reads.asked));
-        Reads { asked, ..std::mem::replace(&mut *self.reads(), reads) }
+        Reads { asked, ..std::mem::replace(&mut *self.reads.lock(), reads) }
     }
 
     pub fn settings(&self) -> &'w Settings {
@@ -39,7 +41,7 @@ impl<'w> Project<'w> {
     /// Every file that has a model of this type, in path order. While only the scopes of named
     /// files are read, those in the scopes.
     pub fn all<M: Model>(&self) -> Vec<Spec<'w, M>> {
-        self.reads().formats.insert(TypeId::of::<M>());
+        self.reads.lock().formats.insert(TypeId::of::<M>());
         let all = self.store.all(TypeId::of::<M>());
         let mut specs = Vec::with_capacity(all.size_hint().1.unwrap_or(0));
         specs.extend(all.filter_map(|parsed| parsed.document.spec()));
@@ -49,7 +51,7 @@ impl<'w> Project<'w> {
     /// Whether [`Self::all`] would give any.
     pub(crate) fn has_any<M: Model>(&self) -> bool {
         let format = TypeId::of::<M>();
-        self.reads().formats.insert(format);
+        self.reads.lock().formats.insert(format);
         self.store.all(format).any(|it| it.document.spec::<M>().is_some())
     }
 
@@ -59,7 +61,7 @@ impl<'w> Project<'w> {
         may_be_wanted: impl Fn(&str) -> bool + Send + Sync + 'static,
         is_wanted: impl Fn(Spec<'w, M>) -> bool,
     ) -> Vec<Spec<'w, M>> {
-        self.reads().models.push(Arc::new(may_be_wanted));
+        self.reads.lock().models.push(Arc::new(may_be_wanted));
         let all = self.store.all(TypeId::of::<M>()).filter_map(|parsed| parsed.document.spec());
         all.filter(|it| is_wanted(*it)).collect()
     }
@@ -97,7 +99,7 @@ impl<'w> Project<'w> {
             let project = Project::new(self.store);
             (build(&project), project.take_reads())
         });
-        self.reads().kept.push(reads);
+        self.reads.lock().kept.push(reads);
         value
     }
 
@@ -127,7 +129,7 @@ impl<'w> Project<'w> {
             let outer = self.take_reads();
             (make(), self.swap_reads(outer))
         });
-        self.reads().kept.push(reads);
+        self.reads.lock().kept.push(reads);
         value
     }
 
@@ -176,19 +178,15 @@ impl<'w> Project<'w> {
     /// Says that what is found in `file` may depend on files outside its [`super::Format::scope`].
     pub(crate) fn needs_everything_for(&self, file: &Document) {
         if self.tree.is_narrow() && self.reports_within(&file.path) {
-            self.reads().needs_everything = true;
+            self.reads.lock().needs_everything = true;
         }
     }
 
     fn note_text(&self, path: &str) {
         self.tree.note_place(path);
-        let texts = &mut self.reads().texts;
+        let texts = &mut self.reads.lock().texts;
         if !texts.contains(path) {
             texts.insert(path.into());
         }
-    }
-
-    fn reads(&self) -> MutexGuard<'_, Reads> {
-        self.reads.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,8 +1,7 @@
 //! Which files may hold a word, so that a rename reads only those.
 
-use std::sync::{Mutex, MutexGuard};
-
 use itertools::Itertools;
+use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use twox_hash::XxHash3_64;
 
@@ -64,7 +63,7 @@ impl Words {
             return all().collect();
         }
         let is_real_at = |path: &FilePath| tree.entry(path).is_some_and(is_real);
-        let mut known = self.known();
+        let mut known = self.0.lock();
         let unread = match known.changed.take() {
             Some(changed) => changed.into_iter().filter(is_real_at).collect_vec(),
             None => all().filter(|it| !known.filters.contains_key(it)).collect(),
@@ -83,7 +82,7 @@ impl Words {
 
     /// The file at `path` came, went or has another text.
     pub fn forget(&self, path: &str) {
-        let mut known = self.known();
+        let mut known = self.0.lock();
         known.filters.remove(path);
         if let Some(changed) = &mut known.changed {
             changed.insert(path.into());
@@ -93,13 +92,9 @@ impl Words {
 
     /// Any file may have come or gone.
     pub fn forget_unwalked(&self, tree: &Tree) {
-        let mut known = self.known();
+        let mut known = self.0.lock();
         known.filters.retain(|path, _| tree.entry(path).is_some());
         known.changed = None;
-    }
-
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 }
 

@@ -1,7 +1,6 @@
 //! Whether any file fits a pattern, without trying each pattern on each file.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::{Changes, FilePath, Kind, Tree, path};
@@ -48,12 +47,12 @@ impl Tree {
     pub(crate) fn has_file(&self, search: &Search<'_>, fits: impl Fn(&str) -> bool) -> bool {
         self.note(|asked| asked.for_files_below(search.folder));
         let key = (search.folder.to_owned(), search.pattern.to_owned());
-        if let Some(answer) = self.searches.answers().get(&key) {
+        if let Some(answer) = self.searches.answers.lock().get(&key) {
             return answer.is_found;
         }
         let is_found = self.find_file(search, fits);
         let literals = search.literals.iter().map(|it| it.to_string()).collect();
-        self.searches.answers().insert(key, Answer { is_found, literals });
+        self.searches.answers.lock().insert(key, Answer { is_found, literals });
         is_found
     }
 
@@ -82,17 +81,13 @@ impl Searches {
         if changes.is_everything || changes.entries.len() > MOST_FOLLOWED {
             return Self::default();
         }
-        let mut answers = std::mem::take(&mut *self.answers());
+        let mut answers = std::mem::take(&mut *self.answers.lock());
         answers.retain(|(folder, _), answer| {
             !changes.entries.iter().any(|file| {
                 path::is_within(file, folder) && answer.literals.iter().all(|it| file.contains(it))
             })
         });
         Self { answers: answers.into(), ..Self::default() }
-    }
-
-    fn answers(&self) -> MutexGuard<'_, Answers> {
-        self.answers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use itertools::Itertools;
+use parking_lot::Mutex;
 
 use super::asked::{Asked, Changes, Probe, hash};
 use super::path::upwards;
@@ -64,7 +65,7 @@ impl Tree {
 
     pub(super) fn note(&self, write: impl FnOnce(&mut Asked)) {
         if let Some(asked) = &self.asked {
-            write(&mut asked.lock().unwrap_or_else(PoisonError::into_inner));
+            write(&mut asked.lock());
         }
     }
 
