@@ -54,3 +54,14 @@ pub(crate) mod prelude {
     pub(crate) use crate::syntax::Node;
     pub(crate) use crate::syntax::edit::{self, Edit};
 }
+
+/// What most files that answer an editor need.
+pub(crate) mod ide_prelude {
+    pub(crate) use super::prelude::*;
+    pub(crate) use super::{
+        Action, AnyRule, Assist, Change, Completion, CompletionKind, Hint, Hover, Icon, Mention,
+        MentionRole, NewFile, Outline, Rename, Search, Skeleton, Spec, Symbol, SymbolKind,
+    };
+    pub(crate) use crate::syntax::Excerpt;
+    pub(crate) use crate::syntax::cursor::{Cursor, Slot};
+}

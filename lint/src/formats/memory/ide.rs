@@ -2,9 +2,7 @@
 
 use super::index::Memory;
 use super::model::Role;
-use crate::engine::{Assist, Completion, Document, Icon, Mention, Search, Skeleton, SymbolKind};
-use crate::files::path;
-use crate::span::Span;
+use crate::engine::ide_prelude::*;
 
 const RULE: &str = "\
 ---

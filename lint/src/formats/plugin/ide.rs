@@ -1,19 +1,12 @@
 //! Editing `plugin.json` and `marketplace.json`.
 
-use itertools::Itertools;
-
 use super::index::{Catalogue, File};
 use super::model::Role;
 use super::shape::COMPONENTS;
-use crate::engine::{
-    Assist, Completion, Document, Hover, Icon, Mention, Search, Skeleton, SymbolKind,
-};
-use crate::files::{Place, path};
+use crate::engine::ide_prelude::*;
+use crate::files::Place;
 use crate::formats::agent::model::{ManifestKind, SKILL_FILE, component_paths, is_about_folder};
 use crate::schema::{Key, Schema};
-use crate::span::Span;
-use crate::syntax::cursor::{Cursor, Slot};
-use crate::syntax::{Excerpt, Node};
 
 static PLUGIN: Schema = Schema::embedded(include_str!("../../../../schemas/plugin.json"));
 static MARKETPLACE: Schema = Schema::embedded(include_str!("../../../../schemas/marketplace.json"));

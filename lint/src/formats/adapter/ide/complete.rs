@@ -1,13 +1,9 @@
 //! Completion of slugs, of a contract's keys and values, and of whole contracts.
 
-use itertools::Itertools;
-
-use crate::engine::{Completion, Icon};
+use crate::engine::ide_prelude::*;
 use crate::formats::adapter::index::{Adapters, Entry};
 use crate::formats::adapter::model::{Adapter, BlockKind, slug, vocabulary};
 use crate::schema::Key;
-use crate::span::Span;
-use crate::syntax::cursor::Cursor;
 use crate::text::is_any;
 
 const REVIEW: &str = r#"## ${1:Review}

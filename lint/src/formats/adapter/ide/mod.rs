@@ -9,10 +9,9 @@ mod tests;
 
 pub(super) use start::skeleton;
 
-use crate::engine::{Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search};
+use crate::engine::ide_prelude::*;
 use crate::formats::adapter::index::{Adapters, Entry};
 use crate::formats::adapter::model::{Adapter, Contract};
-use crate::span::Span;
 
 impl Assist for Adapters<'_> {
     fn mentions(&self, search: Search<'_>) -> Vec<Mention<'_>> {

@@ -1,14 +1,11 @@
 //! Slugs as symbols: where each is declared and used, and renaming one.
 
-use itertools::Itertools;
-
-use crate::engine::{Icon, Mention, Project, Rename, Search, Spec, SymbolKind};
-use crate::files::{Place, path};
+use crate::engine::Project;
+use crate::engine::ide_prelude::*;
+use crate::files::Place;
 use crate::formats::adapter::index::{Adapters, Entry};
 use crate::formats::adapter::model::slug::{self, Name};
 use crate::formats::adapter::model::{Adapter, Link, Via};
-use crate::prose::code;
-use crate::syntax::edit::Edit;
 
 const ADAPTER: SymbolKind = SymbolKind::new("adapter");
 

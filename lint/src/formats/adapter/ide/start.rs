@@ -1,7 +1,6 @@
 //! The skeleton of an adapter.
 
-use crate::engine::{NewFile, Skeleton};
-use crate::files::path;
+use crate::engine::ide_prelude::*;
 use crate::formats::adapter::model::Adapter;
 
 const ADAPTER: &str = r#"---

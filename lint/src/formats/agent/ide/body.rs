@@ -1,10 +1,9 @@
 //! The agents and files that a body names.
 
-use crate::engine::{Document, Mention, Search, SymbolKind};
-use crate::files::{Tree, path};
+use crate::engine::ide_prelude::*;
+use crate::files::Tree;
 use crate::formats::agent::index::{Agents, Item, Lookup};
 use crate::formats::agent::model::Link;
-use crate::span::Span;
 
 pub(super) fn mentions<'p>(
     agents: &Agents<'p>,

@@ -1,14 +1,10 @@
 //! Completion in frontmatter that need not parse.
 
-use itertools::Itertools;
-
 use super::hover::summary;
-use crate::engine::{Completion, CompletionKind, Icon};
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{CLAUDE_CODE, SpecKind};
 use crate::schema::Key;
-use crate::span::Span;
-use crate::syntax::cursor::{Cursor, Slot};
 
 pub(super) fn complete<'p>(
     agents: &Agents<'p>,

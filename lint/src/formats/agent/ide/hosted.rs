@@ -1,11 +1,10 @@
 //! Completion and hover in the files of hosts other than Claude Code, from their data.
 
 use super::complete::{agent_names, own_name};
-use crate::engine::{Completion, CompletionKind, Hover};
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::hosts::{Owner, Reader, SpecKind};
 use crate::formats::agent::index::{Agents, Item};
 use crate::prose::markdown_code;
-use crate::syntax::cursor::{Cursor, Slot};
 
 fn cursor(item: Item<'_>, owner: Owner, offset: usize) -> Option<Cursor<'_>> {
     match owner.reader {

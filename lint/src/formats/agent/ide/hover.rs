@@ -1,13 +1,9 @@
 //! What a key means, and what Claude Code makes of a name or a list of tools.
 
-use itertools::Itertools;
-use rustc_hash::FxHashSet;
-
-use crate::engine::Hover;
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{Origin, SpecKind, Word};
 use crate::prose::{markdown_code, markdown_excerpt, series};
-use crate::syntax::cursor::Cursor;
 
 const LONGEST_SUMMARY: usize = 300;
 const MOST_TOOLS: usize = 500;

@@ -1,7 +1,7 @@
 //! Where agents, skills and commands are named, and the files that they link to.
 
 use super::{body, icon_of};
-use crate::engine::{Mention, Search, Symbol, SymbolKind};
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::{Fields, Origin, SpecKind, Word};
 use crate::text::tail;

@@ -1,12 +1,9 @@
 //! The keys that a file lacks, for its author to fill in.
 
-use crate::engine::Action;
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::hosts::Reader;
 use crate::formats::agent::index::Item;
-use crate::prose::code;
-use crate::span::Span;
 use crate::syntax::Style;
-use crate::syntax::edit::{self, Edit};
 
 /// Adds each key that `item` needs and lacks. The value is left empty, so the finding stays.
 pub(super) fn add(item: Item<'_>) -> Vec<Action> {

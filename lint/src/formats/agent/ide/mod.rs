@@ -13,13 +13,10 @@ mod tests;
 pub use hover::summary;
 pub use mentions::{AGENT, SKILL};
 
-use crate::engine::{
-    Action, AnyRule, Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search,
-};
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::SpecKind;
 use crate::formats::agent::rules::{invalid_description, missing_field};
-use crate::span::Span;
 
 impl Assist for Agents<'_> {
     fn mentions(&self, search: Search<'_>) -> Vec<Mention<'_>> {

@@ -1,15 +1,11 @@
 //! Completion of keys, events, matcher values, tools and names, in text that need not parse.
 
-use itertools::Itertools;
-
 use super::{Part, Spot};
-use crate::engine::{Completion, CompletionKind, Icon};
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::model::{CLAUDE_CODE, SpecKind, built_in_agents};
 use crate::formats::agent::summary;
 use crate::formats::claude::index::{NameKind, Wiring};
 use crate::formats::claude::model::{Event, SERVER_LISTS};
-use crate::span::Span;
-use crate::syntax::cursor::Slot;
 
 pub(super) fn complete(wiring: &Wiring<'_>, spot: &Spot<'_>, offset: usize) -> Vec<Completion> {
     let Spot { site, part, cursor } = spot;

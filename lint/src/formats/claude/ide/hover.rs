@@ -1,15 +1,12 @@
 //! What a key means, what a name stands for, and what a matcher matches.
 
-use itertools::Itertools;
-
-use crate::engine::{Document, Hover};
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::index::Lookup;
 use crate::formats::agent::model::CLAUDE_CODE;
 use crate::formats::agent::summary;
 use crate::formats::claude::index::{Declared, Site, Wiring};
 use crate::formats::claude::model::Matcher;
 use crate::prose::{markdown_code, series};
-use crate::span::Span;
 
 pub(super) fn hover(wiring: &Wiring<'_>, file: &Document, offset: usize) -> Option<Hover> {
     let is_here = |site: Site<'_>, span: Span| site.file.path == file.path && span.touches(offset);

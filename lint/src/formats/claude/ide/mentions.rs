@@ -1,15 +1,12 @@
 //! Where settings, hooks and servers name an agent, a skill, a server or a file.
 
 use super::patterns;
-use crate::engine::{Icon, Mention, Rename, Search, Symbol, SymbolKind};
-use crate::files::path;
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::index::Lookup;
 use crate::formats::agent::model::is_plain_name;
 use crate::formats::agent::{AGENT, SKILL};
 use crate::formats::claude::index::{Declared, NameUse, Wiring};
 use crate::formats::claude::model::{excerpt, tool_prefix};
-use crate::prose::code;
-use crate::syntax::Excerpt;
 
 const SERVER: SymbolKind = SymbolKind::new("MCP server");
 

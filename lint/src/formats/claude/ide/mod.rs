@@ -9,11 +9,9 @@ mod tests;
 
 use super::index::{Site, Wiring};
 use super::model::{ClaudeFile, HOOKS, Role, SERVER, SETTINGS};
-use crate::engine::{Assist, Completion, Document, Hover, Mention, Rename, Search};
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::model::AgentFile;
 use crate::schema::Key;
-use crate::span::Span;
-use crate::syntax::cursor::Cursor;
 
 impl Assist for Wiring<'_> {
     fn mentions(&self, search: Search<'_>) -> Vec<Mention<'_>> {

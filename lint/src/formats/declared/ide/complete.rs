@@ -1,16 +1,10 @@
 //! Completion: keys and values, missing sections, and whatever would be a link at the cursor.
 
-use itertools::Itertools;
-
 use super::{lines_of, schemas, shortened};
-use crate::engine::{Completion, Icon, Spec};
-use crate::files::path;
+use crate::engine::ide_prelude::*;
 use crate::formats::declared::index::{File, Graph, Graphs};
 use crate::formats::declared::model::{Body, Declared};
 use crate::formats::declared::pack::{LinkSort, Pattern, Source};
-use crate::near;
-use crate::span::Span;
-use crate::syntax::cursor::Cursor;
 
 /// Each name is tried in the line, so these bound the work of one keystroke.
 const MOST_TRIED_BYTES: usize = 4 << 20;

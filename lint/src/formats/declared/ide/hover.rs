@@ -1,16 +1,12 @@
 //! Hover: a link's target, the links to an item, and the meaning of a key.
 
-use itertools::Itertools;
-
 use super::{Spot, lines_of, schemas, shortened};
-use crate::engine::{Hover, Spec};
-use crate::files::{Kind, path};
+use crate::engine::ide_prelude::*;
+use crate::files::Kind;
 use crate::formats::declared::index::{Graph, Graphs, Incoming, Target};
 use crate::formats::declared::model::Declared;
 use crate::prose::{count, markdown_block, markdown_code, markdown_text};
 use crate::secret;
-use crate::span::Span;
-use crate::syntax::cursor::Cursor;
 use crate::text::head;
 
 const MOST_LINES: usize = 20;

@@ -1,13 +1,10 @@
 //! Items and links as mentions of symbols.
 
-use itertools::Itertools;
-
 use super::Spot;
-use crate::engine::{Icon, Mention, Search, Symbol, SymbolKind};
+use crate::engine::ide_prelude::*;
 use crate::files::Place;
 use crate::formats::declared::index::{Graph, Graphs, Incoming, Target, written_path};
 use crate::formats::declared::model::Origin;
-use crate::span::Span;
 
 /// More duplicates than these are not offered as the definitions of one link.
 const MOST_TARGETS: usize = 20;

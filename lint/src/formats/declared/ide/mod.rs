@@ -13,17 +13,11 @@ pub(super) use start::skeleton;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use super::index::{File, Graph, Graphs, Target};
 use super::model::{Declared, Name, Origin};
-use crate::engine::{
-    Action, AnyRule, Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search,
-    Spec,
-};
+use crate::engine::ide_prelude::*;
 use crate::schema::Key;
 use crate::secret;
-use crate::span::Span;
 use crate::text::head;
 
 const LONGEST_DETAIL: usize = 200;

@@ -2,15 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
-
 use super::mentions::items_of;
-use crate::engine::Rename;
-use crate::files::path;
+use crate::engine::ide_prelude::*;
 use crate::formats::declared::index::{File, Graph, Graphs, Incoming};
 use crate::formats::declared::model::{Body, Membership, Name, Origin, Page, Reading};
-use crate::prose::code;
-use crate::syntax::edit::Edit;
 use crate::syntax::{frontmatter, yaml};
 
 /// What changes in one file.

@@ -1,13 +1,10 @@
 //! The skeleton of a declared kind, and the keys and sections that a file lacks.
 
-use itertools::Itertools;
-
-use crate::engine::{Action, AnyRule, NewFile, Skeleton, Spec, placeholder};
-use crate::files::path;
+use crate::engine::ide_prelude::*;
+use crate::engine::placeholder;
 use crate::formats::declared::model::{Declared, Membership};
 use crate::formats::declared::pack::{Kind, Section, Test};
 use crate::schema::Key;
-use crate::syntax::edit::{self, Edit};
 use crate::syntax::{Style, frontmatter};
 
 const BARE: &str = "# «TODO its title»\n\n«TODO its text»\n";

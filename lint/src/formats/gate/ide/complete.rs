@@ -1,15 +1,14 @@
 //! Completion, from the text before the cursor: a half-typed marker is in no model yet.
 
 use super::hover;
-use crate::engine::{Completion, CompletionKind, Icon};
-use crate::files::{Tree, path};
+use crate::engine::ide_prelude::*;
+use crate::files::Tree;
 use crate::formats::gate::index::{File, Root};
 use crate::formats::gate::model::vocabulary;
 use crate::formats::gate::model::{
     AUTO_CLOSER, AUTO_OPENER, Attributes, Base, CHECKLIST, CLOSER, OPENER,
     consultation_value_start, phases, undecorated,
 };
-use crate::span::Span;
 use crate::syntax::frontmatter;
 
 struct Line<'r, 'p> {

@@ -1,13 +1,10 @@
 //! What the hook makes of a marker, and what a name or path leads to.
 
-use itertools::Itertools;
-
-use crate::engine::Hover;
+use crate::engine::ide_prelude::*;
 use crate::formats::gate::index::{File, Root};
 use crate::formats::gate::model::{Attributes, AutoVerify, Gate, vocabulary};
 use crate::prose::{count, markdown_code, markdown_text};
 use crate::schema::Key;
-use crate::span::Span;
 
 pub fn at(root: &Root<'_>, file: &File<'_>, offset: usize) -> Option<Hover> {
     if let Some(gate) = file.gates.iter().find(|gate| gate.head().touches(offset)) {

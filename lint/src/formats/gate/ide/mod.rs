@@ -6,7 +6,7 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 
-use crate::engine::{Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search};
+use crate::engine::ide_prelude::*;
 use crate::formats::gate::index::Gates;
 use crate::formats::gate::model::Gate;
 

@@ -1,15 +1,11 @@
 //! Where a workflow names gates, agents and files, and what it asks of an agent's new name.
 
-use rustc_hash::FxHashMap;
-
-use crate::engine::{Icon, Mention, Rename, Search, Symbol, SymbolKind};
+use crate::engine::ide_prelude::*;
 use crate::files::Tree;
 use crate::formats::agent::AGENT;
 use crate::formats::agent::model::is_plain_name;
 use crate::formats::gate::index::{Agent, Root};
 use crate::near::squashed;
-use crate::prose::code;
-use crate::syntax::Excerpt;
 
 const GATE: SymbolKind = SymbolKind::new("gate");
 

@@ -1,13 +1,8 @@
 //! Edits that need a person: none of them clears a finding without one.
 
-use itertools::Itertools;
-
-use crate::engine::{Action, Spec};
+use crate::engine::ide_prelude::*;
 use crate::formats::persona::index::Personas;
 use crate::formats::persona::model::{Persona, paragraph_after};
-use crate::prose::code;
-use crate::span::Span;
-use crate::syntax::edit::Edit;
 use crate::text::is_slug;
 
 pub(super) fn at(

@@ -1,11 +1,8 @@
 //! Fields, the slug, research files and their sections.
 
-use crate::engine::{Completion, Icon, Spec};
-use crate::files::path;
+use crate::engine::ide_prelude::*;
 use crate::formats::persona::index::{Personas, cited_as};
 use crate::formats::persona::model::{Persona, SCHEMA, Trace};
-use crate::span::Span;
-use crate::syntax::cursor::Cursor;
 use crate::text::is_slug;
 
 const PAIN: &str =

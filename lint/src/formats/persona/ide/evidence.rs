@@ -1,11 +1,10 @@
 //! From a citation to the passage that it cites.
 
-use crate::engine::{Hover, Mention, Search, Spec, SymbolKind};
+use crate::engine::ide_prelude::*;
 use crate::files::Place;
 use crate::formats::persona::index::{Cited, Found, Personas};
 use crate::formats::persona::model::{Match, Persona, Research};
 use crate::prose::{markdown_code, markdown_excerpt, markdown_text};
-use crate::span::Span;
 
 const CONTEXT_BYTES: usize = 120;
 const LONGEST_PASSAGE_BYTES: usize = 800;

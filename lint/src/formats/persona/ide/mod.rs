@@ -9,17 +9,9 @@ mod tests;
 
 pub(super) use start::skeleton;
 
-use crate::engine::{
-    Action, Assist, Change, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search,
-    Spec, SymbolKind,
-};
-use crate::files::path;
+use crate::engine::ide_prelude::*;
 use crate::formats::persona::index::{Personas, slug_of};
 use crate::formats::persona::model::{Claim, Persona, SCHEMA};
-use crate::prose::code;
-use crate::span::Span;
-use crate::syntax::Excerpt;
-use crate::syntax::cursor::Cursor;
 use crate::text::is_slug;
 
 const PERSONA: SymbolKind = SymbolKind::new("persona");

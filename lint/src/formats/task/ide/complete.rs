@@ -1,16 +1,10 @@
 //! Completion of keys, task names, paths, skills, templates and vars.
 
-use itertools::Itertools;
-
 use super::Site;
-use crate::engine::{Completion, Icon};
-use crate::files::path;
+use crate::engine::ide_prelude::*;
 use crate::formats::task::index::{BUILT_IN_VARS, Dialect, Evidence, Task};
 use crate::formats::task::model::{Content, TaskKind};
-use crate::prose;
 use crate::schema::Key;
-use crate::span::Span;
-use crate::syntax::cursor::{Cursor, Slot};
 use crate::syntax::frontmatter;
 use crate::text::is_name_character;
 

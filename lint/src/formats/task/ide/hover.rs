@@ -1,14 +1,11 @@
 //! What a key means, who writes and reads a path, what a task waits for, and which dialect applies.
 
-use itertools::Itertools;
-
 use super::{PATH, Site, TAG, TASK, names};
-use crate::engine::{Hover, Mention, Search, SymbolKind};
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::SKILL;
 use crate::formats::task::index::{Dialect, Port, Task, TaskId};
 use crate::formats::task::model::{Content, TaskKind};
-use crate::prose::{self, markdown_code, markdown_text};
-use crate::span::Span;
+use crate::prose::{markdown_code, markdown_text};
 
 impl<'p> Site<'_, 'p> {
     pub(super) fn hover(&self, offset: usize) -> Option<Hover> {

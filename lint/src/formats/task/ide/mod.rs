@@ -12,19 +12,13 @@ mod uses;
 
 pub(super) use start::skeleton;
 
-use crate::engine::{
-    Action, AnyRule, Assist, Completion, Document, Hover, Icon, Mention, Outline, Rename, Search,
-    Spec, Symbol, SymbolKind,
-};
-use crate::files::path;
+use crate::engine::ide_prelude::*;
 use crate::formats::task::index::{Playbook, Playbooks, Port, Task};
 use crate::formats::task::model::{
     Content, ConvergeFile, MANIFEST_SCHEMA, PARAMS_SCHEMA, TASK_SCHEMA, TaskKind,
 };
 use crate::formats::task::rules::missing_checks;
 use crate::schema::Key;
-use crate::span::Span;
-use crate::syntax::cursor::Cursor;
 
 /// A template too.
 const TASK: SymbolKind = SymbolKind::new("task");

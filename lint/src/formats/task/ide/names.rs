@@ -1,13 +1,11 @@
 //! The names in a playbook's files.
 
 use super::{TAG, TASK, VAR, icon_of, path_symbol, symbol_of, var_symbol};
-use crate::engine::{Document, Mention, MentionRole, Search, Spec, Symbol, SymbolKind};
-use crate::files::path;
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::{self, model::SKILL_FILE};
 use crate::formats::task::index::{Playbook, Playbooks, Task, TaskId, unprefixed};
 use crate::formats::task::model::{ConvergeFile, TaskKind, paths};
-use crate::span::Span;
-use crate::syntax::{Excerpt, Text};
+use crate::syntax::Text;
 
 pub(super) fn in_playbook<'p>(
     index: &Playbooks<'p>,

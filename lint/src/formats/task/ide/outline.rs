@@ -1,11 +1,8 @@
 //! The parts of a task, a manifest or a parameter file.
 
-use itertools::Itertools;
-
 use super::{Site, icon_of};
-use crate::engine::{Icon, Outline};
+use crate::engine::ide_prelude::*;
 use crate::formats::task::model::{Checks, Content, Contract, Var};
-use crate::span::Span;
 use crate::syntax::Text;
 
 impl Site<'_, '_> {

@@ -1,16 +1,11 @@
 //! What renaming a task, a path or a var needs besides rewriting its mentions.
 
-use itertools::Itertools;
-
 use super::Site;
-use crate::engine::{Document, Rename};
-use crate::files::path;
+use crate::engine::ide_prelude::*;
 use crate::formats::task::index::{Dialect, Playbooks, Port, Task, is_numbered};
 use crate::formats::task::model::is_reserved_folder;
 use crate::formats::task::model::paths::{self, PathPattern};
-use crate::prose::{self, code};
-use crate::span::{self, Span};
-use crate::syntax::edit::{self, Edit};
+use crate::span::{self};
 use crate::syntax::frontmatter;
 use crate::syntax::paths::{self as written, Lead};
 

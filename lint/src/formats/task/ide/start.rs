@@ -1,11 +1,9 @@
 //! The skeletons of a playbook's files, and the checks that one lacks.
 
 use super::Site;
-use crate::engine::{Action, Skeleton};
-use crate::files::path;
+use crate::engine::ide_prelude::*;
 use crate::formats::task::model::{Content, Role};
-use crate::span::Span;
-use crate::syntax::{Node, Style, edit, frontmatter, yaml};
+use crate::syntax::{Style, frontmatter, yaml};
 
 const TASK: &str = "\
 ---

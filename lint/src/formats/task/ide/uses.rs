@@ -1,10 +1,8 @@
 //! From a symbol to what it stands for, and the mentions that only a search for it can find.
 
-use itertools::Itertools;
-
 use super::{PATH, Site, VAR, path_symbol, symbol_of, var_symbol};
-use crate::engine::{Mention, Symbol};
-use crate::files::{Kind, Place, path};
+use crate::engine::ide_prelude::*;
+use crate::files::{Kind, Place};
 use crate::formats::task::index::{Playbooks, Port, ResolvedSpawn, Task};
 
 impl<'p> Playbooks<'p> {

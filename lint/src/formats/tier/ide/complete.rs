@@ -1,14 +1,10 @@
 //! Tiers, providers and agent names, in files that need not parse.
 
-use itertools::Itertools;
-
-use crate::engine::{Completion, Document, Icon};
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::model::tiers::{EMBEDDING, KEY};
 use crate::formats::agent::model::{AgentFile, SpecKind};
 use crate::formats::tier::index::Tiers;
 use crate::formats::tier::model::{RoutingFile, SCHEMA, TierFile, purpose};
-use crate::span::Span;
-use crate::syntax::cursor::{Cursor, Slot};
 
 pub(super) fn at(tiers: &Tiers<'_>, file: &Document, offset: usize) -> Option<Vec<Completion>> {
     let text = file.text();

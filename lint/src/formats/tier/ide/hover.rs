@@ -1,13 +1,10 @@
 //! `tier → provider → model`, and why.
 
-use itertools::Itertools;
-
-use crate::engine::{Document, Hover};
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::model::AgentFile;
 use crate::formats::tier::index::{Choice, Level, Tiers, Use, Written};
 use crate::formats::tier::model::{RoutingFile, SCHEMA, TierFile, purpose};
-use crate::prose::{self, markdown_code};
-use crate::syntax::cursor::Cursor;
+use crate::prose::markdown_code;
 
 const OVERRIDES: &str =
     "At run time, `CLAUDE_MODEL_OVERRIDE` (level 1) and `--model` (level 2) outrank this.";

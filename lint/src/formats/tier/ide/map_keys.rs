@@ -2,14 +2,10 @@
 
 use std::collections::HashMap;
 
-use itertools::Itertools;
-
-use crate::engine::{Mention, Rename, Symbol};
+use crate::engine::ide_prelude::*;
 use crate::formats::tier::index::Tiers;
 use crate::near::squashed;
-use crate::prose::code;
-use crate::syntax::Excerpt;
-use crate::syntax::edit::{Edit, double_quoted};
+use crate::syntax::edit::double_quoted;
 
 impl Tiers<'_> {
     /// A key may spell a name another way, and stands for every agent that has it.

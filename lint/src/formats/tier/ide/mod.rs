@@ -6,10 +6,7 @@ mod map_keys;
 #[cfg(test)]
 mod tests;
 
-use crate::engine::{
-    Assist, Completion, Document, Hint, Hover, Icon, Mention, Outline, Rename, Search, Spec,
-    SymbolKind,
-};
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::model::{AgentFile, SpecKind};
 use crate::formats::tier::index::{Level, Mode, Tiers, Use};
 use crate::formats::tier::model::Provider;

@@ -3,16 +3,12 @@
 mod prose;
 mod settings;
 
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
-
-use crate::engine::{Change, Moves, Rename};
-use crate::files::path;
+use crate::engine::Moves;
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::index::{Agents, Item, Lookup};
 use crate::formats::agent::model::{
     CLAUDE_CODE, Origin, SpecKind, agent_name_objection, is_plain_name, portable_name_objection,
 };
-use crate::prose::code;
 use prose::Respelling;
 
 impl<'p> Agents<'p> {

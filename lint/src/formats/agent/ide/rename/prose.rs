@@ -1,16 +1,11 @@
 //! Following a name through text that no format reads as one: `/name`, `plugin:name`,
 //! "the `name` agent", and calls in scripts, pages and excluded files.
 
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
-
-use crate::engine::{Change, TextFile};
-use crate::files::path;
+use crate::engine::TextFile;
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::hosts;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::SpecKind;
-use crate::span::Span;
-use crate::syntax::edit::Edit;
 use crate::syntax::paths::{is_unspaced, names};
 use crate::text::{around, head, is_any, is_name_character, tail};
 

@@ -1,12 +1,11 @@
 //! Following a name into the settings of hosts other than Claude Code, which are not linted.
 
-use crate::engine::{Rename, TextFile};
-use crate::files::path;
+use crate::engine::TextFile;
+use crate::engine::ide_prelude::*;
 use crate::formats::agent::index::{Agents, Item};
 use crate::formats::agent::model::SpecKind;
-use crate::prose::code;
 use crate::syntax::paths::fits;
-use crate::syntax::{Excerpt, Node, json, toml};
+use crate::syntax::{json, toml};
 
 /// Where a host's settings have names. In a place, `*` is any key or item; a mapping there has
 /// the names as its keys.
