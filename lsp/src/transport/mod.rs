@@ -10,7 +10,7 @@ pub mod output;
 use std::thread;
 
 use futures::channel::mpsc;
-use futures::{StreamExt, future};
+use futures::{StreamExt, future, stream};
 use tokio::runtime::Handle;
 use tower_lsp_server::{ClientSocket, LspService};
 
@@ -27,10 +27,12 @@ pub async fn serve(service: LspService<Backend>, client: ClientSocket) {
         input::read(service, replies, &sender);
     });
     let answers = answers.buffer_unordered(usize::MAX).filter_map(future::ready);
+    // These end at `exit`, which must not cut the last answers short.
+    let requests = requests.chain(stream::pending());
     tokio::select! {
         // The answer to `initialize` must come before any request of ours.
         biased;
         () = answers.for_each(async |it| output::send(&it)) => {}
-        () = requests.chain(futures::stream::pending()).for_each(async |it| output::send(&it)) => {}
+        () = requests.for_each(async |it| output::send(&it)) => {}
     }
 }
