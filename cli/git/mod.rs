@@ -102,6 +102,11 @@ impl Repository {
     }
 
     fn is_sparse(&self) -> Result<bool, Failure> {
+        // Most repositories have no patterns, and starting git is a good part of a run.
+        let own = self.top.join(".git");
+        if own.is_dir() && !own.join("info/sparse-checkout").exists() {
+            return Ok(false);
+        }
         let setting = self.ask(&["config", "--bool", "core.sparseCheckout"])?;
         Ok(setting.is_some_and(|it| it.trim_end() == "true"))
     }
@@ -118,11 +123,13 @@ impl Repository {
         Ok(self.ask(&["rev-parse", "--verify", "-q", &format!("{id}^{{commit}}")])?.is_some())
     }
 
-    /// When `name` was committed, as a Unix time; 0 if it is no commit.
-    fn date(&self, name: &str) -> Result<u64, Failure> {
-        let list = ["rev-list", "-1", "--timestamp", "--ignore-missing", "--end-of-options"];
-        let line = self.run(&[&list[..], &[name, "--"]].concat())?;
-        Ok(line.split(' ').next().and_then(|it| it.parse().ok()).unwrap_or(0))
+    /// The id of the commit that `name` stands for, and when it was made, as a Unix time.
+    fn commit(&self, name: &str) -> Option<(String, u64)> {
+        let one = (!name.contains("..")).then(|| format!("{name}^{{commit}}"))?;
+        let line =
+            self.run(&["rev-list", "-1", "--timestamp", "--end-of-options", &one, "--"]).ok()?;
+        let (date, id) = line.trim_end().split_once(' ')?;
+        Some((id.to_owned(), date.parse().unwrap_or(0)))
     }
 
     /// The last commit that the current branch had before this Unix time.

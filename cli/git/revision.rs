@@ -56,9 +56,13 @@ impl Revision {
     }
 
     pub(super) fn named(repository: Repository, name: &str) -> Result<Self, Failure> {
-        let Some(tree) = repository.tree(name)? else { return Ok(Self::empty(repository)) };
+        let (tree, date) = match repository.commit(name) {
+            Some((commit, date)) => (Some(commit), date),
+            None => (repository.tree(name)?, 0),
+        };
+        let Some(tree) = tree else { return Ok(Self::empty(repository)) };
         let files = repository.files_in(&tree).map_err(|it| it.help(fetch_hint(name)))?;
-        Ok(Self::new(repository, Some(name), Entries(files.into_iter().collect())))
+        Ok(Self { date, ..Self::new(repository, Some(name), Entries(files.into_iter().collect())) })
     }
 
     pub fn top(&self) -> &Path {

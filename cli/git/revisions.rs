@@ -136,9 +136,7 @@ impl Revisions {
             let entries = index::staged(&repository)?;
             return Ok(Revision::new(repository, None, entries));
         };
-        let mut revision = Revision::named(repository, name)?;
-        revision.date = revision.repository.date(name)?;
-        Ok(revision)
+        Revision::named(repository, name)
     }
 
     /// The name means nothing in the repository at `path` inside the one that it was given for.
