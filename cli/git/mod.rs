@@ -102,11 +102,6 @@ impl Repository {
     }
 
     fn is_sparse(&self) -> Result<bool, Failure> {
-        // Most repositories have no patterns, and starting git is a good part of a run.
-        let own = self.top.join(".git");
-        if own.is_dir() && !own.join("info/sparse-checkout").exists() {
-            return Ok(false);
-        }
         let setting = self.ask(&["config", "--bool", "core.sparseCheckout"])?;
         Ok(setting.is_some_and(|it| it.trim_end() == "true"))
     }
@@ -123,9 +118,10 @@ impl Repository {
         Ok(self.ask(&["rev-parse", "--verify", "-q", &format!("{id}^{{commit}}")])?.is_some())
     }
 
-    /// The id of the commit that `name` stands for, and when it was made, as a Unix time.
+    /// The id of the commit that `name` stands for, and when it was made, as a Unix time. Of a
+    /// range, it gives the newest.
     fn commit(&self, name: &str) -> Option<(String, u64)> {
-        let one = (!name.contains("..")).then(|| format!("{name}^{{commit}}"))?;
+        let one = format!("{name}^{{commit}}");
         let line =
             self.run(&["rev-list", "-1", "--timestamp", "--end-of-options", &one, "--"]).ok()?;
         let (date, id) = line.trim_end().split_once(' ')?;

@@ -56,13 +56,16 @@ impl Revision {
     }
 
     pub(super) fn named(repository: Repository, name: &str) -> Result<Self, Failure> {
-        let (tree, date) = match repository.commit(name) {
-            Some((commit, date)) => (Some(commit), date),
-            None => (repository.tree(name)?, 0),
+        let (commit, date) = repository.commit(name).unzip();
+        let tree = match commit {
+            // What may be a range is left to `tree`, which refuses one.
+            Some(commit) if !name.contains("..") => Some(commit),
+            _ => repository.tree(name)?,
         };
         let Some(tree) = tree else { return Ok(Self::empty(repository)) };
         let files = repository.files_in(&tree).map_err(|it| it.help(fetch_hint(name)))?;
-        Ok(Self { date, ..Self::new(repository, Some(name), Entries(files.into_iter().collect())) })
+        let entries = Entries(files.into_iter().collect());
+        Ok(Self { date: date.unwrap_or(0), ..Self::new(repository, Some(name), entries) })
     }
 
     pub fn top(&self) -> &Path {

@@ -138,6 +138,8 @@ fn an_ignored_claude_folder_is_dated_file_by_file() {
     sandbox.add_agent("new");
     assert_eq!(sandbox.findings(SINCE), [flaw(&agent_path("new"))]);
     sandbox.run(SINCE).ends(0, "1 old finding hidden");
+    // These dots are a pattern for the commit's message, and no range.
+    assert_eq!(sandbox.findings(&["--since", "HEAD^{/ch..ge}"]), [flaw(&agent_path("new"))]);
 }
 
 #[test]

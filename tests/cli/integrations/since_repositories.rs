@@ -119,6 +119,16 @@ fn a_sparse_clone_needs_nothing_from_outside_its_cone() {
 }
 
 #[test]
+fn what_a_sparse_checkout_left_out_stays_out_without_its_patterns() {
+    let sandbox = Sandbox::committed(
+        "-- .claude/commands/go.md --\nSee [the steps](../../docs/steps.md).\n-- docs/steps.md --\n",
+    );
+    sandbox.git(&["sparse-checkout", "set", ".claude"]);
+    std::fs::remove_file(sandbox.path(".git/info/sparse-checkout")).unwrap();
+    sandbox.run(SINCE).ends(0, "1 old finding hidden");
+}
+
+#[test]
 fn a_bumped_shallow_submodule_counts_as_new_and_gets_the_remedy() {
     let (sandbox, kit) = (Sandbox::committed(""), Sandbox::with_agents(&["a"]));
     sandbox.add_submodule(&kit, "kit");
