@@ -68,11 +68,8 @@ impl Entries {
 
     /// The names in `folder`, without a look at what lies deeper.
     pub fn list(&self, folder: &str) -> Vec<(String, Kind)> {
-        let named = path::nearest_below(&self.0, folder).map(|(name, path, entry)| {
-            let is_own = path::below(path, folder) == Some(name);
-            (name.to_owned(), if is_own { entry.mode.kind() } else { Kind::Folder })
-        });
-        named.collect()
+        let kind = |own: Option<(_, &Entry)>| own.map_or(Kind::Folder, |(_, it)| it.mode.kind());
+        path::nearest_below(&self.0, folder).map(|(name, own)| (name.into(), kind(own))).collect()
     }
 
     /// The submodules below `folder`, with their commits.

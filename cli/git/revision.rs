@@ -149,7 +149,6 @@ impl Revision {
     /// Up to `most` bytes of a file.
     pub fn read(&self, path: &str, most: u64) -> io::Result<Vec<u8>> {
         let entry = self.entries.0.get(path).ok_or(io::ErrorKind::NotFound)?;
-        let reader = || self.reader.lock();
         // Most files are unchanged, and reading and hashing one costs a third of asking git for it.
         if entry.mode == Mode::File
             && let Some(bytes) = self.read_from_disk(path, most)
@@ -160,10 +159,10 @@ impl Revision {
             match self.is_filtered(path) {
                 Some(true) => return Ok(bytes),
                 Some(false) => {}
-                None => _ = reader().missing.insert(path.to_owned()),
+                None => _ = self.reader.lock().missing.insert(path.to_owned()),
             }
         }
-        let mut reader = reader();
+        let mut reader = self.reader.lock();
         // Git may end at a missing object, so only a process that has answered is kept.
         let blobs = reader.blobs.take().map_or_else(|| Blobs::start(&self.repository), Ok);
         let read = blobs.and_then(|mut blobs| {

@@ -23,11 +23,10 @@ impl Versions {
         let ids = Arc::new(Mutex::new(HashMap::new()));
         let versions = Self::OnDisk(ids.clone());
         let files = Overlay::over(disk).watched_by(move |path, bytes| {
-            let ids = || ids.lock();
             // A second read is only for showing a finding.
-            let is_known = ids().contains_key(path);
+            let is_known = ids.lock().contains_key(path);
             if !is_known && let Some(id) = blob_id(Kind::Sha1, bytes) {
-                ids().insert(path.to_owned(), id);
+                ids.lock().insert(path.to_owned(), id);
             }
         });
         (files, versions)

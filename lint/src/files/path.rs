@@ -134,22 +134,24 @@ pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
 }
 
-/// Each name in `folder` with the path there, and again with the first path below it, if `map` has
-/// them. The cost does not grow with what lies deeper.
+/// The names in `folder`: each with its own entry, if `map` has that, and with `None`, if `map` has
+/// paths below it. The cost does not grow with what lies deeper.
 pub fn nearest_below<'m, K: Borrow<str> + Ord, V>(
     map: &'m BTreeMap<K, V>,
     folder: &str,
-) -> impl Iterator<Item = (&'m str, &'m K, &'m V)> {
+) -> impl Iterator<Item = (&'m str, Option<(&'m K, &'m V)>)> {
     let from = |start: &str| map.range::<str, _>((Included(start), Unbounded));
     // No name sorts before this one, and the root itself does.
     let mut rest = from(&join(folder, "\0"));
     std::iter::from_fn(move || {
         let (path, value) = rest.next()?;
         let inside = below(path.borrow(), folder)?;
-        let Some((name, _)) = inside.split_once('/') else { return Some((inside, path, value)) };
+        let Some((name, _)) = inside.split_once('/') else {
+            return Some((inside, Some((path, value))));
+        };
         // `0` is the character after `/`.
         rest = from(&(join(folder, name) + "0"));
-        Some((name, path, value))
+        Some((name, None))
     })
 }
 

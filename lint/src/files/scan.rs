@@ -315,9 +315,7 @@ pub(super) fn children<'m, V>(
     map: &'m BTreeMap<FilePath, V>,
     folder: &str,
 ) -> Vec<(&'m FilePath, &'m V)> {
-    let own = path::nearest_below(map, folder)
-        .filter(|(name, path, _)| path::below(path, folder) == Some(name));
-    own.map(|(_, path, value)| (path, value)).collect()
+    path::nearest_below(map, folder).filter_map(|(_, own)| own).collect()
 }
 
 fn within<'m, V>(

@@ -129,9 +129,7 @@ impl<'p> Agents<'p> {
     ) -> Vec<Vec<Item<'p>>> {
         let name = || format!("{kind:?} namesakes");
         let groups = self.project.kept_as_of(name, || self.names_stamp(), || self.repeated(kind));
-        let is_read = |it: Item<'p>| {
-            it.is_read_by_claude_code() || it.origin == Origin::Hosted && it.fields().is_some()
-        };
+        let is_read = |it: Item<'p>| it.is_read_by_claude_code() || it.fields().is_some();
         let distinct = groups.iter().map(|group| {
             let counted =
                 group.iter().map(|at| self.items[*at]).filter(|it| is_read(*it) && counts(*it));

@@ -5,7 +5,7 @@ use crate::engine::ide_prelude::*;
 use crate::formats::task::index::{Dialect, Playbooks, Port, Task, is_numbered};
 use crate::formats::task::model::is_reserved_folder;
 use crate::formats::task::model::paths::{self, PathPattern};
-use crate::span::{self};
+use crate::span;
 use crate::syntax::frontmatter;
 use crate::syntax::paths::{self as written, Lead};
 

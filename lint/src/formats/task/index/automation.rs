@@ -114,7 +114,7 @@ impl Written {
             targets.extend(variables.flat_map(|it| names(&line[it])));
             for mention in paths::mentions(line, Voice::Command) {
                 let is_target = is_download || writes(line, mention.span);
-                match (mention.word.contains(['.', '/']), is_target) {
+                match (mention.has_path_sign(), is_target) {
                     (true, true) => written.push(mention),
                     (true, false) => {
                         let name = assigned_name(&line[..mention.span.start]);

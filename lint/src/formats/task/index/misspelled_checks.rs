@@ -115,9 +115,10 @@ fn checked_paths<'p>(
     for spec in &playbook.files {
         for check in spec.model.checks().flat_map(|it| &it.commands).filter(|it| !it.changes_folder)
         {
-            let needed = check.mentions.iter().filter(|it| {
-                it.word.contains(['.', '/']) && is_wanted(&it.word) && is_needed(check, it)
-            });
+            let needed = check
+                .mentions
+                .iter()
+                .filter(|it| it.has_path_sign() && is_wanted(&it.word) && is_needed(check, it));
             let needed = needed.map(|it| trimmed(&check.cmd[it.span.range()])).unique();
             paths.extend(needed.map(|path| (spec.file, check, path)));
         }

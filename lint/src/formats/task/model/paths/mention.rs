@@ -27,6 +27,13 @@ pub struct ProsePath {
     path: Option<PathPattern>,
 }
 
+impl ProsePath {
+    /// False of a bare word in a command.
+    pub fn has_path_sign(&self) -> bool {
+        has_path_sign(&self.word)
+    }
+}
+
 /// Each distinct word of `text` that could name a path.
 pub fn mentions(text: &str, voice: Voice) -> impl Iterator<Item = ProsePath> {
     let could_name = move |word: &&str| {
